@@ -34,6 +34,7 @@ _TURNED = {"eq": "eq", "le": "ge", "ge": "le", "lt": "gt", "gt": "lt"}
 @dataclass(frozen=True)
 class Carrier:
     grounds: Grounds
+    thorough: bool  # an accusation is at stake, so even links that no model supports are tried
 
     @property
     def claim(self) -> Term:
@@ -144,9 +145,9 @@ class Carrier:
     def _by_link(self, statement: Term, mistake: Premise) -> Proof | None:
         """The claim from the mistake and a statement that ties the two, which must be proved without the mistake."""
         search = self._search(statement, terms_of(self._sound))
-        if isinstance(search, Counterexample) or search.undefined:
+        if isinstance(search, Counterexample) or search.undefined or not (search.models or self.thorough):
             return None
-        link = find_proof(statement, self._sound, "full" if search.models else "quick")
+        link = find_proof(statement, self._sound, "full" if search.models and self.thorough else "quick")
         return link and prove_through(self.claim, link, mistake)
 
     def _search(self, claim: Term, facts: Sequence[Term]) -> Counterexample | NotFound:

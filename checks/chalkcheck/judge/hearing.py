@@ -9,6 +9,7 @@ from . import vacuity, wording
 from .accusation import accuse_or_doubt
 from .docket import Docket
 from .findings import Failure, Finding, Proof, Unknown, prove_through
+from .meanings import missed_meanings, symbols_of
 from .premises import Standing
 from .relations import EQUATIONS
 from .rulings import Ruling, ruling
@@ -34,7 +35,8 @@ def _settles(finding: Finding) -> bool:
 
 
 def _find(docket: Docket, claim: Term) -> Finding:
-    finding = Trial(docket.grounds(claim), bool(docket.step.caveats or docket.guesses(claim))).run()
+    missed = missed_meanings(claim, symbols_of(claim.variables, docket.consistency.symbols))
+    finding = Trial(docket.grounds(claim), bool(docket.step.caveats or docket.guesses(claim)), bool(missed)).run()
     return (_recovery(docket, claim) if isinstance(finding, Failure) else None) or finding
 
 

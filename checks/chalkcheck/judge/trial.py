@@ -22,6 +22,7 @@ _UNPROVED = (Standing.OPEN, Standing.SUSPECT)
 class Trial:
     grounds: Grounds
     at_best_conditional: bool  # a type or a reading was guessed
+    is_misunderstood: bool  # a symbol may mean more than was read, so the step cannot be accused
 
     def run(self) -> Finding:
         grounds = self.grounds
@@ -32,10 +33,20 @@ class Trial:
             return proof
         if proof := prove_granting(grounds, grounds.earlier(*_UNPROVED, effort="quick"), "quick"):
             return self._outright(proof, search)
+        if self._is_hopeless(search):
+            return self._carrier.carry() or self._give_up(search)
         search = grounds.search(grounds.bounds, "full")
         if isinstance(search, Counterexample):
             return self._weigh(search)
-        return self._prove_in_full(search) or Carrier(grounds).carry() or self._give_up(search)
+        return self._prove_in_full(search) or self._carrier.carry() or self._give_up(search)
+
+    def _is_hopeless(self, search: NotFound) -> bool:
+        """It cannot be accused, fails on what is stated, and was never seen to hold: long searches are in vain."""
+        return self.is_misunderstood and not search.models and isinstance(self._as_stated, Counterexample)
+
+    @cached_property
+    def _carrier(self) -> Carrier:
+        return Carrier(self.grounds, thorough=not self.is_misunderstood)
 
     def _prove_at_once(self, search: NotFound) -> Proof | None:
         if search.undefined:
@@ -74,7 +85,7 @@ class Trial:
 
     def _weigh(self, counterexample: Counterexample) -> Proof | Failure:
         """The claim is false here. Is that a mistake of its own, or does it follow from an earlier step?"""
-        grounds, carrier = self.grounds, Carrier(self.grounds)
+        grounds, carrier = self.grounds, self._carrier
         unproved = grounds.earlier(Standing.OPEN)
         earlier = terms_of(unproved + carrier.mistakes)
         earlier += [relation for formula in earlier for relation in under_binders(formula, grounds.claim)]
