@@ -7,9 +7,11 @@ points than there are, so "true on every run" is certain and nothing else is.
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
+from weakref import WeakSet
 
 import z3
 from flint import arb
@@ -23,6 +25,8 @@ from .values import Matrix, everything, is_finite_type
 # z3 ignores its resource limit on large nonlinear problems, so it is only ever given small ones.
 _MAX_DEGREE, _MAX_UNKNOWNS, _MAX_RUNS, _RESOURCE_LIMIT = 4, 12, 150, 40_000
 _QUERY_WORK = 400
+_MAX_LINGERING = 5
+_CONTEXTS: WeakSet[Any] = WeakSet()  # those since the last collection
 
 
 class Exploration:
@@ -128,12 +132,22 @@ class Unknown(Extended):
         return self._such_that(lambda y: z3.And(y <= x - 1, z3.Implies(x >= 1, y >= 0), z3.Implies(x > 1, y > 0)))
 
 
+def _new_context() -> Any:
+    """One for each question, so that no earlier problem sways it."""
+    # Each takes 20 MB that Python does not see, and may linger in a cycle.
+    if len(_CONTEXTS) >= _MAX_LINGERING:
+        gc.collect()
+        _CONTEXTS.clear()
+    _CONTEXTS.add(context := z3.Context())
+    return context
+
+
 def always(model: Model, type: Type, test: Callable[[Value], bool]) -> bool:
     """Whether `test` is certainly true, and defined, at every value of the type."""
     outer: Exploration | None = model.exploration
     if outer is None:
         model.spend(10 * _QUERY_WORK)
-        solver = z3.SimpleSolver(ctx=z3.Context())  # a context of its own, so that no earlier problem sways it
+        solver = z3.SimpleSolver(ctx=_new_context())
         solver.set("rlimit", _RESOURCE_LIMIT)
     else:
         solver = outer.solver
