@@ -24,6 +24,7 @@ _STYLES = {"1": "arabic", "a": "alph", "A": "Alph", "i": "roman", "I": "Roman"}
 _MARKUP = re.compile(r"\\[A-Za-z@]+|[{}]")
 _SAME_LINE_BRACKET = re.compile(r"[ \t]*(?:%.*\n[ \t]*)?\[")
 _SAME_LINE_BRACE = re.compile(r"\{")
+_A_COURSES_PROBLEM = re.compile(r"(?!sub)[a-z]+(?:prob|problem|exercise|question)")  # its style file is often missing
 
 
 @dataclass
@@ -102,7 +103,9 @@ class Environments:
             printed = self.macros.get(theorem.body.strip(), theorem).body
             if words := _MARKUP.sub("", printed).strip(" .:").lower():
                 return words
-        return ROLES.get(name.rstrip("*").lower(), "")
+        kind = name.rstrip("*").lower()
+        is_defined = f"begin{{{name}}}" in self.macros
+        return ROLES.get(kind, "problem" if not is_defined and _A_COURSES_PROBLEM.fullmatch(kind) else "")
 
     def _begin_block(self, token: Token, name: str, macro: Macro | None) -> None:
         if macro and macro.parameters:
