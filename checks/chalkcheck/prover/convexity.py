@@ -3,15 +3,35 @@
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial, reduce
+from itertools import permutations
 from typing import NamedTuple
 
 from ..kernel import Theorem, assume, axiom, discharge, generalise, instantiate, normal
 from ..kernel.notation import matrix, upto
-from ..terms import INTEGERS, MATRIX, ONE, REAL, Term, beta, eq, implies, lam, le, op, over, substitute, subterms, var
+from ..terms import (
+    INTEGERS,
+    MATRIX,
+    ONE,
+    REAL,
+    Term,
+    beta,
+    eq,
+    implies,
+    lam,
+    le,
+    num,
+    op,
+    over,
+    substitute,
+    subterms,
+    var,
+)
+from . import factoring
 from .networks import INTEGRALS, Network, lift, networks, size_of, total
 from .pool import Pool, parts_of
 from .slopes import curvature, is_everywhere
 
+_MOST_POINTS = 4
 _CURVED = ("exp", "log", "pow", "inv", "apply")
 
 
@@ -45,6 +65,19 @@ def tangents(pool: Pool) -> None:
             weight = op("mul", 1, *network.factors[:place], *network.factors[place + 1 :])
             proof = partial(lift, pool, network.binders, weight * gap, level=2, why="Jensen's inequality")
             pool.conjecture(le(0, total(network.binders, weight * gap)), proof)
+
+
+def chords(pool: Pool) -> None:
+    """Where one argument of a convex function is a mixture of two others, however it is written."""
+    for fact in (fact for fact in pool.facts if curvature(fact.conclusion) and is_everywhere(fact)):
+        values = (term for term in pool.each("apply") if term.args[0] in fact.conclusion.free)
+        points = [value.args[1] for value in values if value.args[1].type is REAL][:_MOST_POINTS]
+        for middle, start, end in permutations(points, 3) if fact.conclusion.args[0].type.args[0] is REAL else ():
+            if start.key < end.key and pool.first("chord", fact, middle, start, end):
+                size, powers = factoring.factor(normal((middle - end) / (start - end)))
+                if all(power > 0 for _, power in powers) and (powers or 0 < size < 1):
+                    weight = op("mul", num(size), *(base**power for base, power in powers))
+                    pool.add(reduce(instantiate, (start, end, weight), fact))
 
 
 def averages(pool: Pool) -> None:

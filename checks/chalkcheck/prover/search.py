@@ -63,7 +63,7 @@ THEORIES: dict[int, tuple[Theory, ...]] = {
         *probability.METHODS,
         *(exponentials.laws, squares.signs, lifting.hypotheses, ranges.ends, sets.supersets),
         *(arithmetic.unrounded, cells.indicators, products.laws, slopes.bounds),
-        *(summands.logarithms, binomials.laws, convexity.averages),
+        *(summands.logarithms, binomials.laws, convexity.chords, convexity.averages),
         *(closed_forms.sums, ranges.shifts, ranges.triangles, sets.single_points, equalities.cancellations),
     ),
     2: (
