@@ -26,6 +26,7 @@ from .vocabulary import Cue
 _TYPING = (r"\in", ":", r"\sim", r"\subseteq", r"\subset")
 _ZEROS = ("0", r"\mathbf{0}", r"\vec{0}")
 _BY_ASSUMPTION = re.compile("assum|hypothesis|given", re.IGNORECASE)
+_SIDE_CONDITION = re.compile(r"(?:as |for )?\\?\w+ ?(?:[<>=]|\\(?:to|rightarrow|gg|ll|[lgn]eq?)(?![a-z])) ?\S+")
 NOT_ASSERTED = "the text does not plainly assert it"
 
 
@@ -44,6 +45,8 @@ def step_for(state: State, node: Node, doubt: str, link: Link | None = None, cha
     doubt = doubt or state.doubt_about(meanings[0].term) or _free_index(state, node, meanings[0])
     if link and any(map(_BY_ASSUMPTION.search, link.reasons)) and not _assumes_anything(state):
         doubt = doubt or "it cites an assumption that was not read"
+    if link and any(map(_SIDE_CONDITION.fullmatch, link.reasons)):
+        doubt = doubt or "the note on its sign may say when it holds"
     caveats = constancies(state, node, meanings[0]) + ["the sentence asserts it"] * (doubt == DENIED)
     caveats += dict.fromkeys(note for meaning in meanings if not meaning.fallback for note in meaning.presumptions)
     doubt = doubt or (f"its reading is a guess ({caveats[0]})" if caveats else "")

@@ -17,6 +17,7 @@ _DENIAL = re.compile(
     r"(?:does not|cannot|need not) hold|fails)"
 )
 _NAMING = re.compile(r"\b(?:is|are|be)(?: (?:the|a|an)(?: \w+){1,2})?(?: @(?: ,)?(?: and| or)?)*$")
+_LOCUS = re.compile(r"\b(?:boundary|curve|line|plane|hyperplane|surface|region) (?:\w+ ){0,2}(?:given by|is|becomes)$")
 _HAVING = re.compile(r"\b(?:all|some|most|the|these|those|every|each)(?: \w+){1,2} ha(?:ve|s)$")
 _REASON_IN_WORDS = re.compile(r"\b(?:since|because|as) [^@,]*(?=,|$)")
 _BLANKET = re.compile(r"\ball \w+ are (?:\w+ )?(?:non-?negative|positive)|with (?:high )?probability.*following")
@@ -85,6 +86,8 @@ def _is_a_noun(atoms: list[Atom], at: int, math: Math) -> bool:
     if math.node.kind != "chain":
         return False
     before, after = (" ".join(map(text_of, part)) for part in (atoms[:at], atoms[at + 1 : at + 3]))
+    if _LOCUS.search(before):
+        return True
     if _HAVING.search(before) or (_NAMING.search(before) and math.node.args[0].kind == "symbol"):
         return True
     left, sign, right = math.node.args[:3]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -67,6 +68,7 @@ class Introducer:
             given = [other.node for other in rest if other.condition and not other.is_lone]
             try:
                 self._take(item, given, first=not at)
+                self._presume(item.stricter())
             except FormulaError as error:
                 self._fail(item.node, error, stated=bool(item.math.links or item.description.adjectives))
             self.state.own_norm |= item.is_lone and item.description.unknown == ["norm"]
@@ -78,6 +80,11 @@ class Introducer:
                 self.state.describe(subjects(item.node) or names(item.node), f"the words “{words}” were not understood")
                 if at and item.is_lone and not subjects(item.node):  # then they go on about the item before
                     self.state.describe(subjects(items[at - 1].node), f"the words “{words}” were not understood")
+
+    def _presume(self, nodes: Iterable[Node]) -> None:
+        for node in () if self.qualifiers else nodes:
+            with suppress(FormulaError):
+                self.state.block.presumed.append(read(node, self.state.scope)[0].term)
 
     def _parameters_first(self, items: Sequence[Item]) -> Sequence[Item]:
         """In "$X \\sim D_p$ with $p \\in [0, 1]$", the parameter must be known before X."""

@@ -1,11 +1,11 @@
 """The sentences of a proof by induction, which speak of the goal without writing it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from ...terms import INTEGERS, REAL, Term, conjunction, op, substitute
-from ..formula import names
+from ..formula import Entry, names
 from ..formula.patterns import subject_side
 from .hypotheses import Introducer
 from .items import Description, Item
@@ -60,6 +60,13 @@ def assume_goal(state: State, sentence: Sentence, size: Term | None) -> bool:
     hypothesis = substitute(conjunction(goal.step.readings[0].term for goal in goals), {size: at})
     introducer.add(hypothesis, "assumed", goals[0].step.place)
     return True
+
+
+def doubt_new_families(state: State, before: Mapping[str, Entry]) -> None:
+    """A hypothesis about any x₁, …, xₙ of some kind is used on n + 1 of that kind, and the text seldom says so."""
+    for name, entry in state.scope.entries.items():
+        if entry.subscripts and entry.variable and entry.origin == "declared" and entry is not before.get(name):
+            state.block.doubted[entry.variable] = "the inductive hypothesis may be about every such family"
 
 
 def size_of(state: State, named: Sequence[str]) -> Term | None:

@@ -16,7 +16,14 @@ from .hypotheses import Introducer, Mode, is_formula
 from .items import Item
 from .propositions import is_bindable, joined, proposition
 from .qualifiers import Leftovers, Qualifiers
-from .rewording import with_antecedent, with_cases, with_last_link, with_whole_conditions, without_remark
+from .rewording import (
+    with_antecedent,
+    with_cases,
+    with_last_link,
+    with_plain_laws,
+    with_whole_conditions,
+    without_remark,
+)
 from .sentences import Math, Sentence, Word, text_of
 from .state import State
 from .unread import take_unread
@@ -46,7 +53,8 @@ class Interpreter:
         mark_hedges(sentence, state.adjectives, self.spoken)
         self.spoken = "" if sentence.maths else sentence.outline
         take_unread(state, sentence, self.steps_before)
-        sentence = with_antecedent(with_cases(with_last_link(without_remark(sentence))), self.topic)
+        sentence = with_cases(with_last_link(without_remark(with_plain_laws(sentence))))
+        sentence = with_antecedent(sentence, self.topic)
         self.topic = sentence.maths[0] if len(sentence.maths) == 1 else None
         if _ADDING.match(sentence.outline) and first == "none":
             first = "then"

@@ -39,6 +39,8 @@ _PROPERTIES: dict[str, list[tuple[str, ...]]] = {
     "harmless": [],
 }
 
+_PROPER_SUBSET = ["symbol", r"\subset", "symbol"]
+
 
 @dataclass
 class Description:
@@ -174,6 +176,14 @@ class Item:
         adjectives = [word for word in self.description.adjectives if not (word == "i.i.d." and self._draw)]
         stated = [node for word in adjectives for node in self._adjective(word)]
         return stated + [node for key in self.description.arguments for node in self._argument(key)]
+
+    def stricter(self) -> list[Node]:
+        """What many writers mean by "increasing" and by `\\subset`, beyond what all do."""
+        words = [word for word in self.description.adjectives if word in ("increasing", "decreasing")]
+        strict = [predicate(f"strictly {word}", self.subject) for word in words]
+        if [part.text if part.kind == "sign" else part.kind for part in self.node.args] == _PROPER_SUBSET:
+            strict.append(chain(self.node.args[0], r"\ne", self.node.args[2]))
+        return strict
 
     @property
     def _described(self) -> Node:

@@ -14,13 +14,13 @@ from .blocks import Block
 from .claims import contradiction, reach_goal
 from .clauses import clauses_of
 from .context_parts import ContextParts
-from .induction import assume_goal, base_assumption, inherit_range, omits_its_start, size_of
+from .induction import assume_goal, base_assumption, doubt_new_families, inherit_range, omits_its_start, size_of
 from .interpreting import Interpreter
 from .markers import CONTRADICTION, FOR_CONTRADICTION, Marker, Unit, marked, without
 from .qualifiers import Leftovers
 from .sentences import Sentence, Word, passages
 from .state import State, letter_of
-from .suppositions import deny_goal, drop_assumptions, end_arbitrary, end_suppositions
+from .suppositions import deny_goal, drop_assumptions, end_arbitrary, end_suppositions, swap_roles
 from .vocabulary import Cue
 
 _SUPPOSING = re.compile(r"(?:\w+ ,? ?){0,3}?(?:suppose|assume)\b")
@@ -29,6 +29,7 @@ _SPELT_OUT = re.compile(r"(?:not|otherwise|the contrary) [,:;] (?:so that|i\.e\.
 _ANOTHER_CASE = re.compile(
     r"(?:now|next|conversely|instead|finally|second|on the other hand)\b|(?:suppose|assume) (?:now|instead|next)\b"
 )
+_BEYOND_THE_CASE = re.compile(r"(?:\w+ ,? ?){0,2}?(?:in |for )?the (?:general|other|remaining|opposite) cases?\b")
 _ALL_CASES = re.compile(
     r"(?:\w+ ,? ?){0,2}?(?:in (?:both|all|either|each|every|any) (?:\w+ )?cases?|either way|combining|overall|"
     r"altogether|by induction|by the principle)\b"
@@ -242,6 +243,9 @@ class _Outline:
             self.leftovers.settle()
             sentence = end_arbitrary(state, sentence, found)
         sentence = drop_assumptions(state, sentence)
+        swap_roles(state, sentence)
+        if _BEYOND_THE_CASE.match(outline):
+            end_suppositions(state)
         announced = FOR_CONTRADICTION.search(sentence.outline)
         if announced:
             sentence = without(sentence, *announced.span())
@@ -286,7 +290,9 @@ class _Outline:
         if size and letter_of(size) not in " ".join(self._announced()).split()[2:]:
             self.inductions.append((len(state.steps), f"by induction {letter_of(size)}"))
         if not assume_goal(state, sentence, size):
+            before = dict(state.scope.entries)
             self._interpret(sentence)
+            doubt_new_families(state, before)
             if size:
                 inherit_range(state, size, state.block.variables)
 

@@ -4,11 +4,11 @@ import re
 from dataclasses import replace
 from itertools import accumulate, pairwise, takewhile
 
-from ..formula import FormulaError, Link, Node, chain
+from ..formula import FormulaError, Link, Node, chain, spelled, subjects
 from ..formula.patterns import subject_side
 from .clauses import Clause, with_statement_apart
 from .propositions import proposition
-from .sentences import Math, Sentence, Word, text_of
+from .sentences import Atom, Math, Sentence, Word, text_of
 from .templates import filled
 from .vocabulary import COMPARISONS, phrase_at
 
@@ -42,6 +42,31 @@ def without_remark(sentence: Sentence) -> Sentence:
             end = next((n for n in range(at, len(words)) if words[n] in ("so", "hence", "thus", "therefore")), None)
             return replace(sentence, atoms=sentence.atoms[:at] + (sentence.atoms[end:] if end else []))
     return sentence
+
+
+def with_plain_laws(sentence: Sentence) -> Sentence:
+    """Beside the value -1, or two values other than 0 and 1, "Bernoulli" is not understood."""
+    others = [math.node for math in sentence.maths if any(map(_has_other_values, math.node.walk()))]
+    return (
+        replace(sentence, atoms=[_without_bernoulli(atom, others) for atom in sentence.atoms]) if others else sentence
+    )
+
+
+def _without_bernoulli(atom: Atom, others: list[Node]) -> Atom:
+    if isinstance(atom, Word) and atom.text == "bernoulli":
+        return replace(atom, text="two-valued")
+    if not isinstance(atom, Math) or all(part.text != r"\mathrm{Bernoulli}" for part in atom.node.walk()):
+        return atom
+    if not any(set(subjects(other)) <= set(subjects(atom.node)) for other in others if other is not atom.node):
+        return atom
+    node = Node("error", "a Bernoulli variable is read only with the values 0 and 1", (atom.node,), atom.node.span)
+    links = tuple(replace(link, node=node) for link in atom.statement.links)
+    return replace(atom, statement=replace(atom.statement, node=node, links=links))
+
+
+def _has_other_values(node: Node) -> bool:
+    values = [spelled(item) for item in node.args[0].items] if node.is_("group", r"\{\}") and node.args else []
+    return spelled(node) in ("-1", r"\pm1") or (len(values) == 2 and sorted(values) != ["0", "1"])
 
 
 def with_whole_conditions(clauses: list[Clause]) -> list[Clause]:

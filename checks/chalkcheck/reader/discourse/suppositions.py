@@ -15,6 +15,7 @@ _DROPPING = re.compile(
     r"\b(?:if we )?(?:drop(?:ping)?|remov(?:e|ing)|relax(?:ing)?|without|no longer|do not|don't)"
     r"(?: (?!loss|any\b|further)\w+){0,2} (?:assum|hypothesis that|independence)[^,;:]*?(?= [,;:]| we | then |$)"
 )
+_SWAPPING = re.compile(r"\b(?:exchang|interchang|swapp?|switch|revers)\w* (?:the roles of )?@ and @")
 
 
 def end_arbitrary(state: State, sentence: Sentence, found: re.Match[str]) -> Sentence:
@@ -57,6 +58,14 @@ def drop_assumptions(state: State, sentence: Sentence) -> Sentence:
         dropped = [fact for fact in assumed if fact.place.line == assumed[-1].place.line]
     _weaken(state, dropped)
     return _after_cut(sentence, found)
+
+
+def swap_roles(state: State, sentence: Sentence) -> None:
+    """After "exchanging $x$ and $y$", what ties the two together may no longer hold."""
+    if found := _SWAPPING.search(sentence.outline):
+        pair = set(state.variables_named(name for math in _within(sentence, found) for name in names(math.node)))
+        stated = [fact for fact in state.block.facts if fact.kind in ("assumed", "declared")]
+        _weaken(state, [fact for fact in stated if len(pair & fact.term.variables) > 1])
 
 
 def _within(sentence: Sentence, found: re.Match[str]) -> list[Math]:

@@ -13,7 +13,9 @@ _UNWRITTEN_CHOICE = re.compile(
     r"(?:\w+ ,? ?){0,2}(?:take|choose|pick|fix|set|make) [^@]*\b(?:small|large|enough|so that|such that|"
     r"appropriately|suitably|optimally|accordingly)\b[^@]*$"
 )
-_REARRANGING = re.compile(r"(?:\w+ ,? ?){0,2}(?:sort|relabel|reorder|rescale|normali[sz]e|cent(?:er|re)) (?:th\w+|@)")
+_REARRANGING = re.compile(
+    r"(?:\w+ ,? ?){0,2}(?:sort|relabel|reorder|rescale|normali[sz]e|cent(?:er|re)) (?:th\w+|it\b|@)|swap them"
+)
 _QUIZ = re.compile(r"which of the following|true or false|(?:find|spot) the (?:error|mistake|flaw)")
 _CASE_IN_WORDS = re.compile(r"(?:the )?(?!general|base|in )\w+ case(?: :|$)")
 _LATE_REASON = re.compile(

@@ -238,6 +238,7 @@ HEDGES = table({True: (
     "in general|necessarily|some authors|might assume|could assume|next section|modulo|eventually|up to|ignoring|"
     "neglecting|?|conditioned on|conditional on|conditionally|"
     "conditioning on|to first order|to second order|to leading order|dropping higher|dropping lower|omitting|rounding|"
+    "dropping constants|dropping the constant|dropping terms|discarding|truncating|integer division|boolean algebra|"
     "in binary|find the error|spot the error|positive root|negative root|larger root|smaller root|positive solution|"
     "after centering|after centring|after normalizing|after normalising|after rescaling|after sorting|"
     "after reordering|after relabeling|after relabelling|after standardizing|after standardising|"
@@ -269,5 +270,5 @@ SEQUELS = word_set(
 BORROWINGS = word_set(
     "assumption assumptions hypothesis assumed given definition construction choice case must part hint problem "
     "question recall know lecture lectures notes textbook smoothness lipschitz lipschitzness realizability "
-    "realisability"
+    "realisability taylor"
 )

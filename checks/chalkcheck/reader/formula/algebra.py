@@ -18,7 +18,7 @@ from .fitting import (
     suspect_matrix,
 )
 from .patterns import is_letter, peel, quoted, unbracketed
-from .shapes import NUMBER, Value, matrix
+from .shapes import NUMBER, TRUTH, Value, matrix
 from .syntax import Misfit, Node, Unread, branch, spelled
 from .unknowns import unknown
 
@@ -55,6 +55,8 @@ def negative(value: Value) -> Value:
 
 def add(cx: Context, left: Operand, sign: str, right: Operand, flat: bool) -> Value:
     """`flat` when the left is itself the sum of the terms so far."""
+    if events := _events([left, right]):
+        return Value(events[0] | events[1] if sign == "+" else events[0] & ~events[1], TRUTH)
     are_sets = left[0].shape.kind == "set" == right[0].shape.kind and sign == "-"
     if are_sets and left[0].term.op == right[0].term.op == "interval_cc":
         are_sets = cx.choose("brackets", *(f"square brackets read as {what}" for what in ("vectors", "intervals"))) == 1
@@ -76,9 +78,17 @@ def add(cx: Context, left: Operand, sign: str, right: Operand, flat: bool) -> Va
     return Value(op("add", *(first.term.args if flat and first.term.op == "add" else (first.term,)), second.term))
 
 
+def _events(operands: Sequence[Operand]) -> list[Term]:
+    """The operands, if all are events: `A + B`, `A - B` and `AB` are then a union, a difference, an intersection."""
+    are_events = all(value.shape == TRUTH and not node.is_("group", "[]") for value, node in operands)
+    return [value.term for value, _ in operands] if are_events else []
+
+
 def multiply(cx: Context, factors: Sequence[Operand]) -> Value:
     if len(factors) == 1:
         return factors[0][0]
+    if events := _events(factors):
+        return Value(op("and", *events), TRUTH)
     factors = [(numeric(cx, value, node), node) for value, node in factors]
     factors = [_as_written(factor, after) for factor, after in pairwise(factors)] + [factors[-1]]
     _blame_guesses(cx, factors)

@@ -58,7 +58,7 @@ def elaborate(cx: Context, node: Node) -> Value:
         case "matrix":
             return displays.matrix_by_rows(cx, node)
         case "either":
-            ways = [f"braces that do not print read as in {quoted(way)}" for way in node.args]
+            ways = [f"{node.text} read as in {quoted(way)}" for way in node.args]
             return cx.value(node.args[cx.choose(node.text, *ways)])
         case "list" if any(item.kind == "chain" for item in node.args):
             return Value(op("and", *(truth(cx, clause) for clause in clauses(node))), TRUTH)
@@ -100,7 +100,7 @@ def _scripted(cx: Context, node: Node) -> Value:
     base, (core, layers) = node.args[0], peel(node)
     if found := built_in(cx, [node], 0) if core.kind != "name" or core.text == r"\mathbbm{1}" else None:
         return found[0]
-    if core.kind == "symbol" and (value := families.scripted(cx, node)):
+    if core.kind == "symbol" and (value := families.scripted(cx, node) or families.entry_of_power(cx, node)):
         return value
     if base.kind == "name" and node.kind == "sub" and (value := sets.restricted(cx, node)):
         return value

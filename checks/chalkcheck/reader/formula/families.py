@@ -1,6 +1,7 @@
 """A letter with scripts: a member of a family, an entry, a row, or a symbol of its own."""
 
 import re
+from dataclasses import replace
 from itertools import pairwise, takewhile
 
 from ...terms import REAL, fresh, lam, make, op
@@ -54,6 +55,24 @@ def scripted(cx: Context, node: Node) -> Value | None:
         return None
     indices = [*(index_nodes(cx, base.args[1], entry.subscripts if entry else 0) if layers else []), unbracketed(above)]
     return member(cx, entry or _guess_family(cx, key, indices, len(indices) - 1), indices, node)
+
+
+def entry_of_power(cx: Context, node: Node) -> Value | None:
+    """`A^T_{ij}` is an entry of the transpose. `A^{-1}_{ij}` and `A^2_{ij}` may be entries of a power."""
+    base, above = node.args
+    whole = cx.find(base.args[0].text) if node.kind == "sup" and base.kind == "sub" else None
+    if not whole or whole.value.shape.kind != "matrix" or whole.value.shape.is_vector:
+        return None
+    letter, below = base.args
+    if len(index_nodes(cx, below, 2)) != 2:
+        return None
+    if not (above.is_("name", r"\top") or above.is_("symbol", "T")):
+        is_inverse, power = spelled(above) == "-1", replace(node, args=(letter, above))
+        is_first = above.span.first.start < below.span.first.start
+        ways = [f"{quoted(node)} read as {what}" for what in ("a power of an entry", f"an entry of {quoted(power)}")]
+        if not (is_inverse or is_first) or not cx.choose("power of an entry", *ways, remote=not is_inverse):
+            return None
+    return entry_of(cx, cx.value(replace(node, args=(letter, above))), below, node)
 
 
 def _is_iterate(cx: Context, letter: Node, above: Node) -> bool:
@@ -111,7 +130,7 @@ def _subscripted(cx: Context, node: Node) -> Value:
             if plain.variable is None and below.kind == "symbol" and is_capital(below.text):
                 cx.note(f"{quoted(node)} read as ${name}$")
                 return plain.value
-    if family is None and name in IDENTITIES and plain is None:
+    if family is None and name in IDENTITIES and plain is None and not _has_members(cx, node):
         side = size_of(cx, below.args[0] if below.kind in ("term", "list") else below)
         return Value(op("identity"), matrix(side, side))
     if family is None and name in (r"\mathbf{1}", r"\mathbf{0}"):
@@ -135,6 +154,12 @@ def _subscripted(cx: Context, node: Node) -> Value:
         name = namesake(name)
         family = cx.find(name + "_")
     return member(cx, family or _guess_family(cx, name + "_", indices, len(indices)), indices, node)
+
+
+def _has_members(cx: Context, node: Node) -> bool:
+    """The index set in `i \\in I_k`."""
+    chains = (part for part in cx.parts if part.kind == "chain")
+    return any(sign.is_("sign", r"\in") and side == node for part in chains for sign, side in pairwise(part.args))
 
 
 def _kronecker(cx: Context, node: Node) -> Value | None:

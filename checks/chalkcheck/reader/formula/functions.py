@@ -7,7 +7,7 @@ from . import algebra
 from .context import Context
 from .draws import uniform
 from .ellipses import collapsed, has_dots
-from .fitting import bare_letter, entrywise, fit, number
+from .fitting import as_term, bare_letter, entrywise, fit, number
 from .patterns import BINDERS, peel, quoted, script, tuple_items
 from .scripts import with_scripts
 from .sets import as_set, belongs, event
@@ -47,6 +47,7 @@ _OTHERS = (
     r"\cos",
 )
 _BRACKETS = ("()", "[]", r"\{\}", "{}")
+_LOGARITHMS = (r"\log", r"\ln", r"\lg")
 _ONES = ("1", r"\mathbf{1}", "I", r"\mathbf{I}", r"\mathrm{I}", r"\mathcal{I}", r"\chi", r"\mathrm{1}")
 
 
@@ -81,28 +82,49 @@ def built_in(cx: Context, factors: list[Node], at: int) -> tuple[Value, int] | N
         return None
     if at + 1 == len(factors) or factors[at + 1].kind == "sign":
         raise Unread(f"nothing follows {quoted(head)}", head.span)
+    if not all(_is_understood(core.text, layer) for layer in layers):
+        raise Unread(f"{quoted(head)} is not understood", head.span)
     group, outside = peel(factors[at + 1])
     if core.text in _EXTREMA:
         return with_scripts(cx, _extremum(cx, core.text, group), group, outside), at + 2
     end = at + 2
     bracketed = group.is_("group", *_BRACKETS) and bool(group.args)
-    if bracketed and outside and core.text in (r"\log", r"\ln", r"\lg"):
+    if bracketed and outside and core.text in (*_LOGARITHMS, r"\exp"):
         both = quoted(branch("product", "", head, factors[at + 1]))
-        bracketed = not cx.choose(
-            "power of a log", *(f"the power in {both} read as {side} the logarithm" for side in ("outside", "inside"))
-        )
+        name = "exponential" if core.text == r"\exp" else "logarithm"
+        ways = [f"the power in {both} read as {side} the {name}" for side in ("outside", "inside")]
+        bracketed = not cx.choose(f"power of a {name}", *ways, remote=core.text == r"\exp")
     elif not bracketed:
         end = _bare_argument_end(cx, factors, at)
+    if core.text in _LOGARITHMS and (far := _product_end(cx, factors, at, end)) > end:
+        end, bracketed = far, False
     argument = group if bracketed else factors[at + 1] if end == at + 2 else branch("term", "", *factors[at + 1 : end])
     if bracketed and (core.text in _OF_A_NUMBER or core.text == r"\log"):
         argument = argument.args[0]
     powers = [layer for layer in layers if layer.kind == "sup"]
-    if any(layer.args[1].kind == "sum" for layer in powers) or (script(head, "sub") and core.text != r"\log"):
-        raise Unread(f"{quoted(head)} is not understood", head.span)
     value = _apply(cx, core.text, script(head, "sub"), argument)
     return with_scripts(
         cx, value, branch("product", "", head, argument), [*powers, *(outside if bracketed else [])]
     ), end
+
+
+def _is_understood(name: str, layer: Node) -> bool:
+    """A function's name may carry a power, and a logarithm a base. `\\log^*` and `\\log^{(2)}` are other functions."""
+    if layer.kind == "sup":
+        return name not in _EXTREMA and layer.args[1].kind not in ("sum", "group")
+    return layer.kind == "sub" and name == r"\log"
+
+
+def _product_end(cx: Context, factors: list[Node], at: int, end: int) -> int:
+    """`\\ln (1-p)(1-q)` and `\\ln a \\cdot b` may be logarithms of products."""
+    if end == len(factors) or any(peel(factor)[0].kind == "name" for factor in factors[end:]):
+        return end
+    is_bracketed = peel(factors[at + 1])[0].kind == "group"
+    if not (peel(factors[end])[0].is_("group", "()") if is_bracketed else factors[end].is_("sign", r"\cdot")):
+        return end
+    rest = quoted(as_term(factors[end + (not is_bracketed) :]))
+    ways = [f"{rest} read as {side} the logarithm" for side in ("outside", "inside")]
+    return len(factors) if cx.choose("logarithm of a product", *ways, remote=True) else end
 
 
 def _bare_argument_end(cx: Context, factors: list[Node], at: int) -> int:

@@ -227,7 +227,7 @@ class _Lexer(Scanner):
                 self.until(begin)
             elif index % 4 == 0 and (words := SPACING.sub(" ", part)).strip():
                 start, self.at = self.at, begin
-                self.emit("sign" if words.strip() in (",", ".", ";") else "text", words.strip(), start)
+                self.emit("sign" if words.strip() in (",", ".", ";", r"\%") else "text", words.strip(), start)
             else:
                 self.gap = 2
 

@@ -109,11 +109,10 @@ def has_operator(cx: Context, node: Node) -> bool:
 def mentions(cx: Context, node: Node, letters: Sequence[str]) -> bool:
     """Whether one of the letters is free in the node. A sum without limits binds its indices."""
     limitless = any(
-        part.is_("name", *BINDERS)
+        part.is_("name", r"\sum", r"\prod")
         for parent in node.walk()
-        if parent.kind == "product"
+        if parent.kind in ("product", "term")
         for part in parent.args[:-1]
-        if part.text in (r"\sum", r"\prod")
     )
     return not limitless and not set(letters).isdisjoint(names(node))
 
@@ -181,6 +180,8 @@ def operator(cx: Context, factors: list[Node], at: int) -> tuple[Value, int] | N
     kind = _measure_kind(cx, factors, at)
     if not (found or kind or _is_binder(factors, at) or core.is_("name", r"\nabla", r"\partial")):
         return None
+    if not found and any(layer.kind == "apply" for layer in peel(head)[1]):  # `\sum'`, `\Pr^*`
+        raise Unread(f"{quoted(head)} is not understood", head.span)
     if found and found.operand:
         return _derivative(cx, found.variables, found.operand), at + 1
     if at + 1 >= len(factors) or factors[at + 1].kind == "sign":
@@ -193,14 +194,14 @@ def operator(cx: Context, factors: list[Node], at: int) -> tuple[Value, int] | N
     if reach is None:
         assert kind is not None
         if kind == "expect" and (end := _random_factors_end(cx, factors, at)) > at + 2:
-            return measure(cx, kind, script(head, "sub"), as_term(factors[at + 1 : end])), end
+            return _measured(cx, kind, head, as_term(factors[at + 1 : end])), end
         return _bracketed_measure(cx, kind, head, factors[at + 1]), at + 2
     body = factors[at + 1 : reach.end]
     if found:
         end = _bracket_end(cx, factors, at)
         return _derivative(cx, found.variables, as_term(factors[at + 1 : end])), end
     if kind:
-        return measure(cx, kind, script(head, "sub"), as_term(body)), reach.end
+        return _measured(cx, kind, head, as_term(body)), reach.end
     return _bound(cx, head, body), reach.end
 
 
@@ -239,11 +240,10 @@ def _random_factors_end(cx: Context, factors: list[Node], at: int) -> int:
 
 def _bracketed_measure(cx: Context, kind: str, head: Node, argument: Node) -> Value:
     group, layers = peel(argument)
-    below, above = script(head, "sub"), [layer for layer in peel(head)[1] if layer.kind == "sup"]
     if not group.args:
         raise Unread(f"nothing follows {quoted(head)}", head.span)
     if kind == "prob" and head.kind != "sub" and is_mass(cx, group.args[0]):
-        return with_scripts(cx, density(cx, peel(head)[0], group.args[0]), argument, [*above, *layers])
+        return with_scripts(cx, density(cx, peel(head)[0], group.args[0]), argument, [*_powers(head), *layers])
     if kind == "expect" and layers and (group.text == "()" or group.args[0].kind == "sum"):
         ways = [
             f"the power in {quoted(branch('product', '', head, argument))} read as {side} the expectation"
@@ -251,8 +251,19 @@ def _bracketed_measure(cx: Context, kind: str, head: Node, argument: Node) -> Va
         ]
         inside_first = group.args[0].kind == "sum"
         if cx.choose("power of a mean", *(ways[::-1] if inside_first else ways)) != inside_first:
-            return measure(cx, kind, below, argument)
-    return with_scripts(cx, measure(cx, kind, below, group), branch("product", "", head, group), [*above, *layers])
+            return _measured(cx, kind, head, argument)
+    return with_scripts(cx, _measured(cx, kind, head, group), branch("product", "", head, group), layers)
+
+
+def _measured(cx: Context, kind: str, head: Node, operand: Node) -> Value:
+    value = measure(cx, kind, script(head, "sub"), operand)
+    if any(layer.args[1].kind == "symbol" for layer in _powers(head)):  # `E^\pi`, `P^n`
+        cx.presume(f"the superscript of {quoted(head)} read as a power")
+    return with_scripts(cx, value, branch("product", "", head, operand), _powers(head))
+
+
+def _powers(head: Node) -> list[Node]:
+    return [layer for layer in peel(head)[1] if layer.kind == "sup"]
 
 
 def _bound(cx: Context, head: Node, factors: list[Node]) -> Value:

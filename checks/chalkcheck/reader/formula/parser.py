@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import pairwise
 
 from ...limits import MAX_NESTING
 from .brackets import (
@@ -19,7 +20,7 @@ from .brackets import (
     under_scripts,
 )
 from .labels import label_in, letter_of, marked
-from .patterns import BINDERS
+from .patterns import BINDERS, ORDERS
 from .quantifiers import CONNECTIVES, QUANTIFIERS, pattern_end
 from .syntax import Node, Span, Token, Unread, branch, predicate, spelled
 
@@ -30,6 +31,8 @@ _WORDS = {
     "there exists": r"\exists", "there is": r"\exists", "given": r"\mid",
 }  # fmt: skip
 ADDING, MULTIPLYING = ("+", "-", r"\pm"), (r"\cdot", "*", r"\times", "/", r"\circ", r"\odot")
+_DIFFERENCES = (r"\setminus", r"\triangle")
+_OF_SETS = (r"\cup", r"\cap", *_DIFFERENCES)
 _MATRICES = ("matrix", "pmatrix", "bmatrix", "smallmatrix")
 _TOO_DEEP = f"it is nested more than {MAX_NESTING} deep"
 _MAX_OPERANDS = 5 * MAX_NESTING
@@ -74,7 +77,20 @@ def _inside(group: Group) -> Node:
             items += [replace(item, kind="sign", value=sign) for sign in (r"\land", r"\lnot")]
         elif item.kind not in ("label", "tag") and not is_sign(item, "&", r"\\", r"\quad"):
             items.append(item)
-    return _formula(pair_bars(items), group.span)
+    return _formula(_between_events(pair_bars(items)), group.span)
+
+
+def _between_events(items: list[Item]) -> list[Item]:
+    """In `X > 0 \\cap Y = 1` the sign joins two events, as no set is on its left."""
+    related = [at for at, item in enumerate(items) if is_sign(item, "=", r"\ne", *ORDERS)]
+    for first, second in pairwise(related):
+        joints = [at for at in range(first + 2, second - 1) if is_sign(items[at], r"\cap", r"\cup")]
+        if len(joints) == 1:
+            joint, last = items[joints[0]], items[under_scripts(items, joints[0])]
+            is_value = last.kind == "number" or (last.kind == "symbol" and re.fullmatch("[a-z]", last.value))
+            if is_value or items[first].value in ORDERS:
+                items[joints[0]] = replace(joint, value=r"\land" if joint.value == r"\cap" else r"\lor")
+    return items
 
 
 def _formula(items: Items, around: Span) -> Node:
@@ -108,11 +124,25 @@ def _formula(items: Items, around: Span) -> Node:
         if sign in signs[:first]:
             return _infix(items, signs.index(sign), _formula, _formula)
     if signs[0] == r"\lnot":
-        return Node("apply", r"\lnot", (_formula(items[1:], around),), around)
+        return _denial(items, around)
     if any(item.kind == "text" for item in items):
         return _phrase(items)
     sides, relations = cut(items, lambda item: is_relation(item) or is_sign(item, ":"))
     return _alternating("chain", sides, relations, _sets, around)
+
+
+def _denial(items: Items, around: Span) -> Node:
+    """`\\neg A \\cap B` denies one event. With the word "not", or in `\\neg AB`, the whole may be denied."""
+    rest = _formula(items[1:], around)
+    whole = Node("apply", r"\lnot", (branch("group", "()", rest),), around)
+    if rest.kind == "product" and all(map(letter_of, rest.args)):
+        first = replace(rest, args=(branch("apply", r"\lnot", rest.args[0]), *rest.args[1:]))
+        return Node("either", "“not”", (first, whole), around)
+    if not rest.is_("infix", *_OF_SETS) and rest.kind != "either":
+        return Node("apply", r"\lnot", (rest,), around)
+    first = _sets(items, around)
+    in_words = re.search(r"\bnot\b", span_of(items[:1]).source, re.IGNORECASE)
+    return Node("either", "“not”", (first, whole), around) if in_words else first
 
 
 def _phrase(items: Items) -> Node:
@@ -150,10 +180,28 @@ def _sets(items: Items, around: Span) -> Node:
         return replace(limit, args=(limit.args[0], marked(limit.args[1], "^" + signs[-1], around)))
     if r"\to" in signs:
         return _infix(items, signs.index(r"\to"), _sets, _sets)
-    for level in ((r"\cup", r"\setminus", r"\triangle"), (r"\cap",)):
+    joints = [at for at, sign in enumerate(signs) if sign in _OF_SETS and at]
+    if len({signs[at] for at in joints}) > 1 and any(signs[at] in _DIFFERENCES for at in joints):
+        return _either_bracketing(items, joints)
+    for level in ((r"\cup", *_DIFFERENCES), (r"\cap",)):
         if places := [at for at, sign in enumerate(signs) if sign in level and at]:
             return _infix(items, places[-1], _sets, _sets)
+    if signs[:1] == [r"\lnot"]:
+        return Node("apply", r"\lnot", (_sets(items[1:], around),), span_of(items))
     return _sum(items, around)
+
+
+def _either_bracketing(items: Items, joints: list[int]) -> Node:
+    """No rule says whether a difference binds more tightly than a union or an intersection."""
+    if len(joints) > 2:
+        raise Unread("brackets would show which sets the difference is of", span_of(items))
+
+    def bracketed(part: Items, around: Span) -> Node:
+        node = _sets(part, around)
+        return branch("group", "()", node) if node.kind == "infix" else node
+
+    ways = tuple(_infix(items, at, bracketed, bracketed) for at in reversed(joints))
+    return Node("either", "the brackets that are left out", ways, span_of(items))
 
 
 def _sum(items: Items, around: Span) -> Node:
@@ -229,6 +277,8 @@ def _product(items: Items, around: Span) -> Node:
         if factors and _is_square_argument(factors[-1], factor):
             factor = replace(factor, text="()")
         factor, at = _scripted(factor, items, at)
+        if at == len(items) and factor.kind == "sup" and factor.args[0].is_("name", r"\exp"):  # a slip for `e^{…}`
+            factor = replace(factor, args=(replace(factor.args[0], text=r"\mathrm{e}"), factor.args[1]))
         factors.append(factor)
     return branch("product", "", *factors) if len(factors) > 1 else factors[0]
 
@@ -359,7 +409,7 @@ def _braced(base: Node, mark: str, script: Group) -> Node:
     if inner.kind != "product":
         raise Unread("braces that do not print stand for brackets here", span)
     shown = branch("product", "", *inner.args[:-1], _script(inner.args[-1], mark, script))
-    return Node("either", "braces", (_script(replace(base, text="()"), mark, script), shown), span)
+    return Node("either", "braces that do not print", (_script(replace(base, text="()"), mark, script), shown), span)
 
 
 def _environment(group: Group) -> Node:

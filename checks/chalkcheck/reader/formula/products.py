@@ -257,7 +257,8 @@ def unit(cx: Context, factors: list[Node], at: int) -> tuple[Value, int]:
     while at < len(factors):
         group, scripts = peel(factors[at])
         is_word = head.kind == "symbol" and re.fullmatch(r"\\mathrm\{\w\w+\}", head.text)
-        if not (group.args and (group.is_("group", "()") or (is_word and not called and group.is_("group", "[]")))):
+        takes_square = not called and (is_word or value.shape.kind == "map")
+        if not (group.args and (group.is_("group", "()") or (takes_square and group.is_("group", "[]")))):
             break
         if group.args[0].is_("symbol", r"\omega") and not cx.known(r"\omega") and OMEGA in value.term.variables:
             pass

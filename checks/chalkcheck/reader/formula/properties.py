@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import combinations
 
 from ...terms import (
@@ -9,9 +10,11 @@ from ...terms import (
     INTEGERS,
     ONE,
     REAL,
+    REALS,
     TRUE,
     ZERO,
     Term,
+    beta,
     conjunction,
     fresh,
     implies,
@@ -26,6 +29,7 @@ from .binders import Binder, bind
 from .context import Context
 from .ellipses import Run, runs_and_items, spelled_out
 from .fitting import applied, fit, is_capital, number
+from .indices import is_sequence
 from .laws import has_law
 from .lines import has_lines
 from .patterns import names, peel, quoted, subject_side
@@ -173,6 +177,8 @@ def _single(cx: Context, word: str, subject: Subject, arguments: list[Node]) -> 
                 lambda i: over("forall", places[1], lambda j: _OF_A_NUMBER[word](op("entry", value.term, i, j))),
             )
         )
+    if value.shape.kind == "map" and word in ("even", "odd") and not is_sequence(value.shape):
+        return _mirrored(value, word, node)
     if value.shape.kind == "map" and word != "non-zero":
         point = Value(fresh(value.shape.parts[0].type), value.shape.parts[0])
         inner = _single(cx, word, Subject(applied(cx, value, [(point, node)], node), node, Binder()), arguments)
@@ -182,6 +188,13 @@ def _single(cx: Context, word: str, subject: Subject, arguments: list[Node]) -> 
             else op("forall", value.shape.domain or point.shape.everything, lam(point.term, inner))
         )
     return _OF_A_NUMBER[word](fit(cx, value, NUMBER, node).term)
+
+
+def _mirrored(function: Value, word: str, node: Node) -> Term:
+    if function.shape.parts != (NUMBER, NUMBER) or function.shape.domain not in (None, REALS):
+        raise Unread(f"“{word}” is read only of a function on all real numbers", node.span)
+    image = partial(beta, function.term)
+    return over("forall", REALS, lambda x: op("eq", image(-x), image(x) if word == "even" else -image(x)))
 
 
 def _is_plain_argument(group: Node) -> bool:

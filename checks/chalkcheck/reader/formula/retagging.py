@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 from . import spellings as known
 from .spellings import CLOSERS, upright
@@ -23,6 +24,7 @@ def retagged(tokens: list[Token]) -> list[Token]:
         _commas_round_dots,
         _decimal_commas,
         _low_dots,
+        _programmers_signs,
     ):
         tokens = retag(tokens)
     return tokens
@@ -142,6 +144,17 @@ def _low_dots(tokens: list[Token]) -> list[Token]:
         dotted = [other.value for other in tokens[max(index - 2, 0) : index + 3]].count(".") > 1
         if touches and not dotted and before.value + after.value not in ("st", "ie", "eg", "wp", "as"):
             tokens[index] = replace(token, value=r"\cdot")
+    return tokens
+
+
+def _programmers_signs(tokens: list[Token]) -> list[Token]:
+    """`a != b` prints as a factorial, and `7 \\% 3` as a percentage."""
+    for index, (token, following) in enumerate(pairwise(tokens)):
+        is_apart = token.spaced and not following.spaced and any(one.spaced for one in tokens[index + 2 : index + 3])
+        if token.value + following.value == "!=" and is_apart:
+            tokens[index] = replace(token, kind="error", value=r"`!=` may follow a factorial or stand for `\ne`")
+        elif token.value == r"\%" and following.kind in ("number", "symbol") and token.spaced:
+            tokens[index] = replace(token, kind="error", value="remainders are not read")
     return tokens
 
 

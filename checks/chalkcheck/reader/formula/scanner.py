@@ -18,6 +18,8 @@ _NUMBER = re.compile(
 _RECURRING = re.compile(r"([0-9]{1,20})\.([0-9]{0,20})\\(?:overline|bar|dot)\s*(?:\{([0-9]{1,20})\}|([0-9]))")
 _MORE_DIGITS = r"\s*(?:\.{3}|…|\\[lc]?dots\b)(?!\s*[,0-9])"
 _BRACED_COMMA = re.compile(r"(?<=^0)\{,\}|\{,\}(?![0-9]{3}(?![0-9]))")  # a decimal comma, not one between thousands
+# `x^-1`, `2^10` and `e^(a+b)` do not print as meant, but can mean nothing else.
+_UNBRACED_SCRIPT = re.compile(r"-[0-9]+|[1-9]0[0-9]*|\((?:[^()]|\([^()]{0,200}\)){1,200}\)")
 LETTERS = re.compile(r"[A-Za-z]+")
 SPACING = re.compile(r"\\[,;:! ]|~|\s")
 _RAISED = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺ⁿᵀ", "0123456789-+nT", strict=True))
@@ -150,7 +152,7 @@ class Scanner(ABC):
     def letters(self, run: str) -> None:
         """Letters side by side are a product, unless they spell a word or end in a function's name."""
         start, end = self.at, self.at + len(run)
-        opens = re.compile(r"\s*[(\[_{\\|]").match(self.source, end) is not None
+        opens = re.compile(r"\s*[(\[_{\\|]|\s+[A-Z]").match(self.source, end) is not None
         apart = self.gap > 0 and SPACING.match(self.source, end) is not None
         if run in known.PROSE and (len(run) > 2 or (apart and run in ("if", "or", "so", "is"))):
             self.at = end
@@ -174,8 +176,7 @@ class Scanner(ABC):
     def script(self, mark: str, start: int) -> None:
         self.emit("sign", mark, start)
         font, self.font = self.font, ""
-        # `x^-1` and `2^10` do not print as meant, but can mean nothing else.
-        if meant := re.compile(r"-[0-9]+|[1-9]0[0-9]*").match(self.source, self.at):
+        if meant := _UNBRACED_SCRIPT.match(self.source, self.at):
             self.emit("sign", "{", start)
             self.until(meant.end())
             self.emit("sign", "}", self.at - 1)

@@ -26,8 +26,8 @@ RELATIONS = _spellings(r"""
 \ne \neq ≠
 \le \leq \leqslant \leqq <= ≤ ⩽
 \ge \geq \geqslant \geqq >= ≥ ⩾
-< \lt
-> \gt
+< \lt \lneq \lneqq
+> \gt \gneq \gneqq
 \in ∈
 \notin ∉
 \ni ∋

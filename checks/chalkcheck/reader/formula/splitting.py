@@ -6,7 +6,19 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from ..document import Text
-from .brackets import Group, Item, cut, is_operand_end, is_relation, is_sign, leaves, nest, span_of, under_scripts
+from .brackets import (
+    Group,
+    Item,
+    Items,
+    cut,
+    is_operand_end,
+    is_relation,
+    is_sign,
+    leaves,
+    nest,
+    span_of,
+    under_scripts,
+)
 from .lexer import plain_words, tokenize
 from .parser import ADDING, MULTIPLYING, parse, unreadable
 from .parts import Link, Mark, Part, Quantifier, Statement, Words
@@ -325,7 +337,8 @@ def _mark(
         return None  # `y | x; \theta \sim …`
     if token.value == ":":
         before_relation = cut(ahead, is_relation)[0][0]
-        return None if any(is_sign(item, r"\to", r"\mapsto") for item in before_relation) else "colon"
+        is_typing = any(is_sign(item, r"\to", r"\mapsto") for item in before_relation)
+        return None if is_typing or _is_ratio(token, behind, ahead) else "colon"
     if (
         token.value == r"\quad"
         and ahead
@@ -338,6 +351,15 @@ def _mark(
             else "comma"
         )
     return _MARKS[token.value]
+
+
+def _is_ratio(colon: Token, behind: Items, ahead: Items) -> bool:
+    """`6 : 3`, unlike the label in `n = 1: 2 > 1`; or a colon on the right side of a relation."""
+    if not (behind and ahead):
+        return False
+    if behind[-1].kind == ahead[0].kind == "number" and colon.spaced == span_of(ahead).first.spaced:
+        return True
+    return any(is_sign(item, "=") for item in behind) and all(item.kind in ("number", "symbol") for item in ahead)
 
 
 def _statements(run: list[Item]) -> list[Part]:
@@ -365,6 +387,8 @@ def _chain(items: Sequence[Item]) -> Node:
         return unreadable("congruences are not read", items, around)
     if any(is_sign(item, r"\land", r"\lor", r"\lnot", r"\over", r"\choose") for item in items):
         return parse(items, around)
+    if any(is_sign(item, ":") for item in items) and not any(is_sign(item, r"\to", r"\mapsto") for item in items):
+        return unreadable("a colon is not read as a ratio or a division", items, around)
     tends = any(map(is_relation, items)) and not any(is_sign(item, ":", r"\in") for item in items)
     sides, signs = cut(items, lambda item: is_relation(item) or is_sign(item, ":", *[r"\to"] * tends))
     args = [parse(sides[0], span_of(signs[:1] or items))]

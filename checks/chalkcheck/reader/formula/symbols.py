@@ -14,6 +14,7 @@ from .fitting import (
     suspect_matrix,
 )
 from .indices import check_not_summed
+from .patterns import peel
 from .shapes import NUMBER, TRUTH, Shape, Value, map_shape, matrix, set_shape
 from .spaces import abstract_element
 from .syntax import Node, typed
@@ -36,9 +37,18 @@ def symbol(cx: Context, node: Node) -> Value:
     if value := _built_in(cx, name) or _derived(cx, node):
         return value
     check_not_summed(cx, node)
+    if name == "d" and _may_be_differential(cx, node):
+        cx.presume("$d$ read as a number, not as a differential")
     shape = likely_shape(cx, name)
     plain = shape == NUMBER and not name.startswith(r"\mathrm") and name not in cx.hints.particular
     return cx.guess(name, shape, plain=plain).value
+
+
+def _may_be_differential(cx: Context, letter: Node) -> bool:
+    """Whether it only ever stands before a letter or a bracket, as in `d(x^2) = 2x dx`."""
+    pairs = (pair for part in cx.parts if part.kind == "product" for pair in pairwise(part.args))
+    leads = sum(first == letter and peel(second)[0].kind in ("symbol", "group") for first, second in pairs)
+    return leads == cx.parts.count(letter)
 
 
 def _is_variant(letter: Node) -> bool:
@@ -67,7 +77,12 @@ def _derived(cx: Context, node: Node) -> Value | None:
     if family and family.origin == "declared" and family.value.shape.kind == "map":
         if family.value.shape.parts[1].kind == "map" and family.variable is None:
             return None
-        return as_vector(family.value) or (family.value if family.value.shape.parts[1].kind == "pair" else None)
+        whole = as_vector(family.value) or (family.value if family.value.shape.parts[1].kind == "pair" else None)
+        apart = f"${name}$ read as a symbol of its own, not as all the ${name}_i$"
+        if whole and not _lacks_its_index(cx, node) and cx.falls_back(f"whole of {name}", apart):
+            cx.presume(apart)
+            return None
+        return whole
     if name.endswith("'"):
         base = cx.known(name[:-1])
         value = base.value if base else _derived(cx, Node("symbol", name[:-1], (), node.span))
@@ -84,6 +99,12 @@ def _derived(cx: Context, node: Node) -> Value | None:
             return Value(op("transpose", value.term), matrix(*value.shape.size[::-1]))
     under_bar = re.fullmatch(r"\\bar\{(.*)\}", name)
     return barred(cx, name, under_bar[1]) if under_bar else None
+
+
+def _lacks_its_index(cx: Context, letter: Node) -> bool:
+    """In a sum that never writes `y_i`, a bare `y` is that with its index dropped."""
+    is_indexed = any(part.kind in ("sub", "sup") and part.args[0] == letter for part in cx.parts)
+    return not is_indexed and any(part.is_("name", r"\sum", r"\prod") for part in cx.parts)
 
 
 def _guessed_matrix(cx: Context, primed: Node) -> Value | None:
