@@ -88,6 +88,11 @@ def test_cases_guard_definedness():
     assert not proved(le(0, op("ite", le(0, x), ONE / x, 0)))
 
 
+def test_a_function_paired_with_a_distribution_is_not_integrated():
+    inverse = lam(y, ONE / y)
+    assert definedness(op("pair", AMBIENT, inverse)) is definedness(inverse) is not TRUE
+
+
 def test_integer_division_is_exact():
     assert not proved(eq(ONE / (n * 2), 0), INTEGERS(n), le(1, n))
 

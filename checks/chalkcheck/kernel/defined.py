@@ -139,7 +139,7 @@ def _defined(term: Term, *, sufficient: bool) -> Term:
         parts = [on(side, *[over("filter", INTEGERS, lambda n: le(3, n))] * sizes) for side in args]
     elif term.op == "independent_family":
         parts = [*map(of, args[:2]), on(args[2], args[1], op("carrier", args[0]))]
-    elif args and args[0].type.kind == "dist" and len(args) > 1 and args[1].type.kind == "fun":
+    elif term.op != "pair" and [arg.type.kind for arg in args[:2]] == ["dist", "fun"]:
         parts = [of(args[0]), *(on(arg, op("carrier", args[0])) for arg in args[1:])]
     else:
         parts = list(map(of, args))
