@@ -188,6 +188,8 @@ def matrix_by_rows(cx: Context, node: Node) -> Value:
 def _by_general_entry(cx: Context, rows: list[tuple[Node, ...]], node: Node) -> Value:
     """A matrix with dots across and down."""
     runs = [None if row[0].kind == "dots" else whole_run([*map(with_indices_apart, row)]) for row in rows]
+    if not any(runs):
+        raise Unread("the rule behind the dots is not clear", node.span)
     across, *others = filter(None, runs)
     down = whole_run([run.general if run else row[0] for run, row in zip(runs, rows, strict=True)])
     if any((run.index, run.last) != (across.index, across.last) for run in others):

@@ -63,9 +63,18 @@ def _measure_kind(cx: Context, factors: list[Node], at: int) -> str | None:
         return None
     if core.text.startswith(r"\mathcal"):
         return kind if bracketed and (is_statement(group.args[0]) or group.text == "[]") else None
-    found = cx.known(group.text) or cx.known(group.text + "_")
-    random = bool(cx.scope.random_in(found.value.term)) if found else group.text in ("X", "Y", "Z")
-    return kind if bracketed or (kind == "expect" and group.kind == "symbol" and random) else None
+    return kind if bracketed or (kind == "expect" and _starts_random(cx, factors[at + 1 :])) else None
+
+
+def _starts_random(cx: Context, factors: list[Node]) -> bool:
+    """Whether a bare `E` before these factors is an expectation: `E X`, `E e^{tX}`, `E \\max(X, Y)`."""
+    core = peel(factors[0])[0]
+    if core.kind == "symbol" and core.text != "e":
+        found = cx.known(core.text) or cx.known(core.text + "_")
+        return bool(cx.scope.random_in(found.value.term)) if found else core.text in ("X", "Y", "Z")
+    letters = [] if core.kind == "sign" else names(as_term(factors[: 2 if core.kind == "name" else 1]))
+    entries = [cx.known(name) or cx.known(name + "_") for name in letters]
+    return any(entry and cx.scope.random_in(entry.value.term) for entry in entries)
 
 
 def _is_comparison(group: Node) -> bool:

@@ -45,7 +45,10 @@ def measure(cx: Context, operator: str, below: Node | None, argument: Node) -> V
         observed: dict[Term, Term] = {}
         condition, fixed = _condition(cx, given, argument, stated, observed) if given else (None, [])
         cx.measuring, cx.drawing = cx.measuring - 1, outer
-        values *= 2 if operator == "covariance" and len(values) == 1 else 1
+        if operator == "covariance" and len(values) == 1:
+            values *= 2
+            if values[0].shape == NUMBER and argument.kind == "product":
+                cx.presume(f"{quoted(argument)} read as one variable, not as two without a comma")
         if len(values) != 1 + (operator == "covariance"):
             raise Unread("it has the wrong number of arguments", argument.span)
         terms = [value.term for value in values] + ([condition] if condition else [])
@@ -68,6 +71,10 @@ def outcomes_such_that(node: Node) -> tuple[Node, ...]:
 
 def _statement(cx: Context, node: Node, draws: list[Draw] | None) -> Value:
     parts = []
+    operands = [part for part in node.args if part.kind != "sign"] if node.kind in ("product", "sum") else []
+    if all(part.kind == "symbol" and is_capital(part.text) for part in operands):  # `P(AB)`, `P(A - B)`
+        for part in operands:
+            event(cx, cx.value(part), part)
     # Events side by side happen together.
     together = node.kind == "product" and all(
         (found := cx.find(peel(part)[0].text) or cx.find(peel(part)[0].text + "_"))
