@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Literal
 
 from chalkcheck.kernel import ClockStopped, Theorem, assume, definedness
+from chalkcheck.kernel.errors import TooLarge
 from chalkcheck.prover import prove
 from chalkcheck.prover.search import OutOfWork, Search
 from chalkcheck.refuter import Counterexample, evaluate, holds, refute
@@ -28,7 +29,7 @@ def _is_quantified(claim: Term) -> bool:
 
 
 def _proof(goal: Term, facts: Sequence[Theorem], effort: Effort) -> Theorem | None:
-    with suppress(ClockStopped, OutOfWork):
+    with suppress(ClockStopped, OutOfWork, TooLarge):  # a glance gives up where `prove` does
         if effort != "glance":
             return prove(goal, facts, effort=effort)
         search = Search(_GLANCE, (), ())

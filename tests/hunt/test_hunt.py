@@ -26,6 +26,10 @@ def test_no_statement_is_both_proved_and_refuted(theory: str) -> None:
     assert outcomes["proved"] and outcomes["refuted"], outcomes
 
 
+def test_a_statement_too_large_to_multiply_out_is_undecided() -> None:
+    assert prover_against_evaluator(90521) == "undecided"
+
+
 def test_no_inference_is_both_proved_and_refuted() -> None:
     outcomes = Counter(infer(seed) for topic in TOPICS for seed in _seeds(topic, TOPICS, 5))
     assert outcomes["proved"] and outcomes["refuted"], outcomes
