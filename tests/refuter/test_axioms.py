@@ -40,7 +40,7 @@ def _damaged(formula: Term) -> Iterator[Term]:
 def test_axiom_holds_in_models_that_meet_its_guard(name: str) -> None:
     result = refute(_total(AXIOMS[name].body))
     assert isinstance(result, NotFound), result
-    assert result.models > 0, result.tried
+    assert result.models > 0, result
 
 
 @pytest.mark.parametrize("name", AXIOMS)

@@ -123,4 +123,8 @@ def nothing_found(search: NotFound) -> str:
         return f"No proof was found, and it is undefined{at(search.undefined)}."
     if search.cause:
         return f"No proof was found, and it could not be tested: {search.cause}."
-    return f"No proof and no counterexample was found: {search.tried}."
+    if not search.models:
+        return "No proof was found, and it could not be tested: no example of the assumptions was found."
+    models = f"{search.models:,} {'models' if search.models > 1 else 'model'}"
+    sizes = f" with sizes up to {search.largest}" if search.largest > 1 else ""
+    return f"No proof and no counterexample was found: held in {models}{sizes}."

@@ -41,19 +41,6 @@ class NotFound:
     undefined: Counterexample | None = None  # a model of the facts in which the claim is undefined
     cause: str = ""  # why the claim could not be evaluated, if it never could
 
-    @property
-    def tried(self) -> str:
-        if self.models:
-            sizes = f" with sizes up to {self.largest}" if self.largest > 1 else ""
-            return f"held in {self.models:,} {'models' if self.models > 1 else 'model'}{sizes}"
-        if self.cause:
-            return f"could not be worked out, as {self.cause}"
-        return (
-            "was undefined in every model tried"
-            if self.undefined
-            else "was not tested: no example of the assumptions was found"
-        )
-
 
 def refute(
     claim: Term, facts: Sequence[Term] = (), symbols: Mapping[Term, Symbol] = _NO_SYMBOLS, *, effort: Effort = "full"

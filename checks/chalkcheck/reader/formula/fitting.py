@@ -41,7 +41,8 @@ def fit(cx: Context, value: Value, shape: Shape, node: Node) -> Value:
         and not value.term.variables.isdisjoint([*cx.scope.laws, *cx.elements])
     ):
         return viewed(cx, value, shape)  # drawn from a distribution whose set the text did not give
-    cause = f"{quoted(node)} is {cx.resolved(value.shape).described}, where {_needed(cx.resolved(shape))} is needed"
+    found = cx.resolved(value.shape).described
+    cause = f"{quoted(node)} is {found}, where {_told_from(found, _needed(cx.resolved(shape)))} is needed"
     if {value.shape.kind, shape.kind} <= {"number", "matrix"}:
         raise cx.misfit(cause, node, value)
     raise Misfit(cause, node.span)
@@ -71,6 +72,11 @@ def at_own_parameters(cx: Context, function: Value, node: Node) -> Value | None:
 
 def _needed(shape: Shape) -> str:
     return f"a {shape.described} matrix" if shape.kind == "matrix" and not shape.is_vector else shape.described
+
+
+def _told_from(first: str, second: str) -> str:
+    """Two sets, functions or pairs have the same description even where their parts differ."""
+    return f"{second} of another kind" if second == first else second
 
 
 def converted(cx: Context, value: Value, shape: Shape) -> Value | None:
@@ -201,11 +207,9 @@ def alike(cx: Context, left: Value, right: Value, nodes: tuple[Node, Node], verb
         return fit(cx, viewed(cx, left, right.shape), right.shape, nodes[0]), right
     if right.shape.kind == "element" and left.shape.kind in ("number", "matrix"):
         return left, fit(cx, viewed(cx, right, left.shape), left.shape, nodes[1])
-    sides = [
-        f"{quoted(node)} is {cx.resolved(value.shape).described}"
-        for node, value in zip(nodes, (left, right), strict=True)
-    ]
-    cause = f"{sides[0]} and {sides[1]}, so they cannot be {verb}"
+    first, second = (cx.resolved(value.shape).described for value in (left, right))
+    sides = f"{quoted(nodes[0])} is {first} and {quoted(nodes[1])} is {_told_from(first, second)}"
+    cause = f"{sides}, so they cannot be {verb}"
     whole = Node("list", "", nodes, nodes[0].span.to(nodes[1].span))
     if {left.shape.kind, right.shape.kind} <= {"number", "matrix"}:
         raise cx.misfit(cause, whole, left, right)
