@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from typer import style
 
 from .lettering import in_sentence, lettered
+from .plurals import counted
 from .reader.document import Place, Source
 from .results import VERDICTS, CheckResult, DocumentResult, StepResult
 
@@ -110,10 +111,6 @@ def _tally(steps: Sequence[StepResult], *, every: bool) -> str:
         for verdict, count in counts.items()
         if count or every
     )
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def _frame(text: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from ..plurals import counted
 from ..reader.document import Place
 from ..reader.statements import Reading, Symbol
 from ..refuter import Counterexample, NotFound
@@ -121,10 +122,8 @@ def may_be_meant(formulas: Sequence[Term]) -> str:
 def nothing_found(search: NotFound) -> str:
     if search.undefined is not None:
         return f"No proof was found, and it is undefined{at(search.undefined)}."
-    if search.cause:
-        return f"No proof was found, and it could not be tested: {search.cause}."
-    if not search.models:
-        return "No proof was found, and it could not be tested: no example of the assumptions was found."
-    models = f"{search.models:,} {'models' if search.models > 1 else 'model'}"
+    if search.cause or not search.models:
+        cause = search.cause or "no example of the assumptions was found"
+        return f"No proof was found, and it could not be tested: {cause}."
     sizes = f" with sizes up to {search.largest}" if search.largest > 1 else ""
-    return f"No proof and no counterexample was found: held in {models}{sizes}."
+    return f"No proof and no counterexample was found: held in {counted(search.models, 'model')}{sizes}."

@@ -11,7 +11,8 @@ from typer import style
 
 from ..experiments.results import ExperimentResult, Value
 from ..lettering import in_sentence
-from ..terminal import counted, plain, render_document
+from ..plurals import counted
+from ..terminal import plain, render_document
 from .results import ErratumResult, VerifiedResult, VerifyResult
 
 _HEADINGS = {"error": "Errata", "conversion": "Faults that may come from the conversion", "slip": "Slips"}

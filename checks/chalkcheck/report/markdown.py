@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
+from ..plurals import counted
 from ..results import VERDICTS, DocumentResult
-from ..terminal import counted
 from . import wording
 from .layout import Block, Entry, Layout, Run, lay_out
 from .mathml import respell, to_mathml

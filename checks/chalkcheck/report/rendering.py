@@ -11,8 +11,8 @@ from importlib.resources import files
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from ..plurals import counted
 from ..results import VERDICTS
-from ..terminal import counted
 from . import breaking, wording
 from .layout import lay_out
 from .mathml import LONGEST, as_source, to_mathml

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING
 
+from ..plurals import counted
 from ..results import MISTAKES, DocumentResult, StepResult
-from ..terminal import counted
 
 if TYPE_CHECKING:
     from ..library.results import Location
