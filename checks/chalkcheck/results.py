@@ -12,6 +12,7 @@ from .reader.document import Document, Place, Source
 Verdict = Literal["unread", "ill-formed", "proved", "conditional", "refuted", "undecided"]
 VERDICTS: tuple[Verdict, ...] = ("proved", "conditional", "undecided", "refuted", "ill-formed", "unread")
 MISTAKES: tuple[Verdict, ...] = ("refuted", "ill-formed")
+Kind = Literal["suspect", "given", "tested", "open"]
 JSON_FORMAT = 1
 
 
@@ -34,6 +35,12 @@ class StepResult:
     repair: str | None = None  # LaTeX: the step after one small edit that makes it provable
     axioms: tuple[str, ...] = ()
     cited: tuple[str, ...] = ()  # titles of the library's lemmas that it finally rests on
+    kind: Kind | None = None  # of an undecided step; None for the other verdicts
+    fault: str = ""  # what kept the check from finishing: an internal error, no solver, the clock. Never to be stored.
+
+    def __post_init__(self) -> None:
+        if self.verdict == "undecided" and self.kind is None:
+            object.__setattr__(self, "kind", "open")
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -41,6 +48,7 @@ class StepResult:
             "source": self.source,
             "reading": self.reading,
             "verdict": self.verdict,
+            "kind": self.kind,
             "message": self.message,
             "by": list(self.by),
             "needs": list(self.needs),
