@@ -11,10 +11,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pytest
-from chalkcheck.grading.marking import mark_submission
+from chalkcheck.grading.assess.submission import mark_submission
+from chalkcheck.grading.intake.submissions import File, Submission
 from chalkcheck.grading.model import Answer
-from chalkcheck.grading.sheet import check_sheet, load_sheet
-from chalkcheck.grading.submissions import File, Submission
+from chalkcheck.grading.sheet.problems import check_sheet, load_sheet
 
 FOLDER = Path(__file__).parent / "answers"
 PROBLEMS, CASES = {}, {}

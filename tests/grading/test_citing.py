@@ -1,5 +1,5 @@
 import pytest
-from chalkcheck.grading.citing import read_citing
+from chalkcheck.grading.sheet.citation_rules import read_citing
 from chalkcheck.reader.source import load_text
 
 NO_MARKOV = "You may not use Markov's inequality."

@@ -1,5 +1,5 @@
 import pytest
-from chalkcheck.grading.sheet import check_sheet, load_sheet
+from chalkcheck.grading.sheet.problems import check_sheet, load_sheet
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 """However problems are headed, `a` belongs to problem 1 and `b` to problem 2."""
 
 import pytest
-from chalkcheck.grading.headings import number_in_name, split
+from chalkcheck.grading.intake.headings import number_in_name, split
 from chalkcheck.reader.document import Formula
 from chalkcheck.reader.source import load_text
 

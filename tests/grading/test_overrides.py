@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 from chalkcheck.errors import InputError
 from chalkcheck.grading.model import Grade, GradeResult
-from chalkcheck.grading.overrides import TEMPLATE, Override, read_overrides
-from chalkcheck.grading.points import History, apply_overrides
-from chalkcheck.grading.tables import grades_csv
+from chalkcheck.grading.output.overrides import TEMPLATE, Override, read_overrides
+from chalkcheck.grading.output.points import History, apply_overrides
+from chalkcheck.grading.output.tables import grades_csv
 
 HEADER = "student,problem,mistake,points,comment\n"
 

@@ -14,9 +14,9 @@ import chalkcheck
 import pytest
 from chalkcheck.errors import InputError
 from chalkcheck.grading import run
-from chalkcheck.grading.marking import mark_submission
+from chalkcheck.grading.assess.submission import mark_submission
+from chalkcheck.grading.intake.submissions import Submission
 from chalkcheck.grading.model import Answer, GradeResult
-from chalkcheck.grading.submissions import Submission
 
 EXAMPLE = Path(__file__).parents[2] / "docs" / "example"
 OUTCOMES = {"ada": ["correct", "correct"], "ben": ["review", "flawed"], "cho": ["missing", "flawed"]}

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 from chalkcheck.errors import InputError
-from chalkcheck.grading.archives import unpack
-from chalkcheck.grading.submissions import find_submissions
+from chalkcheck.grading.intake.archives import unpack
+from chalkcheck.grading.intake.submissions import find_submissions
 
 GRADESCOPE_INDEX = """\
 ---
@@ -148,7 +148,7 @@ def test_too_large_an_archive_is_refused_before_unpacking(tmp_path: Path) -> Non
 
 
 def test_too_many_submissions_are_refused(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
-    monkeypatch.setattr("chalkcheck.grading.submissions.MAX_SUBMISSIONS", 1)
+    monkeypatch.setattr("chalkcheck.grading.intake.submissions.MAX_SUBMISSIONS", 1)
     with pytest.raises(InputError, match="2 submissions; the limit is 1"):
         found(download(tmp_path, ["a.md", "b.md"], zipped=True))
 

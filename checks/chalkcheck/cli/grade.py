@@ -21,7 +21,7 @@ def grade(
 ) -> None:
     """Check a class's work against a problem sheet."""
     from ..grading import run
-    from ..grading.tables import grades_json
+    from ..grading.output.tables import grades_json
 
     try:
         with progress_bar("Checking submissions") as advance:

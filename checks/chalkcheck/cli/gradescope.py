@@ -11,7 +11,7 @@ def gradescope(
     out: Annotated[Path, typer.Option("--out", metavar="ZIP", help="The file to write.")] = Path("autograder.zip"),
 ) -> None:
     """Build a Gradescope autograder for a problem sheet."""
-    from ..grading.gradescope import build_autograder
+    from ..grading.output.gradescope import build_autograder
 
     for note in build_autograder(sheet, out):
         typer.echo(f"note: {note}", err=True)

@@ -10,18 +10,18 @@ from tempfile import TemporaryDirectory
 
 from ..errors import InputError
 from ..report import ensure_writable
-from . import overrides
-from .contents import RESUBMITTED
-from .marking import mark_submission, unchecked
+from .assess.submission import mark_submission, unchecked
+from .intake.contents import RESUBMITTED
+from .intake.submissions import Submission, find_submissions, natural_order
 from .model import Answer, Grade, GradeResult, MistakeGroup
-from .pages import class_page, feedback_page, page_names
-from .points import History, apply_overrides
+from .output import overrides
+from .output.pages import class_page, feedback_page, page_names
+from .output.points import History, apply_overrides
+from .output.saving import save
+from .output.store import Store, checker_version, key_of
+from .output.tables import grades_csv, grades_json
 from .pool import Failure, run_jobs
-from .saving import save
-from .sheet import Problem, Sheet, check_sheet, load_sheet
-from .store import Store, checker_version, key_of
-from .submissions import Submission, find_submissions, natural_order
-from .tables import grades_csv, grades_json
+from .sheet.problems import Problem, Sheet, check_sheet, load_sheet
 
 DEFAULT_TIMEOUT = 120.0
 

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Literal
 
-from ..kernel import assume, normal, polynomial, presupposition, solve
-from ..prover import prove
-from ..terms import REAL, Term, beta, by_key, conjuncts, eq, num, op, substitute, subterms, var
+from ...kernel import assume, normal, polynomial, presupposition, solve
+from ...prover import prove
+from ...terms import REAL, Term, beta, by_key, conjuncts, eq, num, op, substitute, subterms, var
 from .chains import link_of, links_to, spelling
 from .surface import as_sum, surface
 

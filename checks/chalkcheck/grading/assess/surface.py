@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache
 
-from ..kernel.polynomial import Polynomial, as_term, atom, constant, scaled, total
-from ..terms import BOOL, FALSE, MATRIX, REAL, Term, num, op, var
+from ...kernel.polynomial import Polynomial, as_term, atom, constant, scaled, total
+from ...terms import BOOL, FALSE, MATRIX, REAL, Term, num, op, var
+from ..output.store import key_of
 from .chains import link_of, spelling
-from .store import key_of
 
 _PRODUCTS = ("mul", "scale", "matmul")
 

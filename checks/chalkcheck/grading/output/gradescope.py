@@ -4,8 +4,8 @@ import os
 from importlib import metadata
 from pathlib import Path
 
+from ..sheet.problems import check_sheet, load_sheet
 from .saving import save
-from .sheet import check_sheet, load_sheet
 from .store import SOLVERS
 from .wheel import build_wheel, zipped
 
@@ -31,7 +31,7 @@ _RUN = """\
 set -euo pipefail
 root="${AUTOGRADER_ROOT:-/autograder}"
 # -P: no file of a student's can be imported, whatever the working folder.
-OPENBLAS_NUM_THREADS=1 exec "$root/venv/bin/python" -P -m chalkcheck.grading.autograder "$root"
+OPENBLAS_NUM_THREADS=1 exec "$root/venv/bin/python" -P -m chalkcheck.grading.output.autograder "$root"
 """
 
 

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from .model import Grade
+from ..model import Grade
 from .overrides import FILE_NAME, Override
 from .store import key_of
 

@@ -9,8 +9,8 @@ import zlib
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
-from ..errors import InputError
-from ..limits import MAX_UNPACKED_BYTES
+from ...errors import InputError
+from ...limits import MAX_UNPACKED_BYTES
 
 MAX_MEMBERS = 200_000
 

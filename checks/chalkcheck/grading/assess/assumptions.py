@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ..judge import Judgement
-from ..reader.document import Place
-from ..reader.statements import Fact
-from ..terms import Term, by_key, conjunction, conjuncts, exists, substitute
-from ..terms.printing import latex
+from ...judge import Judgement
+from ...reader.document import Place
+from ...reader.statements import Fact
+from ...terms import Term, by_key, conjunction, conjuncts, exists, substitute
+from ...terms.printing import latex
+from ..excerpts import sentences
+from ..sheet.problems import Problem, in_sheet
 from .chains import spelling
-from .documents import sentences
-from .sheet import Problem, in_sheet
 from .work import follows, rearranges
 
 _ASSUMING = re.compile(r"\b(?:assum(?:e|ing)|suppose|wlog|without loss)\b", re.IGNORECASE)

@@ -6,7 +6,7 @@ import json
 import re
 from dataclasses import asdict
 
-from .model import GradeResult
+from ..model import GradeResult
 
 FORMAT = 1
 COLUMNS = ("student", "problem", "outcome", "first_error_line", "file", "reason", "points", "max_points")

@@ -5,12 +5,12 @@ import shutil
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
-from ..errors import InputError
-from ..reader.document import Document
-from ..reader.source import load
+from ...errors import InputError
+from ...reader.document import Document
+from ...reader.source import load
+from ..excerpts import renamed
+from ..sheet.problems import Sheet
 from .archives import unpack
-from .documents import renamed
-from .sheet import Sheet
 from .submissions import Submission, files_under
 
 _DOCUMENTS = {".tex", ".ltx", ".md", ".markdown", ".rmd", ".qmd", ".ipynb", ".txt"}

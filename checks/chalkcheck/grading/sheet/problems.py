@@ -7,17 +7,17 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from ..errors import InputError
-from ..reader.document import Document, Heading, Piece, Place
-from ..reader.source import load
-from ..reader.statements import Derivation, Fact
-from ..terms import AMBIENT, Term
-from ..terms.printing import latex
-from .citing import Citing, read_citing
+from ...errors import InputError
+from ...reader.document import Document, Heading, Piece, Place
+from ...reader.source import load
+from ...reader.statements import Derivation, Fact
+from ...terms import AMBIENT, Term
+from ...terms.printing import latex
+from ..excerpts import only, renamed, where
+from ..intake.headings import Section, split
+from ..output.store import key_of
+from .citation_rules import Citing, read_citing
 from .directions import as_context
-from .documents import only, renamed, where
-from .headings import Section, split
-from .store import key_of
 
 _PREFIX = "sheet: "  # of its paths, which must differ from those of a student who filled in a copy of it
 
@@ -39,7 +39,7 @@ class Problem:
 
     @cached_property
     def derivation(self) -> Derivation:
-        from ..reader import read
+        from ...reader import read
 
         return read(self.text)
 
@@ -105,7 +105,7 @@ def check_sheet(sheet: Sheet) -> list[str]:
 
 
 def _check_problem(problem: Problem) -> Iterator[str]:
-    from ..judge import judge
+    from ...judge import judge
 
     def stop(place: Place, fault: str) -> InputError:
         return InputError(f"{place.path.removeprefix(_PREFIX)}, {where(place)}: problem {problem.number}: {fault}")

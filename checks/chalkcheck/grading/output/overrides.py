@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from ..errors import InputError
-from ..reader.source.files import read_text
+from ...errors import InputError
+from ...reader.source.files import read_text
 
 FILE_NAME = "overrides.csv"
 TEMPLATE = "student,problem,mistake,points,comment\r\n".encode("utf-8-sig")

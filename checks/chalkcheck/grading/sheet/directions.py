@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ..reader.document import Formula, Piece, Prose
-from .documents import RELATION, by_sentence, words_of
+from ...reader.document import Formula, Piece, Prose
+from ..excerpts import RELATION, by_sentence, words_of
 
 _RULE = re.compile(
     r"\b(?:(?:may|can|must|do|should)(?: ?not|n['’]t)|cannot|may(?: only)?|allowed to) (?:be )?"

@@ -8,13 +8,13 @@ from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ..reader.document import Document, Formula, Piece
-from .contents import Contents, open_submission
-from .documents import RELATION, after_copy, only, renamed
-from .headings import number_in_name, split
-from .model import Answer
-from .sheet import Problem, Sheet, load_sheet
-from .submissions import Submission
+from ...reader.document import Document, Formula, Piece
+from ..excerpts import RELATION, after_copy, only, renamed
+from ..intake.contents import Contents, open_submission
+from ..intake.headings import number_in_name, split
+from ..intake.submissions import Submission
+from ..model import Answer
+from ..sheet.problems import Problem, Sheet, load_sheet
 
 _PICTURE = re.compile(r"\\include(?:graphics|pdf)|!\[[^\]]*\]\(|<img\b")
 
@@ -93,9 +93,9 @@ def _mark(sheet: Sheet, problem: Problem, parts: Sequence[_Part], typeset: bool)
 
 
 def _mark_part(sheet: Sheet, problem: Problem, part: _Part, typeset: bool) -> Answer:
-    from ..judge import judge
-    from ..reader import read
-    from ..report.document_pages import typeset_document
+    from ...judge import judge
+    from ...reader import read
+    from ...report.document_pages import typeset_document
     from .outcomes import decide, without_goals
 
     has_notation = any(isinstance(piece, Formula) for piece in part.front)

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from ..judge import Ruling
-from ..judge.premises import presupposed
-from ..reader.statements import Fact
-from ..terms import Term
+from ...judge import Ruling
+from ...judge.premises import presupposed
+from ...reader.statements import Fact
+from ...terms import Term
 
 
 def settled(rulings: Sequence[Ruling], sheet_variables: frozenset[Term]) -> set[Ruling]:

@@ -5,9 +5,9 @@ from dataclasses import replace
 from enum import IntEnum
 from itertools import product
 
-from ..kernel import normal
-from ..kernel.polynomial import total
-from ..terms import FALSE, REAL, Term, beta, by_key, conjunction, lam, le, num, op, substitute, subterms
+from ...kernel import normal
+from ...kernel.polynomial import total
+from ...terms import FALSE, REAL, Term, beta, by_key, conjunction, lam, le, num, op, substitute, subterms
 from .argument import Argument
 from .chains import link_of, links_to, spelling
 from .surface import as_sum

@@ -5,8 +5,8 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..kernel import normal
-from ..terms import ONE, REAL, ZERO, Term, by_key, conjuncts, fun, make, op
+from ...kernel import normal
+from ...terms import ONE, REAL, ZERO, Term, by_key, conjuncts, fun, make, op
 
 _SWAPPED = {"ge": "le", "gt": "lt"}
 _NEUTRAL = {"add": ZERO, "mul": ONE}

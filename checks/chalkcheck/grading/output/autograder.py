@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 
-from .marking import mark_submission, unchecked
-from .model import Answer
-from .pool import Failure, run_jobs
+from ..assess.submission import mark_submission, unchecked
+from ..intake.submissions import File, Submission, files_under
+from ..model import Answer
+from ..pool import Failure, run_jobs
+from ..sheet.problems import Problem, Sheet, load_sheet
 from .saving import save
-from .sheet import Problem, Sheet, load_sheet
-from .submissions import File, Submission, files_under
 
 _TIMEOUT = 8 * 60  # Gradescope stops everything after ten minutes
 _PENDING = "Points shown are for answers checked as correct. The course staff sets the points for the others."

@@ -4,7 +4,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from ..errors import InputError
+from ...errors import InputError
 
 
 def save(path: Path, content: bytes) -> None:

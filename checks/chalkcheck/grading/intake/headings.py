@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 
-from ..reader.document import Boundary, Document, Formula, Heading, Piece, Prose, Text
+from ...reader.document import Boundary, Document, Formula, Heading, Piece, Prose, Text
 
 _WORD = (
     r"(?:(?:solution|answer|proof)s?\s+(?:to|of|for)\s+)?"

@@ -7,14 +7,14 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from ..judge import Judgement, Ruling
-from ..judge.premises import variables_of
-from ..reader.document import Formula, Piece
-from ..reader.statements import Fact
-from ..terms import ZERO, Term, conjuncts, substitute
+from ...judge import Judgement, Ruling
+from ...judge.premises import variables_of
+from ...reader.document import Formula, Piece
+from ...reader.statements import Fact
+from ...terms import ZERO, Term, conjuncts, substitute
+from ..excerpts import sentences
+from ..sheet.problems import in_sheet
 from .chains import link_of, spelling
-from .documents import sentences
-from .sheet import in_sheet
 from .work import Claim, follows
 
 _CLOSING = re.compile(

@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..reader.document import Piece, Place
-from .documents import sentences
+from ...reader.document import Piece, Place
+from ..excerpts import sentences
 
 _USE = r"(?:use|cite|quote|invoke|apply|assume|appeal to|rely on)"
 _USED = r"(?:used|cited|quoted|invoked|applied|assumed|allowed|permitted)"

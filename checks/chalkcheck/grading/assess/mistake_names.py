@@ -12,12 +12,12 @@ from functools import reduce
 from itertools import islice, permutations
 from operator import add, sub
 
-from ..judge import Ruling
-from ..kernel import KernelError, normal, polynomial
-from ..kernel.polynomial import Monomial, Polynomial, as_term, content, scaled, total
-from ..terms import MATRIX, ONE, REAL, ZERO, Term, by_key, op, substitute, var
+from ...judge import Ruling
+from ...kernel import KernelError, normal, polynomial
+from ...kernel.polynomial import Monomial, Polynomial, as_term, content, scaled, total
+from ...terms import MATRIX, ONE, REAL, ZERO, Term, by_key, op, substitute, var
+from ..output.store import key_of
 from .chains import link_of
-from .store import key_of
 
 _MOST_RENAMINGS = 24
 _ROW, _COLUMN = var("#row"), var("#column")

@@ -8,8 +8,8 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..errors import InputError
-from ..limits import MAX_SUBMISSIONS
+from ...errors import InputError
+from ...limits import MAX_SUBMISSIONS
 from .archives import Unpacked, is_litter, unpack
 
 _GRADESCOPE_INDEX = "submission_metadata.yml"

@@ -4,8 +4,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
-from .model import Answer, Grade, GradeResult
-from .sheet import Sheet
+from ..model import Answer, Grade, GradeResult
+from ..sheet.problems import Sheet
 from .store import key_of
 
 # Outcomes borrow the colours and signs of the verdicts that they resemble.
@@ -49,8 +49,11 @@ def class_page(sheet: Sheet, result: GradeResult, pages: Mapping[str, str]) -> b
 
 
 def _render(template: str, **values: object) -> bytes:
-    from ..report.rendering import environment
+    from ...report.rendering import environment
 
     return (
-        environment("chalkcheck.grading").get_template(template).render(looks=_LOOKS, **values).encode(errors="replace")
+        environment("chalkcheck.grading.output")
+        .get_template(template)
+        .render(looks=_LOOKS, **values)
+        .encode(errors="replace")
     )

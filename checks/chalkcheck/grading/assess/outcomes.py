@@ -5,21 +5,21 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from ..judge import Judgement, Ruling
-from ..reader.document import Piece, Place
-from ..reader.statements import Derivation, Fact
-from ..results import MISTAKES
-from ..terms import Term
-from ..terms.printing import latex
+from ...judge import Judgement, Ruling
+from ...reader.document import Piece, Place
+from ...reader.statements import Derivation, Fact
+from ...results import MISTAKES
+from ...terms import Term
+from ...terms.printing import latex
+from ..excerpts import sentences, where
+from ..model import Answer
+from ..sheet.problems import Problem, Sheet
 from .argument import Argument, argument_of, is_side_of_an_equivalence
 from .assumptions import added_assumptions, assumed_in_words, stand_ins, standing_assumptions
 from .chains import link_of, links_to, spelling
-from .documents import sentences, where
-from .mistakes import name_of
-from .model import Answer
-from .reaching import Progress, progress
-from .settling import settled
-from .sheet import Problem, Sheet
+from .mistake_names import name_of
+from .progress import Progress, progress
+from .sound_steps import settled
 from .work import Claim, follows, is_work, new_claims
 
 _MOST_WORDS_OF_AN_EXCUSE = 12

@@ -1,0 +1,1 @@
+"""From a student's work on a problem to its outcome."""

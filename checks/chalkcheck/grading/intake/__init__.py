@@ -1,0 +1,1 @@
+"""Who handed in which files, and which part of each answers which problem."""

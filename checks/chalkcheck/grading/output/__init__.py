@@ -1,0 +1,1 @@
+"""What grading writes and keeps: points, tables, pages, stored results and the Gradescope autograder."""

@@ -1,0 +1,1 @@
+"""The problem sheet: its problems, their goals, and its rules for students."""
