@@ -25,16 +25,18 @@ def check(
     *,
     report: FilePath | None = None,
     progress: Progress | None = None,
+    encoding: str | None = None,
 ) -> CheckResult:
     """Give a verdict on each step of each file.
 
     `context` is a file that is read as if it stood before each of them, or "lecture" for the lecture's notation.
     `report` is a folder to write a report to. `progress` is called with how much is done, and of how much: steps of one
-    file, or else files. Raises `InputError` if a file cannot be opened or the report cannot be written.
+    file, or else files. `encoding` is that of the files which are not saved as Unicode.
+    Raises `InputError` if a file cannot be opened or the report cannot be written.
     """
-    contexts = () if context is None else (load_context(context),)
+    contexts = () if context is None else (load_context(context, encoding),)
     files = [paths] if isinstance(paths, str | PathLike) else paths
-    documents = [load(Path(path), macros_from=contexts) for path in files]
+    documents = [load(Path(path), macros_from=contexts, encoding=encoding) for path in files]
     if report is not None:
         from .report import ensure_writable
 
@@ -54,10 +56,10 @@ def check(
     return CheckResult(tuple(results))
 
 
-def load_context(name: FilePath) -> Document:
+def load_context(name: FilePath, encoding: str | None = None) -> Document:
     """A context that ships with the program, if this is the bare name of one; else the file."""
     shipped = {path.stem: path for path in _CONTEXTS.glob("*.md")}
-    return load(shipped.get(name, Path(name)) if isinstance(name, str) else Path(name))
+    return load(shipped.get(name, Path(name)) if isinstance(name, str) else Path(name), encoding=encoding)
 
 
 def check_document(

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from .common import JsonOption, ReportOption, print_json, progress_bar
+from .common import EncodingOption, JsonOption, ReportOption, print_json, progress_bar
 
 
 def check(
@@ -17,6 +17,7 @@ def check(
     report: ReportOption = None,
     as_json: JsonOption = False,
     strict: Annotated[bool, typer.Option("--strict", help="Fail unless every step and goal is proved.")] = False,
+    encoding: EncodingOption = None,
 ) -> None:
     """Give a verdict on each step of a document.
 
@@ -26,7 +27,7 @@ def check(
     from ..terminal import render_check
 
     with progress_bar("Checking") as progress:
-        result = checking.check(files, context, report=report, progress=progress)
+        result = checking.check(files, context, report=report, progress=progress, encoding=encoding)
     if as_json:
         print_json(result.to_json())
     else:

@@ -17,6 +17,10 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print the results as J
 ReportOption = Annotated[
     Path | None, typer.Option("--report", metavar="DIR", help="Write a report, with certificates, to this folder.")
 ]
+EncodingOption = Annotated[
+    str | None,
+    typer.Option("--encoding", metavar="NAME", help="The encoding of files that are not Unicode, such as gbk."),
+]
 
 _PATIENCE = 1.0  # seconds before a run counts as long
 

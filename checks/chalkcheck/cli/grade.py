@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from .common import JsonOption, progress_bar
+from .common import EncodingOption, JsonOption, progress_bar
 
 
 def grade(
@@ -18,6 +18,7 @@ def grade(
     ] = None,
     timeout: Annotated[float, typer.Option(min=1, metavar="SECONDS", help="Time allowed for one submission.")] = 120,
     as_json: JsonOption = False,
+    encoding: EncodingOption = None,
 ) -> None:
     """Check a class's work against a problem sheet."""
     from ..grading import run
@@ -25,7 +26,7 @@ def grade(
 
     try:
         with progress_bar("Checking submissions") as advance:
-            result = run.grade(sheet, submissions, out, jobs=jobs, timeout=timeout, progress=advance)
+            result = run.grade(sheet, submissions, out, jobs=jobs, timeout=timeout, progress=advance, encoding=encoding)
     except KeyboardInterrupt:
         typer.echo("Stopped. What was checked is kept: the same command goes on from here.", err=True)
         raise typer.Exit(130) from None

@@ -5,14 +5,17 @@ from typing import Annotated
 
 import typer
 
+from .common import EncodingOption
+
 
 def gradescope(
     sheet: Annotated[Path, typer.Argument(metavar="SHEET", help="The problem sheet.")],
     out: Annotated[Path, typer.Option("--out", metavar="ZIP", help="The file to write.")] = Path("autograder.zip"),
+    encoding: EncodingOption = None,
 ) -> None:
     """Build a Gradescope autograder for a problem sheet."""
     from ..grading.output.gradescope import build_autograder
 
-    for note in build_autograder(sheet, out):
+    for note in build_autograder(sheet, out, encoding):
         typer.echo(f"note: {note}", err=True)
     typer.echo(f"Wrote {out}. Upload it under Configure Autograder, with the base image Ubuntu 22.04.")

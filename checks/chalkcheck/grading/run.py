@@ -39,19 +39,20 @@ def grade(
     jobs: int | None = None,
     timeout: float = DEFAULT_TIMEOUT,
     progress: Callable[[int, int], None] | None = None,
+    encoding: str | None = None,
 ) -> GradeResult:
     """Check a folder or zip of submissions against a problem sheet, and write grades and pages to the folder `out`.
 
     `jobs` submissions are checked at a time (by default, one for each core), each for at most `timeout` seconds.
-    `progress` is called with how many are done, of how many. Raises `InputError` if the sheet is not fit to grade by,
-    or a file cannot be read or written.
+    `progress` is called with how many are done, of how many. `encoding` is that of the files which are not saved as
+    Unicode. Raises `InputError` if the sheet is not fit to grade by, or a file cannot be read or written.
     """
     source, folder = Path(submissions), Path(out)
     if source.resolve() == folder.resolve():
         raise InputError(f"{folder} holds the submissions; choose another folder for the output")
     ensure_writable(folder)
-    problems = load_sheet(Path(sheet))
-    overrides.read_overrides(folder / overrides.FILE_NAME)  # a typo should not cost a whole run
+    problems = load_sheet(Path(sheet), encoding)
+    overrides.read_overrides(folder / overrides.FILE_NAME, encoding)  # a typo should not cost a whole run
     store = Store(folder / _STATE / "answers")
     sheet_key = key_of(checker_version(), problems.digest())
     with TemporaryDirectory(prefix="chalkcheck-") as scratch:
@@ -85,7 +86,8 @@ def _check(
     timeout: float,
     progress: Callable[[int, int], None] | None,
 ) -> None:
-    work = {key: partial(mark_submission, sheet.path, submission) for key, submission in waiting.items()}
+    mark = partial(mark_submission, sheet.path, encoding=sheet.encoding)
+    work = {key: partial(mark, submission) for key, submission in waiting.items()}
     for done, (key, answers) in enumerate(run_jobs(work, jobs, timeout), 1):
         retry_above = None
         if isinstance(answers, Failure):
@@ -116,7 +118,8 @@ def _publish(
     state = Store(folder / _STATE)
     history = History(**state.get("history") or {})
     # Read now, as the assistant may have gone on writing during the run.
-    wishes = overrides.read_overrides(folder / overrides.FILE_NAME)
+    wishes = overrides.read_overrides(folder / overrides.FILE_NAME, sheet.encoding)
+    notes = [*notes, *overrides.encoding_notes(folder / overrides.FILE_NAME, sheet.encoding)]
     grades, warnings, history = apply_overrides(grades, wishes, digests, history)
     flagged = [replace(grade, reason=f"{_STALE} {grade.reason}") if grade.stale else grade for grade in grades]
     result = GradeResult(tuple(flagged), _groups(grades, briefs), (*notes, *warnings), checked=0)

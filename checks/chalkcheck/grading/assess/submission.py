@@ -32,8 +32,10 @@ class _Part:
         return ["".join(piece.text.value.split()) for piece in self.pieces if isinstance(piece, Formula)]
 
 
-def mark_submission(sheet_path: Path, submission: Submission, typeset: bool = True) -> dict[str, Answer]:
-    sheet = _sheet(sheet_path, sheet_path.stat().st_mtime_ns)
+def mark_submission(
+    sheet_path: Path, submission: Submission, typeset: bool = True, encoding: str | None = None
+) -> dict[str, Answer]:
+    sheet = _sheet(sheet_path, encoding, sheet_path.stat().st_mtime_ns)
     with TemporaryDirectory(prefix="chalkcheck-") as folder:
         contents = open_submission(submission, sheet, Path(folder).resolve())
     parts: dict[str, list[_Part]] = {problem.number: [] for problem in sheet.problems}
@@ -61,8 +63,8 @@ def unchecked(sheet: Sheet, reason: str) -> dict[str, Answer]:
 
 
 @lru_cache(maxsize=1)
-def _sheet(path: Path, _modified: int) -> Sheet:
-    return load_sheet(path)
+def _sheet(path: Path, encoding: str | None, _modified: int) -> Sheet:
+    return load_sheet(path, encoding)
 
 
 def _parts(document: Document, numbers: Sequence[str]) -> Iterator[tuple[str | None, _Part]]:

@@ -82,7 +82,8 @@ def _load(folder: Path, name: str, sheet: Sheet, contents: Contents) -> set[str]
         return text.replace(f"{folder}/", "")
 
     try:
-        document = renamed(load(folder / name, root=folder, macros_from=[sheet.document]), relative)
+        loaded = load(folder / name, root=folder, macros_from=[sheet.document], encoding=sheet.encoding)
+        document = renamed(loaded, relative)
     except InputError as error:
         if not str(error).endswith("the file is empty"):
             contents.unreadable[name] = relative(str(error))

@@ -4,6 +4,7 @@ import os
 from importlib import metadata
 from pathlib import Path
 
+from ...reader.source.files import read_text
 from ..sheet.problems import check_sheet, load_sheet
 from .saving import save
 from .store import SOLVERS
@@ -35,9 +36,9 @@ OPENBLAS_NUM_THREADS=1 exec "$root/venv/bin/python" -P -m chalkcheck.grading.out
 """
 
 
-def build_autograder(sheet_path: Path, target: Path) -> list[str]:
+def build_autograder(sheet_path: Path, target: Path, encoding: str | None = None) -> list[str]:
     """Write the zip, and return warnings about the sheet. Raises `InputError` if it is not fit to grade by."""
-    sheet = load_sheet(sheet_path)
+    sheet = load_sheet(sheet_path, encoding)
     warnings = check_sheet(sheet)
     wheel_name, wheel = build_wheel()
     files = {
@@ -49,6 +50,7 @@ def build_autograder(sheet_path: Path, target: Path) -> list[str]:
         "sheet-name.txt": sheet_path.name.encode(),
     }
     for path in sheet.files:
-        files[f"sheet/{Path(os.path.relpath(path, sheet_path.parent)).as_posix()}"] = path.read_bytes()
+        name = Path(os.path.relpath(path, sheet_path.parent)).as_posix()
+        files[f"sheet/{name}"] = read_text(path, encoding).text.encode()
     save(target, zipped(files))
     return warnings

@@ -31,11 +31,16 @@ class Override:
     comment: str
 
 
-def read_overrides(path: Path) -> list[Override]:
+def encoding_notes(path: Path, encoding: str | None) -> Sequence[str]:
+    """A file this short can pass for several encodings, so the one that was taken is named."""
+    return read_text(path, encoding).notes if path.exists() else ()
+
+
+def read_overrides(path: Path, encoding: str | None = None) -> list[Override]:
     if not path.exists():
         return []
     try:
-        text = read_text(path)
+        text = read_text(path, encoding).text
     except InputError as error:
         raise InputError(f"{str(error).partition('; give')[0]}; save it as CSV") from error
     if not text.strip():

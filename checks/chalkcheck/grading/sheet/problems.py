@@ -68,17 +68,18 @@ class Sheet:
     problems: Sequence[Problem]
     files: Sequence[Path]  # itself, and all that it includes
     document: Document
+    encoding: str | None = None  # of every file of the run that is not Unicode
 
     def digest(self) -> str:
-        return key_of(self.path.suffix, [source.text for source in self.document.sources.values()])
+        return key_of(self.path.suffix, self.encoding, [source.text for source in self.document.sources.values()])
 
 
 def in_sheet(place: Place) -> bool:
     return place.path.startswith(_PREFIX)
 
 
-def load_sheet(path: Path) -> Sheet:
-    loaded = load(path)
+def load_sheet(path: Path, encoding: str | None = None) -> Sheet:
+    loaded = load(path, encoding=encoding)
     document = renamed(loaded, lambda name: _PREFIX + name.replace(f"{path.parent}/", "", len(path.parts) > 1))
     front, sections = split(document)
     title = next((piece.text.value.strip() for piece in front if isinstance(piece, Heading)), path.stem)
@@ -93,7 +94,7 @@ def load_sheet(path: Path) -> Sheet:
         text = only(document, list(as_context(pieces)))
         problems.append(Problem(number, section.points, text, read_citing(pieces), pieces))
     files = list(dict.fromkeys(Path(source.path) for source in loaded.sources.values()))
-    return Sheet(path, title, problems, files, document)
+    return Sheet(path, title, problems, files, document, encoding)
 
 
 def check_sheet(sheet: Sheet) -> list[str]:

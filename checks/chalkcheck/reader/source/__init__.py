@@ -21,9 +21,13 @@ _MARKDOWN_SUFFIXES = {".md", ".markdown", ".ipynb"}
 _WHOLE_LATEX = re.compile(r"^[ \t]*\\(?:documentclass|begin\{document\})", re.M)
 
 
-def load(path: Path, *, root: Path | None = None, macros_from: Sequence[Document] = ()) -> Document:
+def load(
+    path: Path, *, root: Path | None = None, macros_from: Sequence[Document] = (), encoding: str | None = None
+) -> Document:
     """Read a file and all that it includes from `root`, by default its own folder. Raises `InputError`."""
-    return _document(read_text(path), str(path), Folder(path, root or path.parent), macros_from)
+    return _document(
+        read_text(path, encoding).text, str(path), Folder(path, root or path.parent, encoding), macros_from
+    )
 
 
 def load_text(text: str, name: str = "text.md", *, macros_from: Sequence[Document] = ()) -> Document:

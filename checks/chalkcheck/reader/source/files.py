@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import codecs
 import os
 import re
 import stat
 import unicodedata
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from ...errors import InputError
 from ...limits import MAX_NOTEBOOK_BYTES, MAX_TEXT_BYTES
@@ -25,7 +27,13 @@ _SPACE = re.compile("[\x0b\x0c\xa0\u2000-\u200a\u202f\u205f\u3000]")
 _INVISIBLE = re.compile("[\x1a\xad\u200b-\u200f\u202a-\u202e\u2060\ufeff\ud800-\udfff]")
 
 
-def read_text(path: Path) -> str:
+class Decoded(NamedTuple):
+    text: str
+    notes: tuple[str, ...]  # which encoding was taken, if that was a guess
+
+
+def read_text(path: Path, encoding: str | None = None) -> Decoded:
+    """`encoding` is for bytes that are not Unicode, so that one setting serves a class whose files differ."""
     from charset_normalizer import from_bytes
 
     data = _read_bytes(path)
@@ -34,7 +42,7 @@ def read_text(path: Path) -> str:
             raise InputError(f"{path}: this is {kind}; {_WANTED}")
     decoded = from_bytes(
         data,
-        cp_isolation=["utf_8", "utf_16", "cp1252"],
+        cp_isolation=["utf_8", "utf_16", _codec(encoding or "cp1252")],
         preemptive_behaviour=False,
         # The library's statistics take formulas for noise, so they are switched off: the first valid encoding wins.
         steps=1,
@@ -44,7 +52,17 @@ def read_text(path: Path) -> str:
     ).best()
     if decoded is None or _CONTROL.search(str(decoded)):
         raise InputError(f"{path}: this is a binary file, or text that is not in UTF-8, UTF-16 or Windows-1252")
-    return clean(str(decoded))
+    guessed = not encoding and not decoded.encoding.startswith(("utf", "ascii"))
+    note = f"{path} is not saved as Unicode, and was read as {decoded.encoding}. If that is wrong, give --encoding."
+    return Decoded(clean(str(decoded)), (note,) if guessed else ())
+
+
+def _codec(encoding: str) -> str:
+    try:
+        b" ".decode(encoding, "ignore")
+    except (LookupError, ValueError):
+        raise InputError(f"unknown encoding {encoding!r}; give a name such as gbk, shift-jis or windows-1250") from None
+    return codecs.lookup(encoding).name
 
 
 def _read_bytes(path: Path) -> bytes:
@@ -77,7 +95,8 @@ def clean(text: str) -> str:
 class Folder:
     """Finds the files that a document names, and never one outside `root`."""
 
-    def __init__(self, main: Path, root: Path | None) -> None:
+    def __init__(self, main: Path, root: Path | None, encoding: str | None = None) -> None:
+        self._encoding = encoding
         self._main = main
         self._root = None if root is None else Path(os.path.realpath(root))
 
@@ -88,7 +107,7 @@ class Folder:
             if self._root is None or not Path(os.path.realpath(path)).is_relative_to(self._root):
                 reason = "is outside the document's folder"
             elif os.path.isfile(path):
-                return Source(str(path), 0, read_text(path))
+                return Source(str(path), 0, read_text(path, self._encoding).text)
         raise InputError(f"{name} {reason}")
 
     def _candidates(self, name: str, suffixes: Sequence[str], nearby: Path) -> Iterator[Path]:
