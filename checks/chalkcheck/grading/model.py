@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Literal
 
 Outcome = Literal["correct", "flawed", "review", "missing"]
@@ -11,7 +11,10 @@ Outcome = Literal["correct", "flawed", "review", "missing"]
 
 @dataclass(frozen=True)
 class Answer:
-    """What the checker makes of one submission's work on one problem. It depends on no name and no override."""
+    """What the checker makes of one submission's work on one problem. It depends on no name and no override.
+
+    Only `private` may hold anything of the key.
+    """
 
     outcome: Outcome
     reason: str
@@ -24,6 +27,16 @@ class Answer:
     repair: str = ""
     intruders: Sequence[str] = ()  # other problems whose work seems to stand in this answer
     html: str = ""  # the work, typeset, with its verdicts
+    suspected: bool = False  # it is under review for a step that is probably a mistake, at `line`
+    private: str = ""  # for the grader alone: what the key says of it
+    final: str = ""  # of a problem with an `Answer:` in the key: the same for equivalent final answers
+    final_reading: str = ""  # that final answer, in LaTeX
+    unplaced: Mapping[str, str] = field(default_factory=dict)  # passages that may be the answer: typeset, by name
+    fault: str = ""  # what kept the check from finishing: an internal error, no solver, the clock. Never to be stored.
+
+    @property
+    def first_error_line(self) -> int | None:
+        return self.line if self.outcome == "flawed" or self.suspected else None
 
 
 @dataclass(frozen=True)

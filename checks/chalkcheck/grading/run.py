@@ -147,7 +147,7 @@ def _grade(submission: Submission, problem: Problem, answer: Answer) -> Grade:
         submission.student,
         problem.number,
         answer.outcome,
-        first_error_line=answer.line if answer.outcome == "flawed" else None,
+        first_error_line=answer.first_error_line,
         file=_shown(submission, answer.file),
         reason=answer.reason,
         points=problem.points if answer.outcome == "correct" else None,

@@ -62,7 +62,8 @@ def decide(sheet: Sheet, problem: Problem, judgement: Judgement) -> Answer:
         errors = [one for one in judgement.rulings if one.result.verdict in MISTAKES]
         if answer.outcome == "flawed" and judgement.rulings.index(ruling) <= judgement.rulings.index(errors[0]):
             answer = _review(ruling.result.place, f"this seems to be work on problem {number}.", ruling.result.line)
-    return replace(answer, intruders=tuple(intruders))
+    fault = next((ruling.result.fault for ruling in judgement.rulings if ruling.result.fault), "")
+    return replace(answer, intruders=tuple(intruders), fault=fault)
 
 
 def _intruders(sheet: Sheet, problem: Problem, judgement: Judgement) -> dict[str, Ruling]:
@@ -86,6 +87,9 @@ def _outcome(problem: Problem, judgement: Judgement) -> Answer:
     pieces = judgement.derivation.document.pieces
     if errors := [ruling for ruling in steps if ruling.result.verdict in MISTAKES]:
         return _flawed(problem, errors, steps)
+    if suspect := next((ruling.result for ruling in steps if ruling.result.kind == "suspect"), None):
+        reason = f"a step is probably a mistake. {suspect.message}"
+        return replace(_review(suspect.place, reason, suspect.line), suspected=True, repair=suspect.repair or "")
     added = dict(added_assumptions(problem, judgement))
     assuming = next((_review(fact.place, reason) for fact, reason in added.items()), None)
     if not steps:

@@ -111,7 +111,8 @@ def _mark_part(sheet: Sheet, problem: Problem, part: _Part, typeset: bool) -> An
     except Exception as error:  # a fault of ours on one problem must not cost the others
         if os.environ.get("CHALKCHECK_DEBUG"):
             raise
-        return Answer("review", f"Not checked: the checker failed on it ({type(error).__name__}).", part.document.path)
+        fault = f"the checker failed on it ({type(error).__name__})"
+        return Answer("review", f"Not checked: {fault}.", part.document.path, fault=fault)
     answer = replace(answer, file=answer.file or (part.pieces[0].text.source if part.pieces else part.document).path)
     if typeset and part.pieces:
         shown = replace(judgement.result, document=replace(part.document, pieces=part.pieces))
