@@ -8,7 +8,8 @@ from chalkcheck.reader import read
 from chalkcheck.reader.discourse import interpreting
 from chalkcheck.reader.source import load_text
 
-TEXTS = re.split(r"(?m)^## .*\n", (Path(__file__).parents[1] / "cases/sentences.md").read_text("utf-8"))[1:]
+CASES = (Path(__file__).parents[1] / "cases/sentences.md").read_text("utf-8")
+TEXTS = re.split(r"(?m)^## .*\n(?:<!--.*\n)*", CASES)[1:]
 PIECE = re.compile(r"\$\$.*?\$\$|\$.*?\$|\w+|\S|\n\n", re.DOTALL)
 ODD_FORMULAS = ["$x =$", "$= 1$", "$\\forall x$", "$\\implies$", "$a \\le ) b$", "$1, 2$", "$\\exists y : y > 0$"]
 
