@@ -6,10 +6,13 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.lock -
 # As pip does for a wheel. Where Python may not write bytecode, every start would compile the source again.
 COMPILE := $(BIN)/python -m compileall -q checks theorems
 
-.PHONY: verify test lint bench install lock
+.PHONY: verify quick test lint bench install lock
 
 verify: .venv/has-chalkcheck
 	$(BIN)/chalkcheck verify $(ARGS)
+
+quick: .venv/has-dev
+	$(BIN)/pytest --numprocesses auto --sample 100 tests/formula tests/source tests/kernel tests/cases $(ARGS)
 
 test: .venv/has-dev
 	$(BIN)/pytest --numprocesses auto $(ARGS)
