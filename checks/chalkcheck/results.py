@@ -30,6 +30,8 @@ class StepResult:
     needs: tuple[str, ...] = ()
     rests_on: tuple[int, ...] = ()  # lines of the earlier steps, not proved, that it follows from
     uses: tuple[int, ...] = ()  # lines of all the assumptions and steps that its proof uses
+    rests_on_places: tuple[Place, ...] = ()  # the same two with their files and cells, for a report to link to
+    uses_places: tuple[Place, ...] = ()
     counterexample: Mapping[str, str] | None = None
     sides: tuple[str, str] | None = None  # the left and right values at the counterexample
     repair: str | None = None  # LaTeX: the step after one small edit that makes it provable

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ..kernel import ancestry
 from ..prover import explain
+from ..reader.document import Place
 from ..reader.statements import Fact, Step
 from ..terms import Term
 from . import wording
@@ -32,6 +33,7 @@ def uphold(docket: Docket, claim: Term, proof: Proof, reading: str = "") -> tupl
     lemmas = [lemma.title for lemma in docket.lemmas if lemma.theorem in proof.lemmas] if proof.lemmas else []
     own = ancestry([proof.theorem], stop=(premise.theorem for premise in proof.used))
     axioms = {part.detail for part in own if part.rule == "axiom"}.union(*(before.result.axioms for before in earlier))
+    used = sorted({_origin(docket, fact) for fact in facts})
     upheld = ruling(
         step,
         "proved" if proved else "conditional",
@@ -40,7 +42,9 @@ def uphold(docket: Docket, claim: Term, proof: Proof, reading: str = "") -> tupl
         by=_distinct(lemmas, (fact.title for fact in facts), explain(proof.theorem, given)),
         needs=needs,
         rests_on=tuple(sorted({before.step.line for before in unproved})),
-        uses=tuple(sorted({_line_of(docket, fact) for fact in facts if fact.place.path == step.place.path})),
+        uses=tuple(sorted({place.line for place in used if place.path == step.place.path})),
+        rests_on_places=tuple(sorted({_place_of(before.step) for before in unproved})),
+        uses_places=tuple(used),
         axioms=tuple(sorted(axioms)),
         cited=_distinct(lemmas, *(before.cited for before in earlier)),
     )
@@ -55,9 +59,14 @@ def _distinct(*groups: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(text for group in groups for text in group if text))
 
 
-def _line_of(docket: Docket, fact: Fact) -> int:
+def _place_of(step: Step) -> Place:
+    """From the line of its relation sign."""
+    return replace(step.place, line=step.line, column=step.place.column if step.line == step.place.line else 0)
+
+
+def _origin(docket: Docket, fact: Fact) -> Place:
     claimed = docket.ledger.ruling_on(fact) if fact.kind == "claimed" else None
-    return claimed.step.line if claimed else fact.place.line
+    return _place_of(claimed.step) if claimed else fact.place
 
 
 def _assumptions(docket: Docket, proof: Proof, unproved: Sequence[Ruling]) -> tuple[Fact, ...]:
@@ -74,7 +83,7 @@ def _assumptions(docket: Docket, proof: Proof, unproved: Sequence[Ruling]) -> tu
 def _grounds(step: Step, needs: Sequence[str], unproved: Sequence[Ruling], proof: Proof) -> str:
     parts = []
     if unproved:
-        places = [replace(before.step.place, line=before.step.line) for before in unproved]
+        places = [_place_of(before.step) for before in unproved]
         steps = "a step that is" if len(unproved) == 1 else "steps that are"
         parts.append(f"It follows from {steps} not proved, on {wording.lines(places, step.place)}.")
     if proof.recovers:
