@@ -41,7 +41,8 @@ def marked(case: str) -> Answer:
         work = Path(name, "work.md")
         work.write_text(f"## Problem 1\n{CASES[case][2]}", encoding="utf-8")
         submission = Submission("student", {"work.md": File(work, "work.md")})
-        return mark_submission(sheet_for(case.partition("/")[0], Path(name)), submission, typeset=False)["1"]
+        sheet = load_sheet(sheet_for(case.partition("/")[0], Path(name)))
+        return mark_submission(sheet, submission, typeset=False)["1"]
 
 
 @pytest.mark.parametrize("problem", PROBLEMS)

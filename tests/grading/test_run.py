@@ -109,10 +109,10 @@ def test_an_interrupted_run_resumes(course: Path) -> None:
     assert (result.checked, outcomes(result)) == (1, OUTCOMES)
 
 
-def kill_at_ben(sheet: Path, submission: Submission, encoding: str | None) -> dict[str, Answer]:
+def kill_at_ben(sheet, submission: Submission) -> dict[str, Answer]:
     if submission.student == "ben":
         os.kill(os.getpid(), signal.SIGKILL)
-    return mark_submission(sheet, submission, encoding=encoding)
+    return mark_submission(sheet, submission)
 
 
 def test_a_killed_worker_costs_one_students_rows_for_one_run(course: Path, monkeypatch: pytest.MonkeyPatch) -> None:

@@ -1,10 +1,11 @@
 """`chalkcheck grade`, from the sheet and the submissions to the output folder."""
 
 import os
+import pickle
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, replace
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -52,6 +53,7 @@ def grade(
         raise InputError(f"{folder} holds the submissions; choose another folder for the output")
     ensure_writable(folder)
     problems = load_sheet(Path(sheet), encoding)
+    frozen = pickle.dumps(problems)
     overrides.read_overrides(folder / overrides.FILE_NAME, encoding)  # a typo should not cost a whole run
     store = Store(folder / _STATE / "answers")
     sheet_key = key_of(checker_version(), problems.digest())
@@ -62,7 +64,7 @@ def grade(
         digests = {submission.student: submission.digest() for submission in found}
         keys = {student: key_of(sheet_key, digest) for student, digest in digests.items()}
         waiting = {keys[one.student]: one for one in found if not _settled(store, keys[one.student], timeout)}
-        _check(problems, waiting, store, jobs, timeout, progress)
+        _check(problems, frozen, waiting, store, jobs, timeout, progress)
 
     def answers_of(student: str) -> Answers:
         return {number: Answer(**answer) for number, answer in store.get(keys[student])["answers"].items()}
@@ -80,13 +82,14 @@ def _settled(store: Store, key: str, timeout: float) -> bool:
 
 def _check(
     sheet: Sheet,
+    frozen: bytes,
     waiting: Mapping[str, Submission],
     store: Store,
     jobs: int | None,
     timeout: float,
     progress: Callable[[int, int], None] | None,
 ) -> None:
-    mark = partial(mark_submission, sheet.path, encoding=sheet.encoding)
+    mark = partial(_mark, frozen)
     work = {key: partial(mark, submission) for key, submission in waiting.items()}
     for done, (key, answers) in enumerate(run_jobs(work, jobs, timeout), 1):
         retry_above = None
@@ -96,6 +99,14 @@ def _check(
         store.put(key, {"answers": {key: asdict(value) for key, value in answers.items()}, "retry_above": retry_above})
         if progress:
             progress(done, len(work))
+
+
+_thaw = lru_cache(maxsize=1)(pickle.loads)  # so that a worker reads the problems once
+
+
+def _mark(frozen_sheet: bytes, submission: Submission) -> dict[str, Answer]:
+    """Workers are handed the sheet as it was loaded. The file may be edited while they run."""
+    return mark_submission(_thaw(frozen_sheet), submission)
 
 
 def _publish(

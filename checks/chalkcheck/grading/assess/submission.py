@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,7 +13,7 @@ from ..intake.contents import Contents, open_submission
 from ..intake.headings import number_in_name, split
 from ..intake.submissions import Submission
 from ..model import Answer
-from ..sheet.problems import Problem, Sheet, load_sheet
+from ..sheet.problems import Problem, Sheet
 
 _PICTURE = re.compile(r"\\include(?:graphics|pdf)|!\[[^\]]*\]\(|<img\b")
 
@@ -32,10 +31,7 @@ class _Part:
         return ["".join(piece.text.value.split()) for piece in self.pieces if isinstance(piece, Formula)]
 
 
-def mark_submission(
-    sheet_path: Path, submission: Submission, typeset: bool = True, encoding: str | None = None
-) -> dict[str, Answer]:
-    sheet = _sheet(sheet_path, encoding, sheet_path.stat().st_mtime_ns)
+def mark_submission(sheet: Sheet, submission: Submission, typeset: bool = True) -> dict[str, Answer]:
     with TemporaryDirectory(prefix="chalkcheck-") as folder:
         contents = open_submission(submission, sheet, Path(folder).resolve())
     parts: dict[str, list[_Part]] = {problem.number: [] for problem in sheet.problems}
@@ -60,11 +56,6 @@ def mark_submission(
 
 def unchecked(sheet: Sheet, reason: str) -> dict[str, Answer]:
     return {problem.number: Answer("review", f"Not checked: {reason}.") for problem in sheet.problems}
-
-
-@lru_cache(maxsize=1)
-def _sheet(path: Path, encoding: str | None, _modified: int) -> Sheet:
-    return load_sheet(path, encoding)
 
 
 def _parts(document: Document, numbers: Sequence[str]) -> Iterator[tuple[str | None, _Part]]:

@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from ...errors import InputError
 from ...limits import MAX_SUBMISSIONS
@@ -30,10 +31,20 @@ class File:
 
 
 @dataclass(frozen=True)
+class Account:
+    """How a platform knows a student, from the names in its download."""
+
+    platform: Literal["canvas", "moodle"]
+    id: str
+    attachment: str = ""  # Canvas's number of one of their files
+
+
+@dataclass(frozen=True)
 class Submission:
     student: str
     files: Mapping[str, File]  # by the name that the student gave each
     late: bool = False
+    account: Account | None = None
 
     def digest(self) -> str:
         """Changes when, and only when, a file's name or content does."""
@@ -62,6 +73,7 @@ class _Entry:
     owner: _Owner
     own_name: str  # of a file
     late: bool = False
+    account: Account | None = None
 
 
 def find_submissions(source: Path, scratch: Path, ignore: Collection[Path] = ()) -> tuple[list[Submission], list[str]]:
@@ -129,10 +141,13 @@ def _entries(folder: Path, paths: Sequence[Path]) -> Iterator[_Entry]:
         if path.name in submitters:
             yield from (_Entry(path, owner, path.name) for owner in submitters[path.name])
         elif match := _MOODLE.fullmatch(path.name):
-            yield _Entry(path, _Owner(match["name"], match["id"]), match["file"] or path.name)
+            owner = _Owner(match["name"], match["id"])
+            yield _Entry(path, owner, match["file"] or path.name, account=Account("moodle", owner.id))
         elif (match := canvas.get(path)) and attachments[match["attachment"]] <= 1:
             owner = _Owner(f"anon_{match['alias']}") if match["alias"] else _Owner(match["name"], match["id"])
-            yield _Entry(path, owner, match["file"], "LATE" in path.name[: match.start("file")].upper().split("_"))
+            late = "LATE" in path.name[: match.start("file")].upper().split("_")
+            account = Account("canvas", owner.id, match["attachment"] or "") if owner.id else None
+            yield _Entry(path, owner, match["file"], late, account)
         elif path.name != _GRADESCOPE_INDEX:
             yield _Entry(path, _Owner(path.name if path.is_dir() else path.stem), path.name)
 
@@ -171,7 +186,8 @@ def _gather(entries: Iterator[_Entry], folder: Path, damaged: Collection[Path], 
                     name = f"again-{name}"
                 files[name] = File(path, _printable(path.relative_to(folder).as_posix()), path in damaged)
         student = f"{owner.name} ({owner.id})" if namesakes[owner.name] > 1 and owner.id else owner.name
-        submissions.append(Submission(student, files, any(entry.late for entry in own)))
+        account = max((entry.account for entry in own if entry.account), key=lambda one: one.attachment, default=None)
+        submissions.append(Submission(student, files, any(entry.late for entry in own), account))
     return sorted(submissions, key=lambda submission: natural_order(submission.student))
 
 

@@ -56,6 +56,10 @@ class Problem:
             if step.role == "goal" and step.readings
         ]
 
+    def digest(self) -> str:
+        """Changes with the problem's words, formulas or points, and not with the rest of the sheet."""
+        return key_of(self.points, "".join("".join(piece.text.value for piece in self.as_written).split()))
+
     @cached_property
     def variables(self) -> frozenset[Term]:
         return frozenset([*self.derivation.symbols, AMBIENT])
