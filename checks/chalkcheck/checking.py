@@ -5,6 +5,7 @@ from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
+from .errors import InputError, internal_error
 from .judge import Library, judge
 from .reader import read
 from .reader.document import Document, Place
@@ -71,8 +72,13 @@ def check_document(
     progress: Progress | None = None,
 ) -> DocumentResult:
     document = load(source, macros_from=context) if isinstance(source, Path) else source
-    derivation = read(document, context)
-    judgement = judge(derivation, library=library, progress=progress)
+    try:
+        derivation = read(document, context)
+        judgement = judge(derivation, library=library, progress=progress)
+    except InputError:
+        raise
+    except Exception as error:
+        return _unchecked(document, internal_error(error))
     if not certificates:
         return judgement.result
     from .report.certificates import certify
@@ -82,7 +88,12 @@ def check_document(
 
 
 def killed(document: Document) -> DocumentResult:
-    """The whole file as one undecided step, so that it never passes for a file without faults."""
-    message = "The process that checked this file was killed, perhaps for want of memory."
-    step = StepResult(Place(document.path, 0, 1, 0, 1, 0), 1, "", "", "undecided", message)
-    return DocumentResult(document.path, (step,), sources=tuple(document.sources.values()), document=document)
+    return _unchecked(document, "its process was killed, perhaps for want of memory")
+
+
+def _unchecked(document: Document, fault: str) -> DocumentResult:
+    """The whole file as one undecided step, so that it never passes for a file without mistakes."""
+    message = f"The check of this file did not finish: {fault}."
+    step = StepResult(Place(document.path, 0, 1, 0, 1, 0), 1, "", "", "undecided", message, fault=fault)
+    sources = tuple(document.sources.values())
+    return DocumentResult(document.path, (step,), sources=sources, document=document, faults=(fault,))

@@ -58,6 +58,7 @@ class StepResult:
             "counterexample": None if self.counterexample is None else dict(self.counterexample),
             "sides": None if self.sides is None else list(self.sides),
             "repair": self.repair,
+            "fault": self.fault or None,
             "file": self.place.path,
             "cell": self.place.cell or None,
         }
@@ -72,6 +73,7 @@ class DocumentResult:
     sources: tuple[Source, ...] = field(default=(), repr=False)
     document: Document | None = field(default=None, repr=False, compare=False)  # for reports to typeset
     certificate: str | None = field(default=None, repr=False, compare=False)  # of the proved steps, when asked for
+    faults: tuple[str, ...] = ()  # what kept any part of the check from finishing. With one, the run is incomplete.
 
     @property
     def counts(self) -> dict[Verdict, int]:
@@ -81,6 +83,8 @@ class DocumentResult:
 
     def passed(self, *, strict: bool = False) -> bool:
         """Whether no step is refuted or ill-formed; or, if `strict`, whether there is work and all of it is proved."""
+        if self.faults:
+            return False
         if strict:
             return bool(self.steps) and all(step.verdict == "proved" for step in (*self.steps, *self.goals))
         return not any(step.verdict in MISTAKES for step in self.steps)
@@ -91,6 +95,7 @@ class DocumentResult:
             "steps": [step.to_json() for step in self.steps],
             "goals": [goal.to_json() for goal in self.goals],
             "notes": list(self.notes),
+            "faults": list(self.faults),
         }
 
     def _repr_html_(self) -> str:
@@ -104,6 +109,11 @@ class CheckResult:
     """What `check` found, a document for each file in the order given."""
 
     documents: tuple[DocumentResult, ...]
+
+    @property
+    def faults(self) -> tuple[str, ...]:
+        """What kept the run from being complete, each after the name of its file."""
+        return tuple(f"{document.path}: {fault}" for document in self.documents for fault in document.faults)
 
     def passed(self, *, strict: bool = False) -> bool:
         return all(document.passed(strict=strict) for document in self.documents)

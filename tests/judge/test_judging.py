@@ -74,7 +74,7 @@ def test_a_proof_rests_on_stated_assumptions_alone() -> None:
     assert all(fact.kind != "claimed" for fact in last.assumptions)
 
 
-@pytest.mark.parametrize(("error", "words"), [(ClockStopped("late"), "clock"), (KeyError("bug"), "internal error")])
+@pytest.mark.parametrize(("error", "words"), [(ClockStopped("late"), "late"), (KeyError("bug"), "internal error")])
 def test_a_failed_search_costs_only_a_verdict(monkeypatch: pytest.MonkeyPatch, error: Exception, words: str) -> None:
     def fail(*_: object, **__: object) -> None:
         monkeypatch.setattr(findings, "prove", prove)
@@ -83,7 +83,7 @@ def test_a_failed_search_costs_only_a_verdict(monkeypatch: pytest.MonkeyPatch, e
     monkeypatch.delenv("CHALKCHECK_DEBUG", raising=False)
     monkeypatch.setattr(findings, "prove", fail)
     first, second = judged("Let $x$ be real. Then $x^2 \\ge 0$. Hence $1 + 1 = 3$.").result.steps
-    assert first.verdict == "undecided" and words in first.message
+    assert first.verdict == "undecided" and words in first.message and words in first.fault
     assert second.verdict == "refuted"
 
 

@@ -213,7 +213,9 @@ def test_a_solver_that_overruns_is_killed_and_replaced(monkeypatch):
     u, v, w = map(var, "uvw")
     hard = implies(op("and", *map(INTEGERS, (u, v, w))), ~eq(u**3 + v**3 + w**3, 33))
     monkeypatch.setattr(solver, "SECONDS", 0.3)
+    solver.stop()
     with pytest.raises(ClockStopped):
         solve(hard, work=10**9)
     monkeypatch.undo()
+    solver.stop()
     assert solve(le(x, x * x + 1))

@@ -211,7 +211,7 @@ def test_the_command_fails_on_a_rejection(folder):
 def test_cvc5_decides_polynomials_and_integers(assertion, outcome):
     pytest.importorskip("cvc5")
     problem = f"(set-logic QF_NIRA)\n(declare-const x Real)\n(assert {assertion})\n"
-    assert solvers.decide([problem], "cvc5", lambda done, total: None) == {problem: outcome}
+    assert solvers.decide([problem], "cvc5", lambda done, total: None, []) == {problem: outcome}
 
 
 def never_answers(problem):

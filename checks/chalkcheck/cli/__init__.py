@@ -13,7 +13,7 @@ from typing import Annotated
 
 import typer
 
-from ..errors import InputError
+from ..errors import InputError, internal_error
 
 COMMANDS = ("check", "verify", "grade", "gradescope", "recheck")
 # Terms are many, long-lived and free of cycles: at Python's own thresholds a fifth of a run goes on collecting garbage.
@@ -54,4 +54,7 @@ def main() -> None:
         app(prog_name="chalkcheck")
     except InputError as error:
         typer.echo(f"error: {error}", err=True)
+        sys.exit(2)
+    except Exception as error:
+        typer.echo(f"error: the run was ended by {internal_error(error)}", err=True)
         sys.exit(2)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from .common import EncodingOption, JsonOption, ReportOption, print_json, progress_bar
+from .common import EncodingOption, JsonOption, ReportOption, finish, print_json, progress_bar
 
 
 def check(
@@ -21,7 +21,7 @@ def check(
 ) -> None:
     """Give a verdict on each step of a document.
 
-    The exit status is 1 if a step is refuted or ill-formed, and 2 if a file cannot be opened.
+    The exit status is 1 if a step is refuted or ill-formed, and 2 if a file cannot be opened or the run is incomplete.
     """
     from .. import checking
     from ..terminal import render_check
@@ -34,4 +34,4 @@ def check(
         typer.echo(render_check(result))
     if report is not None:
         typer.echo(f"Report: {report / 'index.html'}", err=as_json)
-    raise typer.Exit(0 if result.passed(strict=strict) else 1)
+    finish(result.passed(strict=strict), result.faults)

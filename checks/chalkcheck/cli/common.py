@@ -2,11 +2,11 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from time import monotonic
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
 
@@ -27,6 +27,13 @@ _PATIENCE = 1.0  # seconds before a run counts as long
 
 def print_json(data: object) -> None:
     typer.echo(json.dumps(data, indent=2))
+
+
+def finish(passed: bool, faults: Sequence[str]) -> NoReturn:
+    """End a command whose results are all written. An incomplete run has status 2, whatever it found."""
+    for fault in faults:
+        typer.echo(f"error: the run is incomplete: {''.join(filter(str.isprintable, fault))}", err=True)
+    raise typer.Exit(2 if faults else 0 if passed else 1)
 
 
 @contextmanager

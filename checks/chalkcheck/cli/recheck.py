@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from .common import JsonOption, print_json, progress_bar
+from .common import JsonOption, finish, print_json, progress_bar
 
 if TYPE_CHECKING:
     from ..rechecking import RecheckResult
@@ -37,7 +37,7 @@ def recheck(
         typer.echo("\n".join(_describe(result)))
     if result.solver != "cvc5":
         typer.echo(f"note: {_WITHOUT_CVC5}", err=True)
-    raise typer.Exit(0 if result.passed else 1)
+    finish(result.passed, result.faults)
 
 
 def _describe(result: "RecheckResult") -> Iterator[str]:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ..errors import InputError
-from .common import JsonOption, ReportOption, print_json, progress_bar
+from .common import JsonOption, ReportOption, finish, print_json, progress_bar
 
 
 def verify(
@@ -38,7 +38,7 @@ def verify(
         typer.echo(render_verify(result, values=bool(names or settings)))
     if report is not None:
         typer.echo(f"Report: {report / 'index.html'}", err=as_json)
-    raise typer.Exit(0 if result.passed else 1)
+    finish(result.passed, result.faults)
 
 
 def _key_and_value(setting: str) -> tuple[str, str]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 
-from ..kernel import ClockStopped
 from ..reader.statements import Reading, Step, Symbol
 from ..refuter import Counterexample
 from ..terms import Term
@@ -79,10 +78,7 @@ def _stipulated(docket: Docket, grounds: Grounds) -> str:
 
 def _refuted(docket: Docket, grounds: Grounds, counterexample: Counterexample, involved: Sequence[Symbol]) -> Ruling:
     def provable(claim: Term) -> bool:
-        try:
-            return docket.grounds(claim).prove_plainly("quick", citing=False) is not None
-        except ClockStopped:
-            return False
+        return docket.grounds(claim).prove_plainly("quick", citing=False) is not None
 
     sentences = [f"{wording.fails(counterexample)}."]
     if undeclared := [symbol for symbol in involved if symbol.origin == "undeclared"]:

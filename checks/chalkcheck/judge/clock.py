@@ -6,7 +6,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-STEP_SECONDS = 30
+STEP_SECONDS = 120
 _AGAIN = 0.1  # Python drops an exception raised inside a finaliser, so the clock keeps ringing
 
 

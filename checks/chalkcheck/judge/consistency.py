@@ -1,10 +1,9 @@
 """Whether formulas can all be true at once: a model says yes, a proof of falsity says no, and neither may be found."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from typing import Literal
 
-from ..kernel import ClockStopped, assume
+from ..kernel import assume
 from ..prover import prove
 from ..reader.statements import Fact, Symbol
 from ..refuter import find_model
@@ -55,9 +54,7 @@ class Consistency:
     def _clash(self, group: tuple[Term, ...], effort: SearchEffort) -> tuple[Term, ...]:
         key = frozenset(group), effort
         if key not in self._clashes:
-            theorem = None
-            with suppress(ClockStopped):
-                theorem = prove(FALSE, [assume(presupposed(formula)) for formula in group], effort=effort)
+            theorem = prove(FALSE, [assume(presupposed(formula)) for formula in group], effort=effort)
             used = theorem.hypotheses if theorem else frozenset()
             self._clashes[key] = tuple(formula for formula in group if presupposed(formula) in used)
         return self._clashes[key]

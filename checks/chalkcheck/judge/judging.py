@@ -1,15 +1,15 @@
 """Judge a derivation's steps in order, so that each can use those before it and none can end the run."""
 
-import os
 from collections.abc import Callable
 from dataclasses import replace
 
-from ..kernel.errors import ClockStopped, TooLarge
+from ..errors import internal_error
+from ..kernel.errors import Incomplete, TooLarge
 from ..reader.document import Place
 from ..reader.statements import Derivation
 from ..results import StepResult
 from .accusation import without_meaning
-from .clock import OutOfTime, time_limit
+from .clock import STEP_SECONDS, OutOfTime, time_limit
 from .consistency import Consistency
 from .docket import Docket
 from .hearing import hear
@@ -50,15 +50,20 @@ def _hear_safely(docket: Docket) -> tuple[Ruling, Standing]:
     try:
         with time_limit():
             return hear(docket)
-    except (ClockStopped, OutOfTime):
-        message = "The clock stopped the search before it found a proof or a counterexample."
-    except (TooLarge, RecursionError, MemoryError):
-        message = "It is too large to be checked."
+    except OutOfTime:
+        fault = f"the clock stopped the search after {STEP_SECONDS} s of computing"
+    except Incomplete as error:
+        fault = str(error)
+    except MemoryError:
+        fault = "the search ran out of memory"
+    except (TooLarge, RecursionError):
+        fault = ""
     except Exception as error:
-        if os.environ.get("CHALKCHECK_DEBUG"):
-            raise
-        message = f"An internal error ({type(error).__name__}) stopped the check of this step. The fault is not yours."
+        fault = internal_error(error)
     step = docket.step
+    message = (
+        f"Its check did not finish: {fault}. The fault is not yours." if fault else "It is too large to be checked."
+    )
     # The reading is left unprinted, as printing it may be what failed.
-    result = StepResult(step.place, step.line, step.source, "", "undecided", message)
+    result = StepResult(step.place, step.line, step.source, "", "undecided", message, fault=fault)
     return Ruling(step, result, step.readings[0].term), Standing.OPEN

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..kernel import Theorem
+from ..kernel.errors import Incomplete
 from ..reader import read
 from ..reader.source import load
 from ..reader.statements import Derivation
@@ -104,6 +105,9 @@ class Library:
             checked[path] = []  # so that a proof cannot cite itself, however indirectly
             try:
                 rulings = judge(read(load(path)), library=replace(self, forbidden=())).rulings
+                for ruling in rulings:
+                    if ruling.result.fault:
+                        raise Incomplete(ruling.result.fault)
             except BaseException:
                 del checked[path]
                 raise

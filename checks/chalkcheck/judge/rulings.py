@@ -45,6 +45,12 @@ class Judgement:
     contradictory: tuple[Fact, ...] = ()  # assumptions that were shown to contradict each other
 
     @property
+    def faults(self) -> tuple[str, ...]:
+        """What kept the reading or a step's check from finishing, in the context too."""
+        causes = (*self.derivation.faults, *(ruling.result.fault for ruling in self.rulings))
+        return tuple(dict.fromkeys(filter(None, causes)))
+
+    @property
     def result(self) -> DocumentResult:
         """The verdicts on the document itself, without those on its context."""
         document = self.derivation.document
@@ -65,4 +71,5 @@ class Judgement:
             notes=(*document.warnings, *self.notes),
             sources=tuple(document.sources.values()),
             document=document,
+            faults=self.faults,
         )

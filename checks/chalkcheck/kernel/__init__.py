@@ -6,7 +6,7 @@
 | axioms/ | every axiom |
 | notation.py, defined.py | what notation means, and where it is defined |
 | normal.py, polynomial.py, sums.py, calculus.py | the normal form |
-| obligation.py, solver.py | what z3 is asked |
+| obligation.py, solver.py, process.py | what z3 is asked |
 | enclosure.py | numeric bounds |
 | certificate.py | replaying a stored proof |
 """

@@ -1,8 +1,7 @@
 """The z3 program, in a process that can be killed. An answer depends only on the questions of its own session."""
 
+import atexit
 import os
-import select
-import subprocess
 import sysconfig
 import threading
 from functools import cache, lru_cache
@@ -10,14 +9,15 @@ from importlib.util import find_spec
 from pathlib import Path
 from shutil import which
 
-from .errors import ClockStopped, KernelError
+from .errors import SolverFailed
 from .obligation import Theory
+from .process import SolverProcess
 
 _TACTICS = {"linear": "smt", "mixed": "smt", "real": "qfnra-nlsat"}
-SECONDS = 6.0  # z3 overruns its own limits on high degrees
+SECONDS = 30.0  # of CPU time for one question, which is far beyond any budget of work
 
-_Owner = tuple[int, int, bool]  # a process, a thread, and whether this z3 serves sessions: a fork starts its own
-_running: dict[_Owner, subprocess.Popen[bytes]] = {}
+_Owner = tuple[int, bool]  # a thread, and whether this z3 serves sessions
+_running: dict[_Owner, SolverProcess] = {}
 _sessions: dict[_Owner, object] = {}
 _RESET = "(reset)(set-option :produce-unsat-cores true)"
 
@@ -30,31 +30,31 @@ def _program() -> str:
     folders = [sysconfig.get_path("scripts"), *(str(folder / "bin") for folder in above), *os.get_exec_path()]
     if found := which("z3", path=os.pathsep.join(folders)):
         return found
-    raise KernelError("the z3 program of the z3-solver package was not found")
+    raise SolverFailed("the z3 program of the z3-solver package was not found")
 
 
 def _run(script: str, owner: _Owner) -> list[str]:
-    if owner not in _running:
-        pipe = subprocess.PIPE
-        _running[owner] = subprocess.Popen([_program(), "-in", "-memory:700"], stdin=pipe, stdout=pipe, stderr=pipe)
-    z3, answer = _running[owner], b""
-    try:
-        if z3.stdin and z3.stdout:
-            z3.stdin.write(f'{script}(echo "done")\n'.encode())
-            z3.stdin.flush()
-            while not answer.endswith(b"done\n") and select.select([z3.stdout], [], [], SECONDS)[0]:
-                if not (chunk := os.read(z3.stdout.fileno(), 1 << 16)):
-                    break
-                answer += chunk
-    except BrokenPipeError:
-        pass
-    finally:
-        if not answer.endswith(b"done\n"):  # after an interrupt too, or the next question would get this answer
-            _running.pop(owner).kill()
-            z3.wait()
-    if not answer.endswith(b"done\n"):
-        raise ClockStopped(f"the solver was stopped after {SECONDS:.0f} s")
-    return answer.decode().splitlines()
+    if owner not in _running or _running[owner].ended.is_set():
+        _running[owner] = SolverProcess([_program(), "-in", "-memory:700"], SECONDS)
+    return _running[owner].run(script)
+
+
+@atexit.register
+def stop() -> None:
+    """End this process's solvers. The next question starts one again."""
+    _sessions.clear()
+    while _running:
+        _running.popitem()[1].end()
+
+
+def _leave_to_parent() -> None:
+    _sessions.clear()
+    while _running:
+        _running.popitem()[1].let_go()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_leave_to_parent)
 
 
 Answer = tuple[str, tuple[int, ...]]  # `sat`, `unknown`, or `unsat` with the numbers of the assertions that clash
@@ -62,14 +62,14 @@ Answer = tuple[str, tuple[int, ...]]  # `sat`, `unknown`, or `unsat` with the nu
 
 def _check(script: str, command: str, work: int, owner: _Owner) -> Answer:
     answer = _run(f"{script}(set-option :rlimit {work}){command}(set-option :rlimit 0)(get-unsat-core)", owner)
-    if answer[0] == "unsat" and answer[1].startswith(("(p", "()")):
-        return "unsat", tuple(sorted(int(name[1:]) for name in " ".join(answer[1:-1]).strip("()").split()))
-    return "sat" if answer[0] == "sat" else "unknown", ()
+    if answer[:1] == ["unsat"] and answer[1].startswith(("(p", "()")):
+        return "unsat", tuple(sorted(int(name[1:]) for name in " ".join(answer[1:]).strip("()").split()))
+    return "sat" if answer[:1] == ["sat"] else "unknown", ()
 
 
 @lru_cache(maxsize=2048)
 def _alone(problem: str, theory: Theory, work: int) -> Answer:
-    owner = os.getpid(), threading.get_ident(), False
+    owner = threading.get_ident(), False
     return _check(_RESET + problem, f"(check-sat-using {_TACTICS[theory]})", work, owner)
 
 
@@ -77,7 +77,7 @@ def ask(problem: str, theory: Theory, work: int, session: object = None) -> Answ
     """Within `work` of z3's own steps. The linear problems of one `session` share a reset, which costs most."""
     if session is None or theory != "linear":
         return _alone(problem, theory, work)
-    owner = os.getpid(), threading.get_ident(), True
+    owner = threading.get_ident(), True
     logic, assertions = problem.split("\n", 1)
     start = "(pop)" if _sessions.pop(owner, None) is session else _RESET + logic
     answer = _check(f"{start}(push){assertions}", "(check-sat)", work, owner)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
-from ..results import JSON_FORMAT, DocumentResult, Verdict
+from ..results import JSON_FORMAT, CheckResult, DocumentResult, Verdict
 
 if TYPE_CHECKING:
     from ..experiments.errata import ErratumKind
@@ -97,9 +97,16 @@ class VerifyResult:
     lemmas: tuple[VerifiedResult, ...] = ()  # the other documents that the proofs cite, if a report was asked for
 
     @property
+    def faults(self) -> tuple[str, ...]:
+        """What kept the run from being complete, each after the name of its file."""
+        proofs = [result.proof for result in (*self.results, *self.lemmas)]
+        claims = [check for erratum in self.errata for check in (erratum.printed_check, erratum.corrected_check)]
+        return CheckResult((*proofs, *filter(None, claims))).faults
+
+    @property
     def passed(self) -> bool:
         """Errata are false by design, and fail nothing."""
-        return all(result.passed for result in self.results)
+        return not self.faults and all(result.passed for result in self.results)
 
     def to_json(self) -> dict[str, Any]:
         return {

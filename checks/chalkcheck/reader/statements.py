@@ -94,3 +94,4 @@ class Derivation:
     # What the document itself, not its context, assumes of symbols that it did not introduce; no restatements.
     assumptions: Sequence[Fact] = ()
     demands: Sequence[Demand] = ()
+    faults: Sequence[str] = ()  # internal errors, each of which cost a sentence

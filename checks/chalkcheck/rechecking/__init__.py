@@ -46,9 +46,10 @@ def recheck(
     if smtlib is not None:
         _export(first_use, Path(smtlib))
     solver = solvers.second_solver()
-    outcomes = solvers.decide(list(first_use), solver, progress or (lambda done, total: None))
+    faults = [f"{name}: {claim.fault}" for name, claim in claims if claim.fault]
+    outcomes = solvers.decide(list(first_use), solver, progress or (lambda done, total: None), faults)
     steps = tuple(_conclude(name, claim, outcomes) for name, claim in claims)
-    return RecheckResult(solver, steps, tally(outcomes.values()))
+    return RecheckResult(solver, steps, tally(outcomes.values()), tuple(dict.fromkeys(faults)))
 
 
 def _claims(folder: Path) -> Sequence[tuple[str, Claim]]:
@@ -73,7 +74,9 @@ def _claims(folder: Path) -> Sequence[tuple[str, Claim]]:
 
 def _conclude(name: str, claim: Claim, outcomes: Mapping[str, Outcome]) -> RecheckedStep:
     if claim.fault:
-        return RecheckedStep(name, claim.line, claim.source, "rejected", claim.fault)
+        return RecheckedStep(name, claim.line, claim.source, "second solver gave up", claim.fault)
+    if claim.objection:
+        return RecheckedStep(name, claim.line, claim.source, "rejected", claim.objection)
     worst = max((outcomes[problem] for problem in claim.obligations), key=OUTCOMES.index, default=OUTCOMES[0])
     return RecheckedStep(name, claim.line, claim.source, worst, _REASONS[worst])
 

@@ -10,6 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from ..errors import internal_error
 from ..kernel import KernelError, Theorem
 from ..kernel.certificate import replay
 from ..reader.statements import Derivation
@@ -19,12 +20,13 @@ from .matching import REWORDED, mismatch
 
 @dataclass(frozen=True)
 class Claim:
-    """A step that the report calls proved. With no `fault`, it stands once its obligations are unsatisfiable."""
+    """A step that the report calls proved. With no `objection`, it stands once its obligations are unsatisfiable."""
 
     line: int
     source: str
-    fault: str = ""
+    objection: str = ""
     obligations: frozenset[str] = frozenset()
+    fault: str = ""  # what kept it from being rechecked
 
 
 class Rejection(Exception):
@@ -40,6 +42,10 @@ def claims(entry: Mapping[str, Any], folder: Path) -> list[Claim]:
         found += _replay(entry, _load(entry["certificate"], folder)) if proved else []
     except Rejection as rejection:
         found += [Claim(step["line"], step["source"], str(rejection)) for step in proved]
+    except (LookupError, TypeError):
+        raise  # report.json is damaged
+    except Exception as error:
+        found += [Claim(step["line"], step["source"], fault=internal_error(error)) for step in proved]
     if entry.get("verdict") == "proved" and (len(proved) < len(reported) or not proved):
         found.append(Claim(1, entry["name"], "the result is called proved, but not all of its proof is"))
     return found
@@ -81,8 +87,8 @@ def _replay(entry: Mapping[str, Any], certificate: Mapping[str, Any]) -> list[Cl
             found.append(Claim(reported["line"], reported["source"], REWORDED + remark))
         elif number in theorems:
             theorem, obligations = theorems[number]
-            fault = mismatch(reported, derivation.steps[number], theorem, unproved)
-            found.append(Claim(reported["line"], reported["source"], fault and fault + remark, obligations))
+            objection = mismatch(reported, derivation.steps[number], theorem, unproved)
+            found.append(Claim(reported["line"], reported["source"], objection and objection + remark, obligations))
         else:
             found.append(Claim(reported["line"], reported["source"], "it has no certificate"))
     return found

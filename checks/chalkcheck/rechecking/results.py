@@ -34,6 +34,7 @@ class RecheckResult:
     solver: str  # "cvc5", or "z3" where cvc5 is not installed
     steps: tuple[RecheckedStep, ...]
     obligations: Mapping[Outcome, int]  # how many distinct solver problems had each outcome
+    faults: tuple[str, ...] = ()  # what kept the run from being complete
 
     @property
     def counts(self) -> dict[Outcome, int]:
@@ -42,8 +43,14 @@ class RecheckResult:
 
     @property
     def passed(self) -> bool:
-        return not self.counts["rejected"]
+        return not self.counts["rejected"] and not self.faults
 
     def to_json(self) -> dict[str, Any]:
         steps = [asdict(step) for step in self.steps]
-        return {"format": JSON_FORMAT, "solver": self.solver, "steps": steps, "obligations": dict(self.obligations)}
+        return {
+            "format": JSON_FORMAT,
+            "solver": self.solver,
+            "steps": steps,
+            "obligations": dict(self.obligations),
+            "faults": list(self.faults),
+        }

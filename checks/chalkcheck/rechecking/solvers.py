@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterator, Sequence
 from importlib.util import find_spec
 
+from ..errors import internal_error
 from ..workers import cores
 from .results import Outcome
 
@@ -18,8 +19,10 @@ def second_solver() -> str:
     return "cvc5" if find_spec("cvc5") else "z3"
 
 
-def decide(problems: Sequence[str], solver: str, progress: Callable[[int, int], None]) -> dict[str, Outcome]:
-    """The outcome of each problem, which is confirmed if `solver` finds it unsatisfiable."""
+def decide(
+    problems: Sequence[str], solver: str, progress: Callable[[int, int], None], faults: list[str]
+) -> dict[str, Outcome]:
+    """Each problem is confirmed if `solver` finds it unsatisfiable. Failures join `faults`."""
     outcomes: dict[str, Outcome] = {}
     attempts: list[tuple[Solver, Collection[str]]] = [(_z3, ("sat", "unsat"))]
     if solver == "cvc5":
@@ -31,14 +34,14 @@ def decide(problems: Sequence[str], solver: str, progress: Callable[[int, int], 
             (_z3, ("sat",)),
         ]
     for attempt, believed in attempts:
-        for problem, answer in _answers(attempt, [problem for problem in problems if problem not in outcomes]):
+        for problem, answer in _answers(attempt, [problem for problem in problems if problem not in outcomes], faults):
             if answer in believed:
                 outcomes[problem] = "confirmed" if answer == "unsat" else "rejected"
                 progress(len(outcomes), len(problems))
     return {problem: outcomes.get(problem, "second solver gave up") for problem in problems}
 
 
-def _answers(solver: Solver, problems: Sequence[str]) -> Iterator[tuple[str, str]]:
+def _answers(solver: Solver, problems: Sequence[str], faults: list[str]) -> Iterator[tuple[str, str]]:
     if not problems:
         return
     from pebble import ProcessExpired, ProcessPool
@@ -51,6 +54,8 @@ def _answers(solver: Solver, problems: Sequence[str]) -> Iterator[tuple[str, str
                 yield problem, future.result()
             except (TimeoutError, ProcessExpired):
                 yield problem, "unknown"
+            except Exception as error:
+                faults.append(f"the second solver failed with {internal_error(error)}")
     finally:
         pool.stop()
         pool.join()

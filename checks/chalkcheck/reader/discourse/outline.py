@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from ...errors import internal_error
 from ..document import Document
 from ..formula import Unread, subjects
 from ..statements import Derivation
@@ -52,7 +52,7 @@ def read(document: Document, context: Sequence[Document] = ()) -> Derivation:
     outline.floor = len(state.blocks.stack)
     outline.take(units)
     outline.close_to(1)
-    return Derivation(document, state.steps, state.symbols(), state.assumptions, state.demands)
+    return Derivation(document, state.steps, state.symbols(), state.assumptions, state.demands, state.faults)
 
 
 def _units(document: Document) -> list[Unit]:
@@ -86,8 +86,7 @@ class _Outline:
         try:
             self._sentence(sentence, ahead)
         except Exception as error:
-            if os.environ.get("CHALKCHECK_DEBUG"):
-                raise
+            self.state.faults.append(internal_error(error))
             del self.blocks.stack[depth:]
             self.blocks.top.vague = "an earlier sentence was not read"
             cause = f"an internal error ({type(error).__name__}) stopped the reading of its sentence"

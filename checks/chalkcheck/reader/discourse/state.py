@@ -30,6 +30,7 @@ class State:
     ranging: frozenset[str] = frozenset()  # the letters that a "for all" of this sentence names
     hints: tuple[str, ...] = ()
     chains: int = 0
+    faults: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self.blocks = Blocks(self.steps)
