@@ -5,7 +5,7 @@ from pathlib import Path
 from random import Random
 
 from chalkcheck.reader import read
-from chalkcheck.reader.discourse import interpreting
+from chalkcheck.reader.prose import interpreting
 from chalkcheck.reader.source import load_text
 
 CASES = (Path(__file__).parents[1] / "cases/sentences.md").read_text("utf-8")

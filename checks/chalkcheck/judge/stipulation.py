@@ -6,7 +6,7 @@ A slip is a near miss of something true. A relation between unrelated things is 
 import re
 from collections.abc import Sequence
 
-from ..reader.discourse import vocabulary
+from ..reader.prose import vocabulary
 from ..terms import AMBIENT, Term, conjuncts
 from .premises import Premise, variables_of
 from .relations import RELATIONS

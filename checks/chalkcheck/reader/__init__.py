@@ -1,5 +1,5 @@
-"""From a file to its steps: `source` finds the formulas, `formula` reads one, `discourse` gives each its role."""
+"""From a file to its steps: `source` finds the formulas, `formula` reads one, `prose` gives each its role."""
 
-from .discourse import read
+from .prose import read
 
 __all__ = ["read"]

@@ -1,4 +1,4 @@
-"""The symbol table. The discourse decides how long a scope lives: it `copy`s one on entering a block."""
+"""The symbol table. The prose decides how long a scope lives: it `copy`s one on entering a block."""
 
 from __future__ import annotations
 
