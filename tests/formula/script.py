@@ -13,10 +13,10 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from chalkcheck.printing import latex
 from chalkcheck.reader import formula as f
 from chalkcheck.reader.document import Source, Text
 from chalkcheck.terms import Term
-from chalkcheck.terms.printing import latex
 
 Command = tuple[str, list[str]]
 

@@ -6,12 +6,12 @@ from typing import Literal
 
 from chalkcheck.kernel import ClockStopped, Theorem, assume, definedness
 from chalkcheck.kernel.errors import TooLarge
+from chalkcheck.printing import latex
 from chalkcheck.prover import prove
 from chalkcheck.prover.search import OutOfWork, Search
 from chalkcheck.refuter import Counterexample, evaluate, holds, refute
 from chalkcheck.refuter.failures import OutsideTable
 from chalkcheck.terms import Term, conjunction
-from chalkcheck.terms.printing import latex
 
 from .statements import Statement
 

@@ -4,8 +4,8 @@ import re
 from random import Random
 
 from chalkcheck import reader
+from chalkcheck.printing import latex
 from chalkcheck.reader.source import load_text
-from chalkcheck.terms.printing import latex
 
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|[A-Za-z]+|.", re.DOTALL)
 _STRAYS = r"""

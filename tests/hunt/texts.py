@@ -5,10 +5,10 @@ from random import Random
 
 from chalkcheck import reader
 from chalkcheck.judge import judge
+from chalkcheck.printing import latex
 from chalkcheck.reader.source import load_text
 from chalkcheck.reader.statements import Derivation
 from chalkcheck.terms import Term
-from chalkcheck.terms.printing import latex
 
 from .duel import Disagreement
 from .statements import Statement

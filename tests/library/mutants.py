@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import cache
 
 from chalkcheck.judge import judge
+from chalkcheck.printing import latex
 from chalkcheck.reader import read
 from chalkcheck.reader.source import load, load_text
 from chalkcheck.refuter import Counterexample, refute
 from chalkcheck.terms import REAL, eq
-from chalkcheck.terms.printing import latex
 
 TOKEN = re.compile(r"\\text\s*\{[^{}]*\}|\\(?:mathbf|mathbb|mathbbm)\s*\{?1|\\[a-zA-Z]+|:=|\d|.", re.DOTALL)
 TURNED = {r"\le": ">", r"\leq": ">", r"\ge": "<", r"\geq": "<", "<": r"\ge ", ">": r"\le ", "=": "<"}

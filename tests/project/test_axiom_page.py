@@ -17,6 +17,6 @@ def test_each_axiom_is_listed_once():
 
 def test_the_sizes_are_right_to_a_tenth():
     stated = [int(figure.replace(",", "")) for figure in re.findall(r"about ([\d,]+)", PAGE)]
-    folders = (KERNEL, KERNEL / "axioms")
+    folders = (KERNEL, KERNEL / "theories")
     lines = [sum(path.read_text("utf-8").count("\n") for path in folder.rglob("*.py")) for folder in folders]
     assert stated == pytest.approx(lines, rel=0.1)

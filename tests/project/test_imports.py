@@ -1,13 +1,12 @@
 """Which part may import which. The kernel stays small, and prover and refuter can test each other."""
 
 import ast
+import re
 import subprocess
 import sys
 from collections.abc import Iterator
 from importlib.util import resolve_name
 from pathlib import Path
-
-import pytest
 
 PACKAGE = Path(__file__).parents[2] / "checks" / "chalkcheck"
 HEAVY = {"sympy", "numpy", "scipy", "matplotlib", "jinja2", "nbformat", "z3", "cvc5"}
@@ -60,10 +59,27 @@ def test_the_kernel_does_not_trust_sympy():
     assert not [name for name in imports_of("kernel") | imports_of("terms") if name.startswith("sympy")]
 
 
-@pytest.mark.parametrize(("part", "other"), [("refuter", "prover"), ("prover", "refuter")])
-def test_prover_and_refuter_do_not_import_each_other(part, other):
-    assert "terms" in parts_used_by(part)
-    assert other not in parts_used_by(part)
+def modules_reached(*patterns: str) -> set[str]:
+    """By the files that match, directly or through other files."""
+    reached, waiting = set(), [path for pattern in patterns for path in PACKAGE.glob(pattern)]
+    while waiting:
+        path = waiting.pop()
+        if (name := path.relative_to(PACKAGE).as_posix()) not in reached:
+            reached.add(name)
+            package = ".".join(path.parent.relative_to(PACKAGE.parent).parts)
+            code = re.sub(r"^if TYPE_CHECKING:\n(    .*\n)+", "", path.read_text("utf-8"), flags=re.MULTILINE)
+            for parts in (name.split(".") for name in imported_names(code, package) if name.startswith("chalkcheck.")):
+                stems = (PACKAGE.joinpath(*parts[1:end]) for end in range(2, len(parts) + 1))
+                waiting += [f for stem in stems for f in (stem.with_suffix(".py"), stem / "__init__.py") if f.is_file()]
+    return reached
+
+
+def test_prover_and_refuter_share_no_code():
+    proving = modules_reached("prover/*.py", "kernel/**/*.py", "theories/*/methods.py", "theories/*/methods/*.py")
+    refuting = modules_reached("refuter/*.py", "theories/*/evaluate.py")
+    assert "kernel/normal.py" in proving and "refuter/numbers.py" in refuting
+    shared = {name for name in proving & refuting if not name.startswith(("terms/", "printing/"))}
+    assert all(re.fullmatch(r"theories/(\w+/)?__init__.py", name) for name in shared), shared
 
 
 def test_the_command_line_starts_without_heavy_libraries():

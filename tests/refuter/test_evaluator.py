@@ -25,7 +25,7 @@ from chalkcheck.terms import (
     universe,
     var,
 )
-from chalkcheck.terms.operators import SIGNATURES
+from chalkcheck.terms.operators import OPERATORS
 from chalkcheck.terms.types import fill_type, sort
 
 TWO, HALF = num(2), ONE / 2
@@ -204,9 +204,9 @@ def test_bounds_enclose_an_irrational_number() -> None:
     assert low**2 < 2 < high**2 and high - low < Fraction(1, 10**30)
 
 
-@pytest.mark.parametrize("name", SIGNATURES)
+@pytest.mark.parametrize("name", OPERATORS)
 def test_every_operator_is_known(name: str) -> None:
-    signature, reals = SIGNATURES[name], {sort(letter): REAL for letter in ("'t", "'u", "'v")}
+    signature, reals = OPERATORS[name], {sort(letter): REAL for letter in ("'t", "'u", "'v")}
     args = tuple(var(f"x{place}", fill_type(type, reals)) for place, type in enumerate(signature.args))
     result = evaluate(make(name, args, fill_type(signature.result, reals)))
     assert not args or str(result) == "x0 has no value"

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
+from ..printing import latex
 from ..reader.statements import Reading, Step, Symbol
 from ..refuter import Counterexample
 from ..terms import Term
-from ..terms.printing import latex
 from . import wording
 from .docket import Docket
 from .findings import Failure, Finding, Unknown

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, combinations, islice
 
+from ..printing import latex
 from ..reader.statements import Symbol
 from ..refuter import Counterexample, bounds, find_model, holds, refute
 from ..terms import (
@@ -21,7 +22,6 @@ from ..terms import (
     subterms,
     var,
 )
-from ..terms.printing import latex
 from .edits import (
     Edit,
     at_relation,

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..kernel import Theorem
+from ..printing import latex
 from ..reader.statements import Derivation, Fact, Step
 from ..results import DocumentResult, StepResult, Verdict
 from ..terms import Term, conjunction, implies
-from ..terms.printing import latex
 
 
 @dataclass(frozen=True, eq=False)

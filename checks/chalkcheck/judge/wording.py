@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 
 from ..plurals import counted
+from ..printing import latex
 from ..reader.document import Place
 from ..reader.statements import Reading, Symbol
 from ..refuter import Counterexample, NotFound
 from ..terms import BOOL, INTEGERS, MATRIX, ONE, OUTCOME, REAL, Term, conjuncts, fun
-from ..terms.printing import latex
 from .premises import Premise, Standing, variables_of
 
 _NOUNS = {

@@ -3,15 +3,14 @@
 | file | trusted for |
 |---|---|
 | theorem.py | the rules, which alone make a `Theorem` |
-| axioms/ | every axiom |
-| notation.py, defined.py | what notation means, and where it is defined |
+| theories/ | what each operator means, where it is defined, and every axiom |
+| notation.py, defined.py | unfolding those meanings, and gathering those conditions |
 | normal.py, polynomial.py, sums.py, calculus.py | the normal form |
 | obligation.py, solver.py, process.py | what z3 is asked |
 | enclosure.py | numeric bounds |
 | certificate.py | replaying a stored proof |
 """
 
-from .axioms import AXIOMS
 from .defined import definedness, presupposition
 from .errors import ClockStopped, KernelError
 from .normal import negation, normal, polynomial
@@ -29,6 +28,7 @@ from .theorem import (
     specialise,
     unwarranted,
 )
+from .theories import AXIOMS
 
 __all__ = [
     "AXIOMS",

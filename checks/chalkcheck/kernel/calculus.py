@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from ..terms import FALSE, INTEGERS, MATRIX, ONE, REAL, TRUE, ZERO, Term, beta, conjunction, eq, fresh, lam, lt, op
-from .notation import entrywise, matrix
+from ..terms import FALSE, MATRIX, ONE, REAL, TRUE, ZERO, Term, beta, conjunction, entrywise, eq, fresh, lam, matrix, op
+from .theories import SLOPES
 
 Normal = Callable[[Term], Term]
 
@@ -86,35 +86,8 @@ def _differentiate(term: Term, t: Term) -> tuple[Term, Term]:
     return value, conjunction(condition for _, own, _, inner in pieces for condition in (own, inner))
 
 
-def _is_positive(term: Term) -> bool:
-    """Whether it is so by its form, as 1 + eˣ is. This spares most logistic losses a condition."""
-    if term.op in ("add", "mul", "inv"):
-        return all(map(_is_positive, term.args))
-    return term.op == "exp" or term.op == "num" and term.value > 0
-
-
 def _outer(term: Term, place: int, t: Term) -> tuple[Term, Term]:
     """The derivative of an operator in one of its arguments, and the condition for it."""
-    x = term.args[place]
-    match term.op:
-        case "add":
-            return ONE, TRUE
-        case "mul":
-            return op("mul", *term.args[:place], *term.args[place + 1 :]), TRUE
-        case "inv":
-            return -(term * term), TRUE if _is_positive(x) else ~eq(x, 0)
-        case "abs":
-            return x / term, ~eq(x, 0)
-        case "exp":
-            return term, TRUE
-        case "log":
-            return ONE / x, TRUE if _is_positive(x) else lt(0, x)
-        case "pow" if place == 1:
-            return term * op("log", term.args[0]), lt(0, term.args[0])
-        case "pow":
-            exponent = term.args[1]
-            whole = FALSE if t in exponent.variables else INTEGERS(exponent) & (lt(0, exponent) | ~eq(x, 0))
-            return exponent * x ** (exponent - 1), lt(0, x) | whole
-        case "apply":
-            return op("slope", *term.args, 1, 1)(ONE, ONE), op("differentiable", *term.args)
-    return ZERO, FALSE
+    if term.op == "apply":
+        return op("slope", *term.args, 1, 1)(ONE, ONE), op("differentiable", *term.args)
+    return SLOPES[term.op](term, place, t) if term.op in SLOPES else (ZERO, FALSE)

@@ -1,87 +1,29 @@
 """When a term is defined. This is computed on the term as written, before anything cancels."""
 
-from collections.abc import Callable
 from functools import lru_cache
 
 from ..terms import (
-    FALSE,
     INTEGERS,
-    REALS,
+    OPERATORS,
     TRUE,
     Term,
+    Trait,
     beta,
     conjunction,
     conjuncts,
-    eq,
     fresh,
+    having,
     implies,
     lam,
     le,
-    lt,
     op,
     over,
     universe,
+    upto,
 )
 from .calculus import smoothness, unknown_at
 from .normal import normal
-from .notation import upto
-
-
-def _natural(n: Term) -> Term:
-    return op("member", n, INTEGERS) & le(0, n)
-
-
-def _inhabited(domain: Term) -> Term:
-    return over("exists", domain, lambda _: TRUE)
-
-
-def _power(base: Term, exponent: Term) -> Term:
-    known = normal(exponent)
-    if known.op != "num":
-        whole = op("member", exponent, INTEGERS)
-        return op("or", lt(0, base), eq(base, 0) & lt(0, exponent), op("ne", base, 0) & whole)
-    if known.value.denominator == 1:
-        return TRUE if known.value > 0 else op("ne", base, 0)
-    return op("ge" if known.value > 0 else "gt", base, 0)
-
-
-def _extreme(order: str, *, attained: bool) -> Callable[[Term, Term], Term]:
-    def condition(domain: Term, f: Term) -> Term:
-        def bounds(value: Term) -> Term:
-            return over("forall", domain, lambda y: op(order, beta(f, y), value))
-
-        exists = over("exists", domain, lambda x: bounds(beta(f, x))) if attained else over("exists", REALS, bounds)
-        return _inhabited(domain) & (op("finite", domain) | exists)
-
-    return condition
-
-
-CONDITIONS: dict[str, Callable[..., Term]] = {
-    "undefined": lambda: FALSE,
-    "choose": _inhabited,
-    "div": lambda _, divisor: op("ne", divisor, 0),
-    "inv": lambda divisor: op("ne", divisor, 0),
-    "pow": _power,
-    "sqrt": lambda x: op("ge", x, 0),
-    "log": lambda x: op("gt", x, 0),
-    "factorial": _natural,
-    "binom": lambda n, k: _natural(n) & op("member", k, INTEGERS),
-    **dict.fromkeys(("card", "sum", "prod", "mat_sum"), lambda domain, *_: op("finite", domain)),
-    **dict.fromkeys(("max_over", "argmax"), _extreme("le", attained=True)),
-    **dict.fromkeys(("min_over", "argmin"), _extreme("ge", attained=True)),
-    "sup": _extreme("le", attained=False),
-    "inf": _extreme("ge", attained=False),
-    "uniform": lambda domain: op("finite", domain) & _inhabited(domain),
-    "bernoulli": lambda p: le(0, p) & le(p, 1),
-    "power": lambda _, n: _natural(n),
-    **dict.fromkeys(("cond_prob", "cond_expect"), lambda law, _, given: op("gt", op("prob", law, given), 0)),
-    "inverse": lambda a, size: op("invertible", a, size),
-}
-
-_OVER_SET = {
-    *("forall", "exists", "filter", "big_union", "big_inter", "image", "restrict", "mat_sum"),
-    *("sum", "prod", "max_over", "min_over", "sup", "inf", "argmin", "argmax"),
-}
+from .theories import CONDITIONS
 
 
 def definedness(term: Term) -> Term:
@@ -130,7 +72,7 @@ def _defined(term: Term, *, sufficient: bool) -> Term:
         return conjunction([inside, smoothness(term, normal)]) if sufficient or is_unknown else inside
     if term.op == "lambda":
         parts = [on(term, universe(term.type.args[0]))]
-    elif term.op in _OVER_SET:
+    elif term.op in having(Trait.OVER_SET):
         parts = [of(args[0]), on(args[1], args[0])]
     elif term.op == "table":
         parts = [on(args[0], upto(args[1]), upto(args[2])), *map(of, args[1:])]
@@ -139,11 +81,11 @@ def _defined(term: Term, *, sufficient: bool) -> Term:
         parts = [on(side, *[over("filter", INTEGERS, lambda n: le(3, n))] * sizes) for side in args]
     elif term.op == "independent_family":
         parts = [*map(of, args[:2]), on(args[2], args[1], op("carrier", args[0]))]
-    elif term.op != "pair" and [arg.type.kind for arg in args[:2]] == ["dist", "fun"]:
+    elif term.op in having(Trait.OVER_LAW):
         parts = [of(args[0]), *(on(arg, op("carrier", args[0])) for arg in args[1:])]
     else:
         parts = list(map(of, args))
-    if term.op in CONDITIONS and (sufficient or term.op != "pow" or args[1].op == "num" and args[1].value):
+    if term.op in OPERATORS and (sufficient or term.op != "pow" or args[1].op == "num" and args[1].value):
         own = CONDITIONS[term.op](*args)
         parts.append(TRUE if _trivial(own) else own)
     return conjunction(parts)

@@ -1,12 +1,11 @@
-"""Rational bounds for exp, log, powers and π at numerals, by ball arithmetic."""
+"""Rational bounds for constants such as log 20, by ball arithmetic."""
 
 from fractions import Fraction
-from functools import reduce
-from operator import add, mul
 from typing import Any
 
 from ..terms import Term
 from .errors import KernelError
+from .theories import BALLS
 
 BITS = 48  # of each bound
 
@@ -29,20 +28,6 @@ def bounds(term: Term) -> tuple[Fraction, Fraction]:
 def _ball(term: Term, arb: Any) -> Any:
     if term.op == "num":
         return arb(term.value.numerator) / term.value.denominator
-    if term.op not in ("add", "mul", "inv", "abs", "exp", "log", "pow", "pi"):
+    if term.op not in BALLS:
         raise KernelError(f"{term.op} has no numeric value")
-    args = [_ball(arg, arb) for arg in term.args]
-    match term.op:
-        case "add" | "mul":
-            return reduce(add if term.op == "add" else mul, args)
-        case "inv":
-            return 1 / args[0]
-        case "abs":
-            return abs(args[0])
-        case "exp":
-            return args[0].exp()
-        case "log":
-            return args[0].log()
-        case "pow":
-            return (args[1] * args[0].log()).exp()
-    return arb.pi()
+    return BALLS[term.op](arb, *(_ball(arg, arb) for arg in term.args))

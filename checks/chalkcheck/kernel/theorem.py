@@ -24,13 +24,13 @@ from ..terms import (
     substitute,
     subterms,
 )
-from .axioms import AXIOMS
 from .enclosure import bounds
 from .errors import KernelError
 from .normal import negation, normal
 from .notation import unfold
 from .obligation import THEORIES, Theory, obligation
 from .solver import ask
+from .theories import AXIOMS
 
 _KERNEL = object()
 

@@ -8,10 +8,9 @@ from ..kernel import Theorem, unwarranted
 from ..kernel.errors import TooLarge
 from ..terms import Term, subterms
 from .choosing import with_choices
-from .matrices.words import is_about_matrices
+from .methods import attempt, says
 from .reasons import explain
 from .search import OutOfWork, Search
-from .sizes import for_any_size
 
 __all__ = ["Effort", "explain", "prove"]
 
@@ -30,13 +29,13 @@ def prove(
 ) -> Theorem | None:
     """A theorem that concludes `goal` from those of the facts that it needs. `lemmas` are closed theorems to cite."""
     level, budget = _EFFORTS[effort]
-    if len(facts) <= FEW_FACTS and not is_about_matrices(goal):  # the first level leaves most of the budget then
+    if len(facts) <= FEW_FACTS and not says("is costly", goal):  # the first level leaves most of the budget then
         level = max(level, 2)
     search = Search(budget, lemmas, hints)
     for fact in facts[-12:]:
         search.surface.update({part: None for part in subterms(fact.conclusion) if not part.loose})
     with suppress(OutOfWork, TooLarge):
-        theorem = for_any_size(search, goal, facts) or with_choices(
+        theorem = attempt("opening", search, goal, facts) or with_choices(
             search, goal, facts, lambda chosen: search.prove(goal, [*facts, *chosen], level)
         )
         if theorem and not unwarranted(theorem, [*facts, *lemmas]):

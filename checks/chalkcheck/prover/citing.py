@@ -16,10 +16,12 @@ from ..terms import (
     REALS,
     TRUE,
     Term,
+    Trait,
     Type,
     beta,
     by_key,
     conjuncts,
+    having,
     make,
     match_type,
     op,
@@ -28,19 +30,21 @@ from ..terms import (
     var,
 )
 from .matching import Binding, match, spine
+from .methods import offered
 from .pool import Pool
 from .rules import Clause, clauses, demands, leaves
-from .stationary import stationary_points
 
 if TYPE_CHECKING:
     from .search import Search
 
 MOST_MATCHES = 4  # of one clause
-_TRANSPARENT = {"not", "and", "le", "eq", "add", "mul", "inv", "abs", "ind", "ite"}  # the solver sees through these
+_TRANSPARENT = having(Trait.ARITHMETIC)
 
 
-def applied(search: Search, goal: Term, facts: Sequence[Theorem]) -> Theorem | None:
+def applied(search: Search, goal: Term, facts: Sequence[Theorem], level: int, _: object) -> Theorem | None:
     """The goal, if it is a statement's conclusion as it stands."""
+    if not level:
+        return None
     target = unfold(goal)
     found = (
         (source, clause, binding)
@@ -61,7 +65,8 @@ def witnessed(search: Search, goal: Term, form: Term, facts: Sequence[Theorem]) 
     if existence.op != "exists":
         return None
     clause, denial = demands(existence), assume(~existence)
-    for binding in (*_best(clause, facts)[:2], *_optima(clause), *_far_bounds(clause, facts), *_nothing(clause)):
+    guesses = (*offered("witness", clause), *_far_bounds(clause, facts), *_nothing(clause))
+    for binding in (*_best(clause, facts)[:2], *guesses):
         if absurd := _conclude(search, FALSE, denial, clause, binding, facts):
             return search.solve(goal, [discharge(absurd, ~existence)])
     return None
@@ -115,19 +120,6 @@ def _nothing(clause: Clause) -> list[Binding]:
     wanted, *others = clause.unknowns
     is_set = wanted.type.kind == "fun" and wanted.type.args[1] is BOOL
     return [{wanted: make("empty", (), wanted.type)}] if is_set and not others else []
-
-
-def _optima(clause: Clause) -> list[Binding]:
-    """Where a best point is wanted, or a bound on all values: a stationary point, or the value there."""
-    (wanted, *others), claim = clause.unknowns, clause.conditions[-1]
-    if others or wanted.type is not REAL or claim.op != "forall" or claim.args[0].type.args[0] is not REAL:
-        return []
-    compared = beta(claim.args[1], point := var("#any point"))
-    for moving, fixed in (compared.args, compared.args[::-1]) if compared.op in ("le", "ge") else ():
-        if wanted not in moving.variables:
-            found = stationary_points(normal(moving), point)
-            return [{wanted: substitute(moving, {point: best}) if fixed is wanted else best} for best in found]
-    return []
 
 
 def _far_bounds(clause: Clause, facts: Sequence[Theorem]) -> list[Binding]:

@@ -31,7 +31,7 @@ def _reason(part: Theorem) -> str:
         return "computing the value"
     words = AXIOMS[part.detail].words
     if part.detail in _SHOWN_AT and not any(v.name.startswith("#") for v in part.terms[0].variables):
-        from ..terms.printing import latex
+        from ..printing import latex
 
         return f"{words} at $x = {latex(part.terms[0])}$"
     if part.detail == "sum_exceeds_term" and part.terms[2].op == "choose" and _is_indicator(part.terms[1]):

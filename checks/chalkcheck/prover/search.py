@@ -1,110 +1,43 @@
 """The search: take the goal apart, then gather lemmas in rounds, cheap ones first, until the solver can finish."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache, partial
+from functools import lru_cache
 from itertools import count
 from math import inf
 
 from ..kernel import Theorem, assume, discharge, generalise, normal, solve, unfold
 from ..kernel.errors import TooLarge
-from ..terms import FALSE, ONE, TRUE, Term, Type, beta, conjunction, conjuncts, substitute, subterms, var
-from . import (
-    arithmetic,
-    binomials,
-    cases,
-    cells,
-    citing,
-    closed_forms,
-    convexity,
-    covering,
-    definitions,
-    descent,
-    equalities,
-    exponentials,
-    extrema,
-    growth,
-    induction,
-    lifting,
-    matrices,
-    members,
-    multiples,
-    probability,
-    products,
-    quantifiers,
-    ranges,
-    sets,
-    slopes,
-    squares,
-    summands,
-    tangents,
+from ..terms import (
+    FALSE,
+    ONE,
+    TRUE,
+    Term,
+    Trait,
+    Type,
+    beta,
+    conjunction,
+    conjuncts,
+    having,
+    substitute,
+    subterms,
+    unnamed,
+    var,
 )
+from . import citing, definitions, equalities, quantifiers
 from .choosing import with_choices
-from .networks import INTEGRALS
+from .methods import Hopeless, attempt, methods, offered, says
 from .pool import Pool, is_non_linear, parts_of
 from .rules import Clause
 
-Theory = Callable[[Pool], None]  # adds lemmas
-Tactic = Callable[[Pool], Theorem | None]  # proves the goal through other goals
-
-# By the least level at which they run. A side goal is mostly searched at level 1.
-PLAIN: tuple[Theory, ...] = (
-    arithmetic.definitions,
-    sets.emptiness,
-    equalities.tables,
-    sets.finiteness,
-    sets.idle_quantifiers,
-    probability.carriers,
-)
-THEORIES: dict[int, tuple[Theory, ...]] = {
-    1: (
-        *(quantifiers.witnesses, extrema.attained, matrices.laws, quantifiers.instances, citing.matched),
-        *probability.METHODS,
-        *(exponentials.laws, squares.signs, lifting.hypotheses, ranges.ends, sets.supersets),
-        *(arithmetic.unrounded, cells.indicators, products.laws, slopes.bounds),
-        *(summands.logarithms, binomials.laws, convexity.chords, convexity.averages),
-        *(closed_forms.sums, ranges.shifts, ranges.triangles, sets.single_points, equalities.cancellations),
-    ),
-    2: (
-        *(exponentials.expansions, arithmetic.integers, cells.signs, squares.cauchy_schwarz, squares.factors),
-        *(
-            products.splittings,
-            lifting.envelopes,
-            tangents.logarithms,
-            convexity.tangents,
-            equalities.arguments,
-        ),
-    ),
-    3: (
-        tangents.curvature,
-        descent.comparisons,
-        cells.products,
-    ),
-}
-# Tried before any lemma is gathered: both sides have the same shape.
-BY_SHAPE: tuple[Tactic, ...] = (
-    partial(descent.descend, aligned=True),
-    covering.common_domain,
-    products.factor_by_factor,
-)
-TACTICS: dict[int, tuple[Tactic, ...]] = {
-    1: (
-        Pool.without_logarithms,
-        probability.almost_surely,
-        descent.averaging,
-        *(cases.both_values, cases.both_signs, cases.all_or_not),
-        induction.on_a_recursion,
-    ),
-    2: (cases.both_signs, induction.on_a_size),
-    3: (),
-}
 ROUNDS = {0: 0, 1: 3, 2: 4, 3: 5}
 SHARE = {0: 150, 1: 900, 2: 3000, 3: 10_000}  # of the budget, for one side goal
 MOST_DEPTH = 7
 # What is written out over numerals can be far beyond the solver, and its size is not counted as work.
 MOST_PIECES = 64
 MOST_TOTALS = 250
+_TOTALS = having(Trait.LINEAR)
 
 
 class OutOfWork(Exception):
@@ -162,7 +95,7 @@ class Search:
         self.depth += 1
         self._open.append(key[0] if self.depth > 1 else TRUE)
         try:
-            with suppress(OutOfWork, TooLarge):
+            with suppress(OutOfWork, TooLarge, Hopeless):
                 if result := self._take_apart(goal, [piece for fact in facts for piece in _pieces(fact)], level, focus):
                     return result
         finally:
@@ -176,14 +109,10 @@ class Search:
     def _take_apart(self, goal: Term, facts: list[Theorem], level: int, focus: Sequence[Term]) -> Theorem | None:
         if result := solve(goal, facts, 0):
             return result
-        if level and (result := induction.as_announced(self, goal, facts, level) or citing.applied(self, goal, facts)):
+        if result := attempt("statement", self, goal, facts, level, focus):
             return result
         self.surface.update({part: None for part in subterms(goal) if not part.loose})
-        form = goal
-        while form.op == "named":
-            form = form.args[0]
-        if form.op == "big_o":
-            return growth.bound(self, goal, form, facts, level)
+        form = unnamed(goal)
         if level and (result := citing.witnessed(self, goal, form, facts)):
             return result
         if self.depth == 1 and form.op != "and" and not focus and (result := definitions.folded(self, goal, facts)):
@@ -199,7 +128,7 @@ class Search:
                 parts.append(proved)
                 facts = [*facts, *_pieces(proved)]
         elif form.op == "forall":
-            if level and ((result := matrices.equation(self, goal, facts, focus)) or matrices.is_final(goal, facts)):
+            if level and (result := attempt("universal", self, goal, facts, level, focus)):
                 return result
             point = self.fresh(form.args[0].type.args[0])
             member = assume(form.args[0](point))
@@ -220,25 +149,26 @@ class Search:
     ) -> Theorem | None:
         known = [*facts, *_pieces(assume(given))]
 
-        def attempt(chosen: Sequence[Theorem]) -> Theorem | None:
+        def with_names(chosen: Sequence[Theorem]) -> Theorem | None:
             named = [piece for fact in chosen for piece in _pieces(fact)]
             return self._take_apart(goal, [*known, *named], level, [*focus, given])
 
         has_object = any(part.op == "exists" for part in conjuncts(given))
-        proved = with_choices(self, goal, known, attempt) if has_object else attempt(())
+        proved = with_choices(self, goal, known, with_names) if has_object else with_names(())
         return proved and discharge(proved, given)
 
     def _attack(self, goal: Term, facts: list[Theorem], level: int, focus: Sequence[Term]) -> Theorem | None:
-        if sum(part.op in INTEGRALS for part in parts_of(normal(goal))) > MOST_TOTALS:
+        if sum(part.op in _TOTALS for part in parts_of(normal(goal))) > MOST_TOTALS:
             return None
-        if level and (result := matrices.attack(self, goal, facts, focus)):
+        if level and (result := attempt("atom", self, goal, facts, level, focus)):
             return result
-        facts = facts + [piece for fact in probability.memberships(self, facts) for piece in _pieces(fact)]
+        facts = facts + [piece for fact in offered("facts", self, facts) for piece in _pieces(fact)]
         pool = Pool(self, goal, facts, focus, min(level, 1))
-        _gather(pool, PLAIN)
-        if result := pool.close() or (members.by_members(pool) if level else None):
+        _gather(pool, "plain")
+        if result := pool.close() or (attempt("outright", pool) if level else None):
             return result
-        _gather(pool, (ranges.bijections, citing.matched, *PLAIN) if level else ())
+        if level:
+            _gather(pool, "first", "plain")
         if result := pool.close():
             return result
         known = {normal(fact.conclusion): fact for fact in facts}
@@ -246,7 +176,7 @@ class Search:
         if met := [test for test in tests if test.args[0] in known and test not in parts_of(unfold(goal))]:
             proved = self._take_apart(substitute(normal(goal), dict.fromkeys(met, ONE)), facts, level, focus)
             return proved and self.solve(goal, [proved, *(known[part.args[0]] for part in met)])
-        if matrices.is_exhausted(goal, facts, level):
+        if says("is exhausted", goal, facts, level):
             return None
         if level and (rewritten := equalities.eliminate(pool)):
             simpler, others, links = rewritten
@@ -258,31 +188,26 @@ class Search:
         return None
 
     def _stage(self, pool: Pool) -> Theorem | None:
-        theories = [theory for level in range(1, pool.level + 1) for theory in THEORIES[level]]
-        _gather(pool, (ranges.bijections, citing.matched, *PLAIN))
-        if result := next(filter(None, (tactic(pool) for tactic in BY_SHAPE if pool.level < 3)), None):
+        phases = [f"lemmas {level}" for level in range(1, pool.level + 1)]
+        _gather(pool, "first", "plain")
+        if pool.level < 3 and (result := attempt("by shape", pool)):
             return result
-        descent_round = max(pool.level - 1, self.depth > 1)
         for round in range(ROUNDS[pool.level]):
             if round == 1 or normal(pool.goal) is FALSE:
                 for fact in _related(pool):
                     pool.attend(fact.conclusion)
-            _gather(pool, (*theories, *PLAIN))
-            if result := pool.close() or multiples.close_linearly(pool):
-                return result
-            if result := (descent.descend(pool) if round == descent_round else None):
-                return result
-            if result := (cells.by_cells(pool) if (round, pool.level) == (0, 1) else None):
+            _gather(pool, *phases, "plain")
+            if result := pool.close() or attempt("round", pool, round):
                 return result
         if pool.level > 1 and normal(pool.goal).op == "eq" and (result := pool.equations_only()):
             return result
-        return next(filter(None, (tactic(pool) for tactic in TACTICS[pool.level])), None)
+        return attempt(f"last {pool.level}", pool)
 
 
-def _gather(pool: Pool, theories: Sequence[Theory]) -> None:
-    for theory in theories:
+def _gather(pool: Pool, *phases: str) -> None:
+    for method in (method for phase in phases for method in methods(phase)):
         with suppress(TooLarge):
-            theory(pool)
+            method.run(pool)
 
 
 def _related(pool: Pool) -> Iterator[Theorem]:
@@ -304,7 +229,7 @@ def _pieces(fact: Theorem) -> tuple[Theorem, ...]:
             return ()
         form = fact.conclusion if fact.conclusion.op == "and" else unfold(fact.conclusion)
         if form.op != "and":
-            return (fact, *sets.inhabited(fact))
+            return (fact, *offered("piece", fact))
         parts = _conjuncts(form)
         found = [solve(part, [fact]) for part in parts] if len(parts) <= MOST_PIECES else []
     except TooLarge:

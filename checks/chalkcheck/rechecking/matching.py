@@ -9,9 +9,9 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from ..kernel import Theorem, definedness, presupposition
+from ..printing import latex
 from ..reader.statements import Step
 from ..terms import conjunction, implies
-from ..terms.printing import latex
 
 REWORDED = "the report does not show this step as the certified text has it"
 _STATED = ("declared", "assumed", "defined")  # a guess or an earlier claim is no assumption

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ..terms import Term, beta, conjunction, forall, fresh, implies, lam, op
-from .evaluator import unnamed
+from ..terms import Term, beta, conjunction, forall, fresh, implies, lam, op, unnamed
 
 
 class Clause(NamedTuple):

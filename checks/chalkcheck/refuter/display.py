@@ -7,9 +7,9 @@ from contextlib import suppress
 
 from flint import arb
 
-from ..terms import AMBIENT, BOOL, MATRIX, OUTCOME, REAL, Term, Type, subterms
-from ..terms.printing import letter
-from .evaluator import unnamed, value_in
+from ..printing import letter
+from ..terms import AMBIENT, BOOL, MATRIX, OUTCOME, REAL, Term, Trait, Type, having, subterms, unnamed
+from .evaluator import value_in
 from .failures import NoValue
 from .matrices import rows_of
 from .model import Model, Value
@@ -17,7 +17,6 @@ from .numbers import Number, is_rational, tidy
 from .unknowns import Formula, Table
 from .values import Function, Matrix, Restricted, equal, everything, is_finite_type, is_listable, members
 
-_RELATIONS = ("eq", "ne", "le", "lt", "ge", "gt", "iff", "subset", "member")
 _LONGEST = 90  # bits of an exact number
 
 
@@ -64,7 +63,7 @@ def _function(model: Model, function: Function) -> str:
     if target is BOOL and is_listable(function):
         points = members(model, function)
         return _braces(text(model, point, source) for point in (sorted(points) if _sortable(points) else points))
-    if isinstance(function, Table) and (declared := function.draft.declared_points(function.site)) is not None:
+    if isinstance(function, Table) and (declared := function.candidate.declared_points(function.site)) is not None:
         beyond = [
             entry for entry in function.entries.values() if not any(equal(model, entry[0], x, source) for x in declared)
         ]
@@ -116,7 +115,7 @@ def sides(model: Model, claim: Term) -> tuple[str, str] | None:
         if claim.op == "mat_eq":
             left, right, *shape = (value_in(model, part) for part in claim.args)
             return _matrix(rows_of(model, left, *shape)), _matrix(rows_of(model, right, *shape))
-        if claim.op in _RELATIONS:
+        if claim.op in having(Trait.RELATION):
             left, right = (value_in(model, side) for side in claim.args)
             if claim.args[0].type is claim.args[1].type is REAL:
                 return _told_apart(left, right)

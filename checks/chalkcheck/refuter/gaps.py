@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from ..terms import REAL, Term, op
-from .draft import Cell, Draft
-from .evaluator import Scope, unnamed, value_in
+from ..terms import REAL, Term, op, unnamed
+from .candidate import Candidate, Cell
+from .evaluator import Scope, value_in
 from .matrices import entries, flattened
 from .numbers import Number, is_rational, rough
 from .tangents import at_rest
@@ -35,50 +35,50 @@ class Gap(NamedTuple):
         return rough(self.amount) / self.scale if self.scale else 0.0
 
 
-def gaps(draft: Draft, formula: Term, scope: Scope = None) -> Iterator[Gap]:
-    formula, before = unnamed(formula), len(draft.cells)
+def gaps(candidate: Candidate, formula: Term, scope: Scope = None) -> Iterator[Gap]:
+    formula, before = unnamed(formula), len(candidate.cells)
     args = formula.args
-    draft.spend(4)
+    candidate.spend(4)
 
     def between(relation: str, small: Number, large: Number) -> Gap:
-        cells = tuple(islice(draft.cells, before, None)) if len(draft.cells) > before else ()
+        cells = tuple(islice(candidate.cells, before, None)) if len(candidate.cells) > before else ()
         return Gap(relation, large - small, abs(rough(at_rest(small))) + abs(rough(at_rest(large))), cells)
 
     match formula.op:
         case "and":
             for part in args:
-                yield from gaps(draft, part, scope)
-        case "implies" if value_in(draft, args[0], scope):
-            yield from gaps(draft, args[1], scope)
-        case "forall" if args[1].op == "lambda" and is_listable(domain := value_in(draft, args[0], scope)):
-            for point in members(draft, domain):
-                yield from gaps(draft, args[1].args[0], (point, scope))
+                yield from gaps(candidate, part, scope)
+        case "implies" if value_in(candidate, args[0], scope):
+            yield from gaps(candidate, args[1], scope)
+        case "forall" if args[1].op == "lambda" and is_listable(domain := value_in(candidate, args[0], scope)):
+            for point in members(candidate, domain):
+                yield from gaps(candidate, args[1].args[0], (point, scope))
         case "eq" if args[0].op == "norm" and args[1].op == "num" and args[1].value > 0:
-            yield from gaps(draft, op("eq", args[0] ** 2, args[1] ** 2), scope)
+            yield from gaps(candidate, op("eq", args[0] ** 2, args[1] ** 2), scope)
         case "ge" | "gt":
-            yield from gaps(draft, op("le" if formula.op == "ge" else "lt", args[1], args[0]), scope)
+            yield from gaps(candidate, op("le" if formula.op == "ge" else "lt", args[1], args[0]), scope)
         case "le" | "lt" if args[0].op == "abs":
-            inside, bound = value_in(draft, args[0].args[0], scope), value_in(draft, args[1], scope)
+            inside, bound = value_in(candidate, args[0].args[0], scope), value_in(candidate, args[1], scope)
             yield from (between(_RELATIONS[formula.op], side * inside, bound) for side in (1, -1))
         case "le" | "lt" | "eq" if args[0].type is REAL and args[0] is not args[1]:
-            left, right = (value_in(draft, side, scope) for side in args)
+            left, right = (value_in(candidate, side, scope) for side in args)
             # A conditional probability is linear in the masses once it is multiplied by that of its condition.
             for side in map(unnamed, args):
                 if side.op in ("cond_prob", "cond_expect"):
-                    chance = value_in(draft, op("prob", side.args[0], side.args[2]), scope)
+                    chance = value_in(candidate, op("prob", side.args[0], side.args[2]), scope)
                     left, right = left * chance, right * chance
                     yield between("gt", 0, chance)
             yield between(_RELATIONS[formula.op], left, right)
         case "member" if args[1].op.startswith("interval"):
-            point, low, high = (value_in(draft, part, scope) for part in (args[0], *args[1].args))
+            point, low, high = (value_in(candidate, part, scope) for part in (args[0], *args[1].args))
             yield between("gt" if args[1].op[-2] == "o" else "ge", low, point)
             yield between("gt" if args[1].op[-1] == "o" else "ge", point, high)
         case "mat_eq" | "symmetric":
-            values = [value_in(draft, part, scope) for part in args]
+            values = [value_in(candidate, part, scope) for part in args]
             if formula.op == "symmetric":
                 entry = entries(values[0])
                 values = [values[0], Matrix(lambda i, j: entry(j, i)), values[1], values[1]]
-            first, second = (flattened(draft, matrix, *values[2:]) for matrix in values[:2])
+            first, second = (flattened(candidate, matrix, *values[2:]) for matrix in values[:2])
             yield from (between("eq", *both) for both in zip(first, second, strict=True))
         case _:
-            yield between("ge", 0, 1 if value_in(draft, formula, scope) else -1)
+            yield between("ge", 0, 1 if value_in(candidate, formula, scope) else -1)

@@ -8,9 +8,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..terms import AMBIENT, INTEGERS, MATRIX, OUTCOME, REAL, Term, beta, fresh, op, subterms
+from ..terms import AMBIENT, INTEGERS, MATRIX, OUTCOME, REAL, Term, Trait, beta, fresh, having, op, subterms, unnamed
 from .clauses import Clause, abstracted, access, clauses
-from .evaluator import unnamed
 
 Place = tuple[Term, tuple[str, ...]]  # a variable, and a route into its value
 
@@ -156,7 +155,7 @@ def stationarity(clause: Clause) -> Term | None:
         point = optimal
     else:
         return None
-    if any(part.op in ("abs", "max", "min", "ind", "ite", "norm_1", "norm_inf") for part in subterms(score)):
+    if any(part.op in having(Trait.KINKED) for part in subterms(score)):
         return None
     domain = unnamed(domain)
     if domain.op == "universe" and point.type is REAL:

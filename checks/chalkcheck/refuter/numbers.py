@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
@@ -43,13 +44,17 @@ class Extended(ABC):
     def reciprocal(self) -> Number: ...
 
     @abstractmethod
-    def sqrt(self) -> Number: ...
+    def through(self, function: Callable[[Number], Number], slope: Callable[[Number], Number]) -> Number:
+        """A smooth function of this number."""
 
-    @abstractmethod
-    def exp(self) -> Number: ...
+    def sqrt(self) -> Number:
+        return self.through(sqrt, lambda x: divide(1, 2 * sqrt(x)))
 
-    @abstractmethod
-    def log(self) -> Number: ...
+    def exp(self) -> Number:
+        return self.through(exp, exp)
+
+    def log(self) -> Number:
+        return self.through(log, lambda x: divide(1, x))
 
     def __radd__(self, other: Number) -> Number:
         return self + other

@@ -7,8 +7,23 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from ..terms import AMBIENT, MATRIX, Term, Type, beta, conjuncts, eq, forall, fresh, le, op, over, subterms, var
-from .evaluator import unnamed
+from ..terms import (
+    AMBIENT,
+    MATRIX,
+    Term,
+    Type,
+    beta,
+    conjuncts,
+    eq,
+    forall,
+    fresh,
+    le,
+    op,
+    over,
+    subterms,
+    unnamed,
+    var,
+)
 
 if TYPE_CHECKING:
     from ..reader.statements import Symbol

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from ..terms import FALSE, Term
 from . import display
-from .draft import Draft
+from .candidate import Candidate
 from .evaluation import arithmetic
 from .failures import NoValue
 from .model import Meter, Model
@@ -81,15 +81,15 @@ def models_of(facts: Sequence[Term], term: Term, count: int) -> list[Model]:
     """Up to so many varied models of the facts, which also give values to the term's symbols."""
     search = Search(term, tuple(facts), "full")
     with arithmetic():
-        return [_joined([draft], draft.meter) for draft in islice(search.models(), count)]
+        return [_joined([candidate], candidate.meter) for candidate in islice(search.models(), count)]
 
 
 @lru_cache(maxsize=256)
-def _model_of(facts: tuple[Term, ...], effort: Effort) -> Draft | None:
+def _model_of(facts: tuple[Term, ...], effort: Effort) -> Candidate | None:
     return Search(FALSE, facts, effort).run()
 
 
-def _joined(parts: Sequence[Draft | None], meter: Meter) -> Model:
+def _joined(parts: Sequence[Candidate | None], meter: Meter) -> Model:
     """One model from models of unrelated facts. It makes up no further symbol, as nothing is known of its range."""
     model = Model(meter=meter)
     for part in filter(None, parts):
@@ -100,8 +100,8 @@ def _joined(parts: Sequence[Draft | None], meter: Meter) -> Model:
     return model
 
 
-def _presented(search: Search, draft: Draft, others: Sequence[Draft | None]) -> Counterexample:
-    draft.meter.left = Meter().left
-    sides = display.sides(draft, search.claim)
-    values = display.assignment(draft, search.variables, search.claim)
-    return Counterexample(values, sides, frozenset(search.variables), _joined([draft, *others], draft.meter))
+def _presented(search: Search, candidate: Candidate, others: Sequence[Candidate | None]) -> Counterexample:
+    candidate.meter.left = Meter().left
+    sides = display.sides(candidate, search.claim)
+    values = display.assignment(candidate, search.variables, search.claim)
+    return Counterexample(values, sides, frozenset(search.variables), _joined([candidate, *others], candidate.meter))

@@ -11,9 +11,8 @@ from fractions import Fraction
 from math import inf
 from typing import NamedTuple
 
-from ..terms import REAL, TRUE, Term, conjunction, op, subterms
+from ..terms import REAL, TRUE, Term, Trait, conjunction, having, op, subterms, unnamed
 from .clauses import Clause, abstracted, access
-from .evaluator import unnamed
 
 _FIRST_INDEX = -1000  # a recursion must start somewhere, or it may have no solution
 
@@ -109,7 +108,7 @@ def _solved_forms(equation: Term) -> Iterator[tuple[Term, Term, Term]]:
 def _is_irrational(term: Term) -> bool:
     if term.op == "pow":
         return term.args[1].op == "div" or term.args[1].value.denominator > 1
-    return term.op in ("exp", "log", "sqrt", "pi")
+    return term.op in having(Trait.IRRATIONAL)
 
 
 def _undone(side: Term, value: Term, proviso: Term) -> Iterator[tuple[Term, Term, Term]]:

@@ -9,15 +9,15 @@ from itertools import count
 from typing import Literal
 
 from ..terms import OUTCOME, Term
-from .blueprint import blueprint_for
-from .draft import Cell, Cells, Draft
+from .candidate import Candidate, Cell, Cells
+from .constraints import constraints_for
 from .evaluator import value_in
 from .failures import CannotTell, NoValue, Postponed, Undefined
 from .gaps import Gap, gaps
+from .local_search import LocalSearch
 from .numbers import Number, tidy
 from .problem import in_order
 from .shrinking import complexity, simpler_values
-from .workbench import Workbench
 
 Effort = Literal["quick", "full"]
 Outcome = Literal["true", "false", "undefined"]
@@ -46,51 +46,62 @@ _ROUND = ((1, 1), (2, 2), (3, 1), (2, 1), (3, 2), (2, 3), (4, 1), (3, 4), (4, 2)
 class Search:
     def __init__(self, claim: Term, facts: tuple[Term, ...], effort: Effort) -> None:
         self.claim, self.budget = claim, BUDGETS[effort]
-        self.bench = Workbench(blueprint_for(facts), claim, self.budget.climbs)
-        self.variables = in_order({*claim.variables, *self.bench.blueprint.variables})
+        self.local = LocalSearch(constraints_for(facts), claim, self.budget.climbs)
+        self.variables = in_order({*claim.variables, *self.local.constraints.variables})
         self.left = self.budget.work
         self.held: set[int] = set()  # a hash of each model in which the claim was true
         self.largest = 0
-        self.undefined: Draft | None = None
+        self.undefined: Candidate | None = None
         self.cause = ""  # why the claim could not be evaluated, the first time that it could not
 
-    def models(self) -> Iterator[Draft]:
+    def models(self) -> Iterator[Candidate]:
         """Models of the facts, whatever the claim is in them, from small to large."""
         for trial in count():
             self._start(trial)
-            draft = None
+            candidate = None
             with self._metered(self.budget.trial_work):
-                met = self.bench.meeting_facts({}, self.budget.repairs)
+                met = self.local.meeting_facts({}, self.budget.repairs)
                 if met:
                     self._outcome(met[0])
                     self._complete(met[0])
-                    draft = met[0] if self._settled(*met) else None
-            if draft:
-                yield draft
+                    candidate = met[0] if self._settled(*met) else None
+            if candidate:
+                yield candidate
             if self.left <= 0:
                 return
 
     def _start(self, trial: int) -> None:
-        self.bench.set_reach(*(_OPENING[trial] if trial < len(_OPENING) else _ROUND[trial % len(_ROUND)]))
+        self.local.set_reach(*(_OPENING[trial] if trial < len(_OPENING) else _ROUND[trial % len(_ROUND)]))
 
-    def _settled(self, draft: Draft, postponed: list[Term]) -> bool:
-        draft.sealed = True
-        return all(value_in(draft, fact) for fact in postponed)
+    def _settled(self, candidate: Candidate, postponed: list[Term]) -> bool:
+        candidate.sealed = True
+        return all(value_in(candidate, fact) for fact in postponed)
 
-    def run(self) -> Draft | None:
+    def run(self) -> Candidate | None:
         """A model of the facts in which the claim is false."""
         stale, reserve = 0, self.budget.reserve
         for trial in count():
             self._start(trial)
             known = len(self.held)
             with self._metered(self.budget.trial_work if self.variables else _FIRST_TRIAL_WORK):
-                outcome, draft = self._trial({}, self.budget.repairs)
-                if draft and outcome == "false":
-                    return draft
+                outcome, candidate = self._trial({}, self.budget.repairs)
+                if candidate and outcome == "false":
+                    return candidate
                 stale = stale + 1 if outcome == "true" and len(self.held) == known else 0
-                if draft and outcome == "true" and trial >= len(_OPENING) and (found := self._walk(draft, trial)):
+                if (
+                    candidate
+                    and outcome == "true"
+                    and trial >= len(_OPENING)
+                    and (found := self._walk(candidate, trial))
+                ):
                     return found
-                if draft and self.budget.climbs and trial > 40 and trial % 12 == 0 and (found := self._climb(draft)):
+                if (
+                    candidate
+                    and self.budget.climbs
+                    and trial > 40
+                    and trial % 12 == 0
+                    and (found := self._climb(candidate))
+                ):
                     return found
             if self.left <= 0 and len(self.held) < _PLENTY:
                 self.left, reserve = self.left + reserve, 0
@@ -100,128 +111,132 @@ class Search:
 
     @contextmanager
     def _metered(self, allowance: int) -> Iterator[None]:
-        self.bench.meter.left = allowance
+        self.local.meter.left = allowance
         with suppress(NoValue):
             yield
-        self.left -= allowance - self.bench.meter.left + 10
+        self.left -= allowance - self.local.meter.left + 10
 
-    def _trial(self, cells: Cells, repairs: int) -> tuple[Outcome | None, Draft | None]:
+    def _trial(self, cells: Cells, repairs: int) -> tuple[Outcome | None, Candidate | None]:
         """What the claim is in a model of the facts made from these cells. None if there is none, or no telling."""
-        met = self.bench.meeting_facts(cells, repairs)
+        met = self.local.meeting_facts(cells, repairs)
         if met is None:
             return None, None
-        draft, postponed = met
-        outcome = self._outcome(draft)
+        candidate, postponed = met
+        outcome = self._outcome(candidate)
         if outcome is None or (outcome == "undefined" and self.undefined):
             return None, None
         if outcome != "true":
-            self._complete(draft)
+            self._complete(candidate)
         if postponed:
             if outcome == "true" and len(self.held) > 2:
-                return outcome, draft  # not worth a proof, so not counted
-            if not self._settled(draft, postponed):
+                return outcome, candidate  # not worth a proof, so not counted
+            if not self._settled(candidate, postponed):
                 return None, None
         if outcome == "true":
-            self.held.add(hash(tuple(map(str, draft.cells.values()))))
-            sizes = (abs(value) for (_, kind), value in draft.cells.items() if kind == "integer" and abs(value) < 100)
-            self.largest = max(self.largest, *sizes, *(n for sort, n in draft.sizes.items() if sort is not OUTCOME), 0)
+            self.held.add(hash(tuple(map(str, candidate.cells.values()))))
+            sizes = (
+                abs(value) for (_, kind), value in candidate.cells.items() if kind == "integer" and abs(value) < 100
+            )
+            self.largest = max(
+                self.largest, *sizes, *(n for sort, n in candidate.sizes.items() if sort is not OUTCOME), 0
+            )
         elif outcome == "undefined":
-            self.undefined = draft
-        return outcome, draft
+            self.undefined = candidate
+        return outcome, candidate
 
-    def _outcome(self, draft: Draft) -> Outcome | None:
+    def _outcome(self, candidate: Candidate) -> Outcome | None:
         try:
             try:
-                return "true" if value_in(draft, self.claim) else "false"
+                return "true" if value_in(candidate, self.claim) else "false"
             except Postponed:
-                draft.sealed = True
-                return "true" if value_in(draft, self.claim) else "false"
+                candidate.sealed = True
+                return "true" if value_in(candidate, self.claim) else "false"
         except Undefined:
             return "undefined"
         except CannotTell as error:
             self.cause = self.cause or str(error)
             return None
 
-    def _complete(self, draft: Draft) -> None:
+    def _complete(self, candidate: Candidate) -> None:
         for variable in self.variables:
-            draft.value_of(variable)
+            candidate.value_of(variable)
 
-    def _walk(self, draft: Draft, trial: int) -> Draft | None:
+    def _walk(self, candidate: Candidate, trial: int) -> Candidate | None:
         """Tries models near this one. Where equations make models scarce, that is cheaper than starting afresh."""
-        bench, blueprint = self.bench, self.bench.blueprint
+        local, constraints = self.local, self.local.constraints
         moves: list[Callable[[Cells], Cells | None]] = []
-        if blueprint.checks and (trial < 40 or trial % 3 == 0 or bench.palette.wide):
-            moves.append(lambda cells: bench.fitted(cells, cells, self.claim))
-        if blueprint.equations and len(self.held) < _PLENTY:
-            moves = [*moves, bench.grown, *moves, bench.loosened, bench.across, bench.grown, bench.loosened]
-        if bench.thresholds and draft.sizes.get(OUTCOME, 1) > 1:
-            moves += [bench.rethresholded] * 3
+        if constraints.checks and (trial < 40 or trial % 3 == 0 or local.sampler.wide):
+            moves.append(lambda cells: local.fitted(cells, cells, self.claim))
+        if constraints.equations and len(self.held) < _PLENTY:
+            moves = [*moves, local.grown, *moves, local.loosened, local.across, local.grown, local.loosened]
+        if local.thresholds and candidate.sizes.get(OUTCOME, 1) > 1:
+            moves += [local.rethresholded] * 3
         for move in moves:
             with suppress(Undefined):
-                cells = move(draft.cells)
+                cells = move(candidate.cells)
                 outcome, moved = self._trial(cells, 2) if cells else (None, None)
                 if outcome == "false":
                     return moved
-                draft = moved if moved and outcome == "true" else draft
+                candidate = moved if moved and outcome == "true" else candidate
         return None
 
-    def _margin(self, draft: Draft) -> tuple[int, Gap] | None:
+    def _margin(self, candidate: Candidate) -> tuple[int, Gap] | None:
         """The claim's inequality that is nearest to failing, with its place."""
-        found = [(place, gap) for place, gap in enumerate(gaps(draft, self.claim)) if gap.relation != "eq"]
+        found = [(place, gap) for place, gap in enumerate(gaps(candidate, self.claim)) if gap.relation != "eq"]
         return min(found, key=lambda entry: entry[1].slack(), default=None)
 
-    def _climb(self, draft: Draft) -> Draft | None:
+    def _climb(self, candidate: Candidate) -> Candidate | None:
         """Changes one cell at a time, and keeps each change that does not move the claim further from failing."""
-        margin = self._margin(draft)
+        margin = self._margin(candidate)
         for _ in range(40):
-            if margin is None or not draft.cells:
+            if margin is None or not candidate.cells:
                 return None
             with suppress(CannotTell, Undefined):
-                outcome, moved = self._trial(self._nudged(draft.cells, *margin), 3)
+                outcome, moved = self._trial(self._nudged(candidate.cells, *margin), 3)
                 if moved and outcome == "false":
                     return moved
                 closer = self._margin(moved) if moved and outcome == "true" else None
                 # Where the two sides are equal by chance, every way out looks like a loss.
                 if moved and closer and (0 < closer[1].slack() <= margin[1].slack() or margin[1].slack() == 0):
-                    draft, margin = moved, closer
+                    candidate, margin = moved, closer
         return None
 
     def _nudged(self, cells: Cells, place: int, gap: Gap) -> Cells:
-        bench, random = self.bench, self.bench.random
+        local, random = self.local, self.local.random
         cell, luck = random.choice(list(cells)), random.random()
         value: Number = None
         if cell[1] != "choice" and luck < 0.45:
             with suppress(NoValue):
-                value = bench.crossing(cells, cell, gap, bench.watcher(self.claim, place), -1)
+                value = local.crossing(cells, cell, gap, local.watcher(self.claim, place), -1)
         elif cell[1] in ("integer", "size") and luck < 0.8:
             value = cells[cell] + random.choice((1, -1, cells[cell]))
         elif cell[1] != "choice" and luck < 0.6:
-            value = tidy(cells[cell] * 2 * bench.palette.share()) if cell[1] in ("real", "mass") else None
-        return bench.without(cells, [cell]) if value is None else {**cells, cell: value}
+            value = tidy(cells[cell] * 2 * local.sampler.share()) if cell[1] in ("real", "mass") else None
+        return local.without(cells, [cell]) if value is None else {**cells, cell: value}
 
-    def _changed(self, cells: Cells, cell: Cell, value: Number) -> tuple[Outcome | None, Draft | None]:
+    def _changed(self, cells: Cells, cell: Cell, value: Number) -> tuple[Outcome | None, Candidate | None]:
         """A trial with this value in the cell, and others solved for if the facts need it."""
-        blueprint, cells = self.bench.blueprint, {**cells, cell: value}
-        outcome, draft = self._trial(cells, 0)
-        if outcome is None and (blueprint.equations or blueprint.weighs):
-            fitted = self.bench.fitted(cells, cells, self.claim, cell)
+        constraints, cells = self.local.constraints, {**cells, cell: value}
+        outcome, candidate = self._trial(cells, 0)
+        if outcome is None and (constraints.equations or constraints.weighs):
+            fitted = self.local.fitted(cells, cells, self.claim, cell)
             return self._trial(fitted, 0) if fitted else self._trial(cells, 1)
-        return outcome, draft
+        return outcome, candidate
 
-    def shrunk(self, draft: Draft) -> Draft:
+    def shrunk(self, candidate: Candidate) -> Candidate:
         """A counterexample that is as simple as changing one cell at a time can make it."""
         self.left, improved = _SHRINKING_WORK, True
-        self.bench.set_reach(0, 0)
+        self.local.set_reach(0, 0)
         while improved and self.left > 0:
             improved = False
-            for cell in sorted(draft.cells, key=lambda cell: cell[1] not in ("size", "integer")):
-                for value in simpler_values(cell, draft.cells[cell]) if cell in draft.cells else ():
+            for cell in sorted(candidate.cells, key=lambda cell: cell[1] not in ("size", "integer")):
+                for value in simpler_values(cell, candidate.cells[cell]) if cell in candidate.cells else ():
                     if self.left <= 0:
                         break
-                    outcome, candidate = None, None
+                    outcome, simpler = None, None
                     with self._metered(self.budget.trial_work * 2):
-                        outcome, candidate = self._changed(draft.cells, cell, value)
-                    if candidate and outcome == "false" and complexity(candidate.cells) < complexity(draft.cells):
-                        draft, improved = candidate, True
+                        outcome, simpler = self._changed(candidate.cells, cell, value)
+                    if simpler and outcome == "false" and complexity(simpler.cells) < complexity(candidate.cells):
+                        candidate, improved = simpler, True
                         break
-        return draft
+        return candidate

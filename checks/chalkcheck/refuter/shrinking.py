@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from .draft import Cell, Cells
+from .candidate import Cell, Cells
 from .numbers import Number, divide, floor, tidy
-from .palette import PLAIN, from_float, rounded
+from .sampler import PLAIN, from_float, rounded
 
 
 def complexity(cells: Cells) -> float:

@@ -120,6 +120,9 @@ class Unknown(Extended):
     def reciprocal(self) -> Number:
         return self._such_that(lambda y: y * self.formula == 1)
 
+    def through(self, function: Callable[[Number], Number], slope: Callable[[Number], Number]) -> Number:
+        return self.run.unknown()
+
     def sqrt(self) -> Number:
         return self._such_that(lambda y: z3.And(y >= 0, y * y == self.formula))
 

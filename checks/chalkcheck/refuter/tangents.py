@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from . import numbers
 from .numbers import Extended, Number, divide
@@ -50,16 +50,8 @@ class Tangent(Extended):
         value = divide(1, self.value)
         return self._then(value, -value * value, _CURVED)
 
-    def sqrt(self) -> Number:
-        value = numbers.sqrt(self.value)
-        return self._then(value, divide(1, 2 * value), _CURVED)
-
-    def exp(self) -> Number:
-        value = numbers.exp(self.value)
-        return self._then(value, value, _CURVED)
-
-    def log(self) -> Number:
-        return self._then(numbers.log(self.value), divide(1, self.value), _CURVED)
+    def through(self, function: Callable[[Number], Number], slope: Callable[[Number], Number]) -> Number:
+        return self._then(function(self.value), slope(self.value), _CURVED)
 
 
 def at_rest(x: Number) -> Number:

@@ -1,4 +1,4 @@
-"""The values that unknown functions take in a draft: tables filled on demand, and small formulas."""
+"""The values that unknown functions take in a candidate: tables filled on demand, and small formulas."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from .numbers import Number, absolute, sign
 from .values import PROBES, Function, is_finite_type, key
 
 if TYPE_CHECKING:
-    from .draft import Draft
+    from .candidate import Candidate
 
 ELSEWHERE = "elsewhere"  # in place of an argument: all those that the table has no entry for
 
@@ -41,20 +41,22 @@ class Site(NamedTuple):
 class Table(Function):
     """It gains an entry for each point asked for until it is closed. All other points share one `default` value."""
 
-    def __init__(self, draft: Draft, type: Type, site: Site, label: Callable[[Value], Hashable] | None = None) -> None:
+    def __init__(
+        self, candidate: Candidate, type: Type, site: Site, label: Callable[[Value], Hashable] | None = None
+    ) -> None:
         """Points with one `label` share an entry."""
         super().__init__(type, self._at)
-        self.draft, self.site = draft, site
-        self._label = label or (draft.space.label if type.args[0] is OUTCOME else self._key)
+        self.candidate, self.site = candidate, site
+        self._label = label or (candidate.space.label if type.args[0] is OUTCOME else self._key)
         self.entries: dict[Hashable, tuple[Value, Value]] = {}
         self.fallback: Value = None
         self._closed = False
         self._finite = is_finite_type(type.args[0])
-        rule = draft.blueprint.rules.get(site.variable)
+        rule = candidate.constraints.rules.get(site.variable)
         self._to_rule = rule.arity - len(site.route) if rule else 0  # how many more arguments until its rule applies
 
     def _key(self, point: Value) -> Hashable:
-        return point if type(point) is int else key(self.draft, point, self.type.args[0], probing=True)
+        return point if type(point) is int else key(self.candidate, point, self.type.args[0], probing=True)
 
     def _at(self, point: Value) -> Value:
         try:
@@ -64,39 +66,39 @@ class Table(Function):
         entry = self.entries.get(label)
         if entry is None:
             site = self.site.at(point, label)
-            value = self.draft.by_rule(site) if self._to_rule == 1 else None
+            value = self.candidate.by_rule(site) if self._to_rule == 1 else None
             if value is None:
-                if not self._finite and self._to_rule <= 1 and (self._closed or self.draft.sealed):
+                if not self._finite and self._to_rule <= 1 and (self._closed or self.candidate.sealed):
                     return self.default()
-                value = self.draft.build(self.type.args[1], site)
+                value = self.candidate.build(self.type.args[1], site)
             entry = self.entries[label] = point, value
         return entry[1]
 
     def default(self) -> Value:
         self._closed = True
         if self.fallback is None:
-            self.fallback = self.draft.build(self.type.args[1], self.site.at(ELSEWHERE, ELSEWHERE))
+            self.fallback = self.candidate.build(self.type.args[1], self.site.at(ELSEWHERE, ELSEWHERE))
         return self.fallback
 
     def all_values(self) -> Sequence[Value] | None:
-        if self._to_rule > 0 or not self.draft.sealed:
+        if self._to_rule > 0 or not self.candidate.sealed:
             return None
         return [*(value for _, value in self.entries.values()), self.default()]
 
     def _between_entries(self, point: Value) -> Value:
         """The value at a point that is irrational, or moving, or unknown."""
-        draft = self.draft
+        candidate = self.candidate
         if self._to_rule > 0:
-            if draft.exploration and (self._to_rule > 1 or self.site.variable in draft.blueprint.recursive):
-                return draft.exploration.any_value(self.type.args[1])
+            if candidate.exploration and (self._to_rule > 1 or self.site.variable in candidate.constraints.recursive):
+                return candidate.exploration.any_value(self.type.args[1])
             if self._to_rule > 1:
                 raise CannotTell("an unknown function is used at a point that is not known exactly")
-            if (value := draft.by_rule(self.site.at(point, ELSEWHERE))) is not None:
+            if (value := candidate.by_rule(self.site.at(point, ELSEWHERE))) is not None:
                 return value
         self._closed = True
         marks = self._marks(point)
         for other, value in list(self.entries.values()):
-            draft.spend(len(marks))
+            candidate.spend(len(marks))
             if all(sign(a - b) == 0 for a, b in zip(marks, self._marks(other), strict=True)):
                 return value
         return self.default()

@@ -19,19 +19,12 @@ def describe(names: Collection[str]) -> list[ShownAxiom]:
     """In the kernel's order, which keeps each theory together."""
     if not names:
         return []
-    from ..kernel.axioms import AXIOMS, matrices, numbers, probability, sums
-    from ..terms.printing import latex
+    from ..kernel.theories import AXIOMS, AXIOMS_OF
+    from ..printing import latex
 
-    theories = {
-        "numbers": numbers.NUMBERS,
-        "sets": sums.SETS,
-        "sums": sums.SUMS,
-        "probability": probability.PROBABILITY,
-        "matrices": matrices.MATRICES,
-    }
-    homes = {name: theory for theory, axioms in theories.items() for name in axioms}
+    homes = {name: theory for theory, axioms in AXIOMS_OF.items() for name in axioms}
     return [
-        ShownAxiom(name, homes.get(name, "logic"), axiom.words, latex(axiom.body), axiom.deep)
+        ShownAxiom(name, homes[name], axiom.words, latex(axiom.body), axiom.deep)
         for name, axiom in AXIOMS.items()
         if name in names
     ]

@@ -17,12 +17,16 @@ def var(name: str, type: Type = REAL) -> Term:
 
 
 def op(name: str, *args: Operand) -> Term:
-    """`op("le", x, 1)`: any operator of `SIGNATURES` that has arguments."""
+    """`op("le", x, 1)`: any operator of `OPERATORS` that has arguments."""
     return make(name, tuple(map(as_term, args)))
 
 
 def named(name: str, definition: Term) -> Term:
     return make("named", (definition,), None, name)
+
+
+def unnamed(term: Term) -> Term:
+    return unnamed(term.args[0]) if term.op == "named" else term
 
 
 def universe(element: Type) -> Term:
@@ -67,6 +71,18 @@ def le(left: Operand, right: Operand) -> Term:
 
 def lt(left: Operand, right: Operand) -> Term:
     return op("lt", left, right)
+
+
+def upto(size: Term) -> Term:
+    return op("range", 1, size)
+
+
+def matrix(entry: Callable[[Term, Term], Term]) -> Term:
+    return function(REAL, lambda i: function(REAL, lambda j: entry(i, j)))
+
+
+def entrywise(binder: str, rows: Term, columns: Term, body: Callable[[Term, Term], Term]) -> Term:
+    return over(binder, upto(rows), lambda i: over(binder, upto(columns), lambda j: body(i, j)))
 
 
 TRUE, FALSE = make("true", (), BOOL), make("false", (), BOOL)

@@ -1,117 +1,176 @@
-"""Every operator of the term language, with its type and its meaning.
+"""Every operator of the term language: one row, with its theory, its type, its traits and its meaning.
 
 Integers are reals that lie in `integers`. A set is a predicate. A binder takes a set or a distribution, and a function.
 A matrix is its entry function, so an operator that needs a size takes it as an argument; the reader checks shapes.
 """
 
+from enum import Enum, auto
+from functools import cache
 from typing import NamedTuple
 
 from .types import BOOL, MATRIX, REAL, Type, dist_of, fun, pair_of, set_of, sort
 
 
-class Signature(NamedTuple):
+class Trait(Enum):
+    """What other code asks about an operator, so that it need not list names."""
+
+    OVER_SET = auto()  # takes a set, then a function that is used on that set alone
+    OVER_LAW = auto()  # takes a distribution, then functions that are used on its carrier alone
+    LINEAR = auto()  # a binder that the normal form splits by linearity, and swaps with others
+    WEIGHS = auto()  # its value depends on the probabilities of a distribution
+    RELATION = auto()  # compares its first two arguments
+    ARITHMETIC = auto()  # the solver knows what it means
+    IRRATIONAL = auto()  # may take rationals to an irrational
+    COSTLY = auto()  # the work of evaluating it depends on the length of its value
+    KINKED = auto()  # has no derivative at some points where it is defined
+    ANALYTIC = auto()  # its value depends on its function, the first argument, near a point
+    INFINITE = auto()  # a set that is as a rule infinite
+
+
+class Operator(NamedTuple):
+    theory: str
     args: tuple[Type, ...]
     result: Type
-    variadic: bool = False  # one or more arguments, all of the one type in `args`
+    traits: frozenset[Trait]
+    variadic: bool  # one or more arguments, all of the one type in `args`
 
 
-def _of(*types: Type) -> Signature:
-    return Signature(types[:-1], types[-1])
+OPERATORS: dict[str, Operator] = {}
 
 
-R, B, M = REAL, BOOL, MATRIX
+def _rows(theory: str, *rows: tuple[str | Type | Trait | None, ...]) -> None:
+    """A row is some names, the types of their arguments and result, and their traits. None repeats the argument."""
+    for names, *rest in rows:
+        *args, result = (part for part in rest if isinstance(part, Type))
+        traits = frozenset(part for part in rest if isinstance(part, Trait))
+        OPERATORS.update(dict.fromkeys(str(names).split(), Operator(theory, tuple(args), result, traits, MANY in rest)))
+
+
+@cache
+def having(trait: Trait) -> frozenset[str]:
+    return frozenset(name for name, operator in OPERATORS.items() if trait in operator.traits)
+
+
+R, B, M, MANY = REAL, BOOL, MATRIX, None
 T, U, V = sort("'t"), sort("'u"), sort("'v")
 SET, DIST = set_of(T), dist_of(T)
 
-SIGNATURES: dict[str, Signature] = {
-    # Logic. `eq` on functions and sets is extensional; matrices use `mat_eq`.
-    **dict.fromkeys(("true", "false"), _of(B)),
-    "not": _of(B, B),
-    **dict.fromkeys(("and", "or"), Signature((B,), B, variadic=True)),
-    **dict.fromkeys(("implies", "iff"), _of(B, B, B)),
-    **dict.fromkeys(("eq", "ne"), _of(T, T, B)),
-    **dict.fromkeys(("le", "lt", "ge", "gt"), _of(R, R, B)),
-    **dict.fromkeys(("forall", "exists"), _of(SET, SET, B)),  # (domain, predicate)
-    "ite": _of(B, T, T, T),
-    "choose": _of(SET, T),  # some element of the set; undefined when it has none
-    "undefined": _of(T),  # the value of a table outside its domain, and of cases when none applies
-    # Numbers.
-    **dict.fromkeys(("add", "mul", "max", "min"), Signature((R,), R, variadic=True)),
-    **dict.fromkeys(("sub", "div"), _of(R, R, R)),
-    "pow": _of(R, R, R),  # defined for base > 0, for base = 0 < exponent, and for base ≠ 0 with an integer exponent
-    **dict.fromkeys(("neg", "sqrt", "exp", "log", "abs", "floor", "ceil"), _of(R, R)),  # log is natural; e is exp(1)
-    "factorial": _of(R, R),  # of an integer ≥ 0
-    "binom": _of(R, R, R),  # of integers n ≥ 0 and k; 0 unless 0 ≤ k ≤ n
-    "pi": _of(R),
-    "ind": _of(B, R),  # 1 if true, else 0
-    # Pairs.
-    "pair": _of(T, U, pair_of(T, U)),
-    "first": _of(pair_of(T, U), T),
-    "second": _of(pair_of(T, U), U),
-    # Sets.
-    "member": _of(T, SET, B),
-    **dict.fromkeys(("universe", "empty"), _of(SET)),  # the universe of REAL is ℝ
-    "integers": _of(set_of(R)),
-    "range": _of(R, R, set_of(R)),  # the integers from a to b, both included; empty when b < a
-    **dict.fromkeys(("interval_cc", "interval_co", "interval_oc", "interval_oo"), _of(R, R, set_of(R))),  # closed, open
-    "listed": Signature((T,), SET, variadic=True),
-    "filter": _of(SET, SET, SET),  # {x ∈ A : P(x)}
-    **dict.fromkeys(("union", "inter", "diff"), _of(SET, SET, SET)),
-    "complement": _of(SET, SET),
-    **dict.fromkeys(("big_union", "big_inter"), _of(set_of(U), fun(U, SET), SET)),
-    "image": _of(set_of(U), fun(U, T), SET),
-    "product": _of(SET, set_of(U), set_of(pair_of(T, U))),
-    "subsets": _of(SET, set_of(SET)),
-    "maps": _of(SET, set_of(U), set_of(fun(T, U))),  # f : A → B, with any values outside A; for declarations
-    "tables": _of(SET, set_of(U), set_of(fun(T, U))),  # B^A: maps that are `undefined` outside A; B^n has A = [n]
-    "restrict": _of(SET, fun(T, U), fun(T, U)),  # the table of f on A; (x_1, …, x_n) is restrict([n], x)
-    "subset": _of(SET, SET, B),
-    "finite": _of(SET, B),
-    "card": _of(SET, R),  # of a finite set
-    # Over a set: finite for sum and prod, attained for max and min, bounded and non-empty for sup and inf.
-    **dict.fromkeys(("sum", "prod", "max_over", "min_over", "sup", "inf"), _of(SET, fun(T, R), R)),
-    **dict.fromkeys(("argmin", "argmax"), _of(SET, fun(T, R), SET)),  # the set of all optimal points
-    # Probability. Each distribution has a carrier, a set on which it lives; points of it may have probability 0.
-    "distributions": _of(SET, set_of(DIST)),  # those whose carrier is this set
-    "carrier": _of(DIST, SET),
-    "uniform": _of(SET, DIST),  # on a finite non-empty set
-    "bernoulli": _of(R, dist_of(R)),  # carrier {0, 1}
-    "power": _of(DIST, R, dist_of(fun(R, T))),  # D^n, for an integer n ≥ 0; carrier tables([n], carrier(D))
-    "law": _of(DIST, fun(T, U), dist_of(U)),  # the distribution of X(ω); nothing is known of its carrier
-    **dict.fromkeys(("expect", "variance"), _of(DIST, fun(T, R), R)),
-    "covariance": _of(DIST, fun(T, R), fun(T, R), R),
-    "prob": _of(DIST, SET, R),
-    "cond_prob": _of(DIST, SET, SET, R),  # given the last, an event of positive probability
-    "cond_expect": _of(DIST, fun(T, R), SET, R),
-    "independent": _of(DIST, fun(T, U), fun(T, V), B),  # an event is a variable with values in BOOL
-    "independent_family": _of(DIST, set_of(U), fun(U, T, V), B),  # mutually: (D, index set, i ↦ ω ↦ X_i(ω))
-    # Matrices.
-    "matrices": _of(R, R, set_of(M)),  # ℝ^{n×d}; says which entries matter, and excludes no entry function
-    "table": _of(M, R, R, M),  # (A, n, d): A, with 0 outside n×d. Wraps each matrix given to an unknown function or set
-    "entry": _of(M, R, R, R),
-    "constant_matrix": _of(R, M),  # every entry is this number: the zero matrix, all ones, a number as a 1×1 matrix
-    "identity": _of(M),
-    **dict.fromkeys(("mat_add", "mat_sub"), _of(M, M, M)),
-    **dict.fromkeys(("mat_neg", "transpose"), _of(M, M)),
-    "scale": _of(R, M, M),
-    "matmul": _of(M, M, R, M),  # (A, B, inner size)
-    "inverse": _of(M, R, M),  # (A, n)
-    "mat_sum": _of(SET, fun(T, M), M),
-    "mat_expect": _of(DIST, fun(T, M), M),
-    "trace": _of(M, R, R),
-    "inner": _of(M, M, R, R, R),  # (A, B, n, d): the sum of the products of matching entries
-    **dict.fromkeys(("norm", "norm_1", "norm_inf"), _of(M, R, R, R)),  # entrywise: `norm` is Euclidean or Frobenius
-    "mat_eq": _of(M, M, R, R, B),
-    **dict.fromkeys(("symmetric", "invertible"), _of(M, R, B)),
-    **dict.fromkeys(("semidefinite", "definite"), _of(M, R, B)),  # vᵀAv ≥ 0, or > 0 for v ≠ 0; symmetry is said apart
-    # Calculus.
-    "derivative": _of(fun(R, R), R, R),  # (f, point)
-    "gradient": _of(fun(M, R), M, R, R, M),  # (f, point, n, d), of the point's shape
-    "differentiable": _of(fun(T, R), T, B),  # (f, point)
+_rows(
+    "logic",
+    ("true false", B),
+    ("not", B, B, Trait.ARITHMETIC),
+    ("and", B, MANY, B, Trait.ARITHMETIC),
+    ("or", B, MANY, B),
+    ("implies", B, B, B),
+    ("iff", B, B, B, Trait.RELATION),
+    ("eq", T, T, B, Trait.RELATION, Trait.ARITHMETIC),  # extensional on functions and sets; matrices use `mat_eq`
+    ("ne", T, T, B, Trait.RELATION),
+    ("forall exists", SET, SET, B, Trait.OVER_SET),  # (domain, predicate)
+    ("ite", B, T, T, T, Trait.ARITHMETIC, Trait.KINKED),
+    ("choose", SET, T),  # some element of the set; undefined when it has none
+    ("undefined", T),  # the value of a table outside its domain, and of cases when none applies
+    ("pair", T, U, pair_of(T, U)),
+    ("first", pair_of(T, U), T),
+    ("second", pair_of(T, U), U),
+)
+_rows(
+    "numbers",
+    ("le", R, R, B, Trait.RELATION, Trait.ARITHMETIC),
+    ("lt ge gt", R, R, B, Trait.RELATION),
+    ("add mul", R, MANY, R, Trait.ARITHMETIC),
+    ("max min", R, MANY, R, Trait.KINKED),
+    ("sub div", R, R, R),
+    ("neg", R, R),
+    ("inv", R, R, Trait.ARITHMETIC),  # 1/x, and 0 at 0; only in the kernel's normal forms
+    ("pow", R, R, R, Trait.COSTLY),  # for base > 0, for base = 0 < exponent, and for base ≠ 0 with an integer exponent
+    ("sqrt exp log", R, R, Trait.IRRATIONAL, Trait.COSTLY),  # log is natural; e is exp(1)
+    ("abs", R, R, Trait.ARITHMETIC, Trait.KINKED),
+    ("floor ceil", R, R, Trait.KINKED),
+    ("factorial", R, R, Trait.COSTLY),  # of an integer ≥ 0
+    ("binom", R, R, R, Trait.COSTLY),  # of integers n ≥ 0 and k; 0 unless 0 ≤ k ≤ n
+    ("pi", R, Trait.IRRATIONAL),
+    ("ind", B, R, Trait.ARITHMETIC, Trait.KINKED),  # 1 if true, else 0
+)
+_rows(
+    "sets",
+    ("member", T, SET, B, Trait.RELATION),
+    ("subset", SET, SET, B, Trait.RELATION),
+    ("universe", SET, Trait.INFINITE),  # that of REAL is ℝ
+    ("empty", SET),
+    ("integers", set_of(R), Trait.INFINITE),
+    ("range", R, R, set_of(R)),  # the integers from a to b, both included; empty when b < a
+    ("interval_cc interval_co interval_oc interval_oo", R, R, set_of(R), Trait.INFINITE),  # each end closed or open
+    ("listed", T, MANY, SET),
+    ("filter", SET, SET, SET, Trait.OVER_SET),  # {x ∈ A : P(x)}
+    ("union inter diff", SET, SET, SET),
+    ("complement", SET, SET),
+    ("big_union big_inter", set_of(U), fun(U, SET), SET, Trait.OVER_SET),
+    ("image", set_of(U), fun(U, T), SET, Trait.OVER_SET),
+    ("product", SET, set_of(U), set_of(pair_of(T, U))),
+    ("subsets", SET, set_of(SET)),
+    ("maps", SET, set_of(U), set_of(fun(T, U))),  # f : A → B, with any values outside A; for declarations
+    ("tables", SET, set_of(U), set_of(fun(T, U))),  # B^A: maps that are `undefined` outside A; B^n has A = [n]
+    ("restrict", SET, fun(T, U), fun(T, U), Trait.OVER_SET),  # the table of f on A; (x_1, …, x_n) is restrict([n], x)
+    ("finite", SET, B),
+    ("card", SET, R),  # of a finite set
+)
+_rows(
+    "sums",
+    ("sum", SET, fun(T, R), R, Trait.OVER_SET, Trait.LINEAR),  # over a finite set, as is a product
+    ("prod", SET, fun(T, R), R, Trait.OVER_SET),
+    ("max_over min_over", SET, fun(T, R), R, Trait.OVER_SET, Trait.KINKED),  # attained
+    ("sup inf", SET, fun(T, R), R, Trait.OVER_SET, Trait.KINKED),  # bounded, over a set that is not empty
+    ("argmin argmax", SET, fun(T, R), SET, Trait.OVER_SET),  # the set of all optimal points
+)
+# Each distribution has a carrier, a set on which it lives; points of it may have probability 0.
+_rows(
+    "probability",
+    ("distributions", SET, set_of(DIST)),  # those whose carrier is this set
+    ("carrier", DIST, SET),
+    ("uniform", SET, DIST),  # on a finite non-empty set
+    ("bernoulli", R, dist_of(R)),  # carrier {0, 1}
+    ("power", DIST, R, dist_of(fun(R, T))),  # D^n, for an integer n ≥ 0; carrier tables([n], carrier(D))
+    ("law", DIST, fun(T, U), dist_of(U), Trait.OVER_LAW),  # the distribution of X(ω); nothing is known of its carrier
+    ("expect", DIST, fun(T, R), R, Trait.OVER_LAW, Trait.WEIGHS, Trait.LINEAR),
+    ("variance", DIST, fun(T, R), R, Trait.OVER_LAW, Trait.WEIGHS),
+    ("covariance", DIST, fun(T, R), fun(T, R), R, Trait.OVER_LAW, Trait.WEIGHS),
+    ("prob", DIST, SET, R, Trait.OVER_LAW, Trait.WEIGHS),
+    ("cond_prob", DIST, SET, SET, R, Trait.OVER_LAW, Trait.WEIGHS),  # given the last, an event of positive probability
+    ("cond_expect", DIST, fun(T, R), SET, R, Trait.OVER_LAW, Trait.WEIGHS),
+    ("independent", DIST, fun(T, U), fun(T, V), B, Trait.OVER_LAW),  # an event is a variable with values in BOOL
+    ("independent_family", DIST, set_of(U), fun(U, T, V), B),  # mutually: (D, index set, i ↦ ω ↦ X_i(ω))
+)
+_rows(
+    "matrices",
+    ("matrices", R, R, set_of(M), Trait.INFINITE),  # ℝ^{n×d}; says which entries matter, and excludes no entry function
+    ("table", M, R, R, M),  # (A, n, d): A, with 0 outside n×d. Wraps each matrix given to an unknown function or set
+    ("entry", M, R, R, R),
+    ("constant_matrix", R, M),  # every entry is this number: the zero matrix, all ones, a number as a 1×1 matrix
+    ("identity", M),
+    ("mat_add mat_sub", M, M, M),
+    ("mat_neg transpose", M, M),
+    ("scale", R, M, M),
+    ("matmul", M, M, R, M),  # (A, B, inner size)
+    ("inverse", M, R, M),  # (A, n)
+    ("mat_sum", SET, fun(T, M), M, Trait.OVER_SET),
+    ("mat_expect", DIST, fun(T, M), M, Trait.OVER_LAW, Trait.WEIGHS),
+    ("trace", M, R, R),
+    ("inner", M, M, R, R, R),  # (A, B, n, d): the sum of the products of matching entries
+    ("norm", M, R, R, R),  # entrywise, as are the next: Euclidean or Frobenius
+    ("norm_1 norm_inf", M, R, R, R, Trait.KINKED),
+    ("mat_eq", M, M, R, R, B),
+    ("symmetric invertible", M, R, B),
+    ("semidefinite definite", M, R, B),  # vᵀAv ≥ 0, or > 0 for v ≠ 0; symmetry is said apart
+)
+_rows(
+    "calculus",
+    ("derivative", fun(R, R), R, R, Trait.ANALYTIC),  # (f, point)
+    ("gradient", fun(M, R), M, R, R, M, Trait.ANALYTIC),  # (f, point, n, d), of the point's shape
+    ("differentiable", fun(T, R), T, B, Trait.ANALYTIC),  # (f, point)
+    ("slope", fun(T, R), T, R, R, M),  # (f, point, n, d): the partial derivatives, left uncomputed; in normal forms
     # F = O(G): both take the same size variables, one after another, and give a real. For some C and N,
     # |F| ≤ C|G| whenever all sizes are integers ≥ N.
-    "big_o": _of(T, T, B),
-    # Only in the kernel's normal forms.
-    "inv": _of(R, R),  # 1/x, and 0 at 0
-    "slope": _of(fun(T, R), T, R, R, M),  # (f, point, n, d): the partial derivatives where they exist, left uncomputed
-}
+    ("big_o", T, T, B),
+)
+
+THEORIES = tuple(dict.fromkeys(operator.theory for operator in OPERATORS.values()))

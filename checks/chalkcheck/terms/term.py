@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from weakref import ref
 from zlib import crc32
 
-from .operators import SIGNATURES
+from .operators import OPERATORS
 from .types import REAL, Type, fill_type, fun, match_type
 
 
@@ -17,7 +17,7 @@ class TermTypeError(TypeError):
 
 
 class Term:
-    """`op` is a key of `SIGNATURES`, or one of these.
+    """`op` is a key of `OPERATORS`, or one of these.
 
     - `num`: the rational `value`.
     - `var`: a free symbol. `name` is its LaTeX, with `#2`, `#3`… added when a letter is declared again.
@@ -188,7 +188,7 @@ def _type_of(op: str, given: tuple[Type, ...], stated: Type | None) -> Type:
         return given[0].args[1]
     if op == "named" and len(given) == 1:
         return given[0]
-    if signature := SIGNATURES.get(op):
+    if signature := OPERATORS.get(op):
         wanted = signature.args * max(len(given), 1) if signature.variadic else signature.args
         found: dict[Type, Type] = {}
         fits = len(wanted) == len(given) and all(match_type(*both, found) for both in zip(wanted, given, strict=True))

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ...judge import Judgement
+from ...printing import latex
 from ...reader.document import Place
 from ...reader.statements import Fact
 from ...terms import Term, by_key, conjunction, conjuncts, exists, substitute
-from ...terms.printing import latex
 from ..excerpts import sentences
 from ..sheet.problems import Problem, in_sheet
 from .chains import spelling

@@ -6,11 +6,11 @@ from dataclasses import replace
 from itertools import pairwise
 
 from ...judge import Judgement, Ruling
+from ...printing import latex
 from ...reader.document import Piece, Place
 from ...reader.statements import Derivation, Fact
 from ...results import MISTAKES
 from ...terms import Term
-from ...terms.printing import latex
 from ..excerpts import sentences, where
 from ..model import Answer
 from ..sheet.problems import Problem, Sheet

@@ -8,11 +8,11 @@ from functools import cached_property
 from pathlib import Path
 
 from ...errors import InputError
+from ...printing import latex
 from ...reader.document import Document, Heading, Piece, Place
 from ...reader.source import load
 from ...reader.statements import Derivation, Fact
 from ...terms import AMBIENT, Term
-from ...terms.printing import latex
 from ..excerpts import only, renamed, where
 from ..intake.headings import Section, split
 from ..output.store import key_of

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from ...printing import latex
 from ...terms import INTEGERS, ONE, TRUE, Term, beta, conjunction, fresh, implies, lam, num, op, substitute
-from ...terms.printing import latex
 from .context import Context
 from .ellipses import Run, has_dots, runs_and_items
 from .fitting import components, number, paired, truth

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ...printing import latex
 from ...terms import AMBIENT, ONE, REAL, Term, fresh, lam, op
-from ...terms.printing import latex
 from .binders import name_parts, pattern_shape, summed_family
 from .context import Context
 from .ellipses import Run, has_dots, runs_and_items

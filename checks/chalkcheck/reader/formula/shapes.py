@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from ...printing import latex
 from ...terms import (
     BOOL,
     INTEGERS,
@@ -23,7 +24,6 @@ from ...terms import (
     substitute,
     universe,
 )
-from ...terms.printing import latex
 
 
 @dataclass(frozen=True)

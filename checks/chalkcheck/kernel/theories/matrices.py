@@ -1,0 +1,96 @@
+"""Matrices, as their entry functions."""
+
+from ...terms import (
+    ONE,
+    REAL,
+    TRUE,
+    ZERO,
+    Term,
+    entrywise,
+    eq,
+    function,
+    implies,
+    le,
+    lt,
+    matrix,
+    op,
+    over,
+    universe,
+    upto,
+)
+from .spelling import IDENTITY, Axiom, M, N, Rules, finite, n, total
+
+_ZEROS = op("constant_matrix", 0)
+
+
+def _form(a: Term, size: Term, v: Term) -> Term:
+    return entrywise("sum", size, size, lambda i, j: v(i, ONE) * a(i, j) * v(j, ONE))
+
+
+def _definite(a: Term, size: Term) -> Term:
+    return over("forall", universe(a.type), lambda v: op("mat_eq", v, _ZEROS, size, 1) | lt(0, _form(a, size, v)))
+
+
+def _inverts(inner: Term) -> Term:
+    return op("mat_eq", op("matmul", M, inner, n), IDENTITY, n, n) & op(
+        "mat_eq", op("matmul", inner, M, n), IDENTITY, n, n
+    )
+
+
+_inverse = op("inverse", M, n)
+
+DEFINITIONS: Rules = {
+    "entry": lambda a, i, j: a(i, j),
+    "constant_matrix": lambda c: matrix(lambda i, j: c),
+    "identity": lambda: matrix(lambda i, j: op("ind", eq(i, j))),
+    "mat_add": lambda a, b: matrix(lambda i, j: a(i, j) + b(i, j)),
+    "mat_sub": lambda a, b: matrix(lambda i, j: a(i, j) - b(i, j)),
+    "mat_neg": lambda a: matrix(lambda i, j: -a(i, j)),
+    "transpose": lambda a: matrix(lambda i, j: a(j, i)),
+    "scale": lambda c, a: matrix(lambda i, j: c * a(i, j)),
+    "matmul": lambda a, b, size: matrix(lambda i, j: over("sum", upto(size), lambda k: a(i, k) * b(k, j))),
+    "mat_sum": lambda domain, f: matrix(lambda i, j: over("sum", domain, lambda x: f(x, i, j))),
+    "mat_expect": lambda law, f: matrix(lambda i, j: over("expect", law, lambda w: f(w, i, j))),
+    "trace": lambda a, size: over("sum", upto(size), lambda i: a(i, i)),
+    "inner": lambda a, b, n, d: entrywise("sum", n, d, lambda i, j: a(i, j) * b(i, j)),
+    "norm": lambda a, n, d: op("sqrt", entrywise("sum", n, d, lambda i, j: a(i, j) ** 2)),
+    "norm_1": lambda a, n, d: entrywise("sum", n, d, lambda i, j: op("abs", a(i, j))),
+    "norm_inf": lambda a, n, d: entrywise("sup", n, d, lambda i, j: op("abs", a(i, j))),
+    "mat_eq": lambda a, b, n, d: entrywise("forall", n, d, lambda i, j: eq(a(i, j), b(i, j))),
+    "symmetric": lambda a, size: op("mat_eq", a, op("transpose", a), size, size),
+    "semidefinite": lambda a, size: over("forall", universe(a.type), lambda v: le(0, _form(a, size, v))),
+    "definite": _definite,
+}
+VALUES: Rules = {
+    "matrices": lambda x, n, d: TRUE,
+    "table": lambda i, a, n, d: function(REAL, lambda j: op("ite", upto(n)(i) & upto(d)(j), a(i, j), ZERO)),
+}
+CONDITIONS: Rules = {
+    **total("matrices table entry constant_matrix identity mat_add mat_sub mat_neg transpose scale matmul"),
+    **total("mat_expect trace inner norm norm_1 norm_inf mat_eq symmetric invertible semidefinite definite"),
+    "mat_sum": lambda domain, _: finite(domain),
+    "inverse": lambda a, size: op("invertible", a, size),
+}
+AXIOMS = {
+    "inverse": Axiom("a matrix cancels its inverse", (M, n), implies(op("invertible", M, n), _inverts(_inverse))),
+    "inverse_unique": Axiom(
+        "the inverse is unique",
+        (M, N, n),
+        implies(
+            op("mat_eq", op("matmul", M, N, n), IDENTITY, n, n),
+            op("invertible", M, n) & op("mat_eq", _inverse, N, n, n),
+        ),
+    ),
+    "injective_invertible": Axiom(
+        "a square matrix with no null vector is invertible",
+        (M, n),
+        implies(
+            over(
+                "forall",
+                op("matrices", n, 1),
+                lambda v: implies(op("mat_eq", op("matmul", M, v, n), _ZEROS, n, 1), op("mat_eq", v, _ZEROS, n, 1)),
+            ),
+            op("invertible", M, n),
+        ),
+    ),
+}

@@ -1,0 +1,12 @@
+"""Terms as LaTeX, as a person would write them and as the reader reads them back."""
+
+from ..terms import Term
+from ..theories import merged
+from .printer import Printer, letter
+from .symbols import PRINTED
+
+__all__ = ["latex", "letter"]
+
+
+def latex(term: Term) -> str:
+    return Printer(PRINTED, merged("notation", "PRINTED")).text(term)

@@ -1,0 +1,1 @@
+"""Derivatives, convexity and growth."""

@@ -1,0 +1,13 @@
+"""What the prover can do in the theory of calculus."""
+
+from ....prover.methods import Method
+from . import convexity, growth, slopes, stationary
+
+METHODS = (
+    Method("statement", 30, growth.big_o),
+    Method("witness", 10, stationary.optima),
+    Method("lemmas 1", 250, slopes.bounds),
+    Method("lemmas 1", 280, convexity.chords),
+    Method("lemmas 1", 290, convexity.averages),
+    Method("lemmas 2", 90, convexity.tangents),
+)

@@ -1,0 +1,1 @@
+"""Connectives, quantifiers, equality, pairs and induction."""

@@ -1,0 +1,1 @@
+"""Arithmetic, powers, exp and log."""

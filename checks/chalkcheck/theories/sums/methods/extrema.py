@@ -1,0 +1,83 @@
+"""max, min, sup and inf: attained on a finite set, and otherwise the least upper bound."""
+
+from functools import partial
+
+from ....kernel import Theorem, axiom, instantiate, normal, unfold
+from ....prover.matching import match, solve_for
+from ....prover.pool import Pool, parts_of
+from ....prover.quantifiers import witness
+from ....terms import REAL, ZERO, Term, beta, conjunction, conjuncts, eq, exists, forall, le, op, substitute, var
+from ...calculus.methods.stationary import stationary_points
+from ...sets.methods import some_member
+
+MOST_POINTS = 8
+
+
+def attained(pool: Pool) -> None:
+    for term in pool.new("sup", "sup"):
+        member = some_member(pool, term.args[0])
+        if pool.proves(op("finite", term.args[0])):
+            lemma = axiom("finite_maximum", *term.args, member)
+            pool.add(lemma, about=(best := conjunction(conjuncts(lemma.conclusion.args[1])[1:])))
+            pool.attend(best)
+        else:
+            _least_upper_bound(pool, term, member)
+    for term in pool.each("sup"):
+        for point in _points(pool, term)[:MOST_POINTS]:
+            if pool.first("below", term, point):
+                lemma = axiom("finite_maximum", *term.args, point)
+                pool.add(lemma, about=lemma.conclusion.args[1].args[0])
+
+
+def _points(pool: Pool, term: Term) -> list[Term]:
+    """Where the maximised function is evaluated in the text, and the other points that may lie in its domain."""
+    domain, f = term.args
+    unknown = var("#u", domain.type.args[0])
+    value = normal(beta(f, unknown))
+    laid = (match(value, other, [unknown], {}) for other in pool.terms if other.op == value.op != "var")
+    points = [binding[unknown] for found in laid for binding in found if binding]
+    own = {term.args[0], *term.variables}
+    near = (point for point in pool.terms if point.type is unknown.type and point.op in ("var", "choose"))
+    tested = (point for point in near if point not in own or normal(domain(point)) in pool.known)
+    return list(dict.fromkeys([*points, *tested]))
+
+
+def _least_upper_bound(pool: Pool, term: Term, member: Term) -> None:
+    """The bounds tried are those that the goal wants, and those by which a written sup, inf or max is defined."""
+    domain, f = term.args
+    bound, point, other = var("#bound"), var("#point", member.type), var("#other", member.type)
+    bounds = _wanted_bounds(pool, term)
+    for existence, value in (
+        (exists(bound, forall(point, le(f(point), bound), domain)), lambda found: found),
+        (exists(bound, forall(point, le(f(point), -bound), domain)), lambda found: -found),
+        (exists(point, forall(other, le(f(other), f(point)), domain), domain), f),
+    ):
+        denial = normal(~existence)
+        if denial.op == "forall" and any(denial in parts_of(formula) for formula in pool.known):
+            pool.mention(existence)
+            bounds.append(value(witness(denial)))
+    for best in stationary_points(normal(f(point)), point):
+        claim = eq(term, f(best))
+        pool.conjecture(claim, partial(_at_best, pool, claim, best))
+    for limit in bounds:
+        pool.use("supremum", domain, f, member, limit)
+
+
+def _at_best(pool: Pool, claim: Term, best: Term) -> Theorem | None:
+    term, value = claim.args
+    lemma = axiom("supremum", *term.args, best, value)
+    condition, conclusion = lemma.conclusion.args
+    met = pool.prove(condition)
+    below = met and pool.search.solve(conclusion.args[1], [lemma, met])
+    return below and pool.search.solve(claim, [lemma, met, instantiate(below, best)])
+
+
+def _wanted_bounds(pool: Pool, term: Term) -> list[Term]:
+    """What the goal says of the supremum, and values that an optimal point in focus gives."""
+    unknown, goal = var("#sup"), normal(pool.goal)
+    literal = goal.args[0] if goal.op == "not" else goal
+    is_comparison = literal.op in ("le", "eq") and literal.args[0].type is REAL
+    bound = solve_for(substitute(literal.args[0], {term: unknown}), unknown, ZERO) if is_comparison else None
+    domain, f = term.args
+    near = [point for point in pool.terms if point.type is domain.type.args[0] and point.op == "var"]
+    return [*([bound] if bound else []), *(beta(f, point) for point in near[:2] if point not in unfold(term).variables)]
