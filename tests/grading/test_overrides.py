@@ -5,9 +5,12 @@ from pathlib import Path
 
 import pytest
 from chalkcheck.errors import InputError
-from chalkcheck.grading.model import Grade, GradeResult
-from chalkcheck.grading.output.overrides import TEMPLATE, Override, read_overrides
-from chalkcheck.grading.output.points import History, apply_overrides
+from chalkcheck.grading.marks.classroom import Classroom, Question, Student
+from chalkcheck.grading.marks.decisions import Decided
+from chalkcheck.grading.marks.overrides import TEMPLATE, Override, read_overrides
+from chalkcheck.grading.marks.points import set_points
+from chalkcheck.grading.marks.rulings import History
+from chalkcheck.grading.model import Answer, Grade, GradeResult
 from chalkcheck.grading.output.tables import grades_csv
 
 HEADER = "student,problem,mistake,points,comment\n"
@@ -20,6 +23,13 @@ def read(folder: Path, content: str | bytes) -> list[Override]:
 
 def flawed(student: str, problem: str = "1", reason: str = "") -> Grade:
     return Grade(student, problem, "flawed", 3, "a.md", reason, None, 10, mistake="m1-abc")
+
+
+def applied(overrides, *students, problem="1"):
+    answers = {problem: Answer("flawed", "", mistake="abc")}
+    classroom = Classroom("", [Question(problem, 10)], [Student(name, name, "", answers) for name in students])
+    marks = set_points(classroom, overrides, Decided({}, {}), History())
+    return [mark.grade for mark in marks], marks.notes
 
 
 @pytest.mark.parametrize(
@@ -65,20 +75,26 @@ def test_faults_are_named(tmp_path: Path, content: str | bytes, message: str) ->
 
 def test_a_students_row_wins_over_the_groups(tmp_path: Path) -> None:
     overrides = read(tmp_path, f"{HEADER}ben,1,,3,\n,,m1-abc,6,See the notes.\n")
-    grades, notes, _ = apply_overrides([flawed("ada"), flawed("ben")], overrides, {"ada": "a", "ben": "b"}, History())
+    grades, notes = applied(overrides, "ada", "ben")
     assert [(grade.points, grade.comment) for grade in grades] == [(6, "See the notes."), (3, "See the notes.")]
     assert notes == []
 
 
 def test_names_that_a_spreadsheet_took_for_numbers(tmp_path: Path) -> None:
     overrides = read(tmp_path, "student;problem;points\n7;1,2;4\n")
-    [grade], _, _ = apply_overrides([flawed("007", "1.2")], overrides, {"007": "a"}, History())
+    [grade], _ = applied(overrides, "007", problem="1.2")
     assert grade.points == 4
+
+
+@pytest.mark.parametrize(("typed", "problem"), [("a.2b", "A.2b"), ("Problem A.2b", "A.2b"), ("Q2", "2")])
+def test_a_problem_may_have_a_word_before_it(tmp_path: Path, typed: str, problem: str) -> None:
+    overrides = read(tmp_path, f"{HEADER}ada,{typed},,4,\n,,m{problem}-abc,1,\n")
+    assert [grade.points for grade in applied(overrides, "ada", "ben", problem=problem)[0]] == [4, 1]
 
 
 def test_doubtful_rows_are_reported(tmp_path: Path) -> None:
     overrides = read(tmp_path, f"{HEADER}adda,1,,3,\nada,1,,75,\n")
-    _, notes, _ = apply_overrides([flawed("ada")], overrides, {"ada": "a"}, History())
+    _, notes = applied(overrides, "ada")
     assert notes == [
         "overrides.csv:2 matches nothing in this class: student adda, problem 1.",
         "overrides.csv:3 gives ada 75 points of 10.",

@@ -55,7 +55,7 @@ def test_the_command(course: Path) -> None:
     assert done.returncode == 1, done.stderr
     assert json.loads(done.stdout) == json.loads((course / "out" / "grades.json").read_text())
     with (course / "out" / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
-        rows = [",".join([*row[:5], *row[6:]]) for row in csv.reader(file)]
+        rows = [",".join([*row[:5], *row[6:8]]) for row in csv.reader(file)]
     assert rows == [
         "student,problem,outcome,first_error_line,file,points,max_points",
         "ada,1,correct,,ada.tex,4,4",
@@ -135,8 +135,8 @@ def test_overrides_survive_and_are_flagged_when_the_work_changes(course: Path) -
     hand_in(course, {"ben.md": SOLVED})
     for _ in range(2):
         result = grade(course)
-        assert points(result) == [(1.5, True), (None, False), (None, False), (2, False)]
-        assert "has changed" in result.grades[2].reason and "no longer covers ben" in result.notes[0]
+        assert points(result) == [(1.5, True), (2, True), (None, False), (2, False)]
+        assert "has changed" in result.grades[2].reason and "edit overrides.csv:2" in result.notes[0]
     assert (course / "out" / "overrides.csv").read_bytes() == written
     (course / "out" / "overrides.csv").write_bytes(written.replace(b"1,5", b"4"))
     assert points(grade(course))[0] == (4, False)

@@ -2,17 +2,30 @@
 
 from collections import Counter
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from .common import EncodingOption, JsonOption, progress_bar
+from .common import EncodingOption, JsonOption, finish, progress_bar
+
+if TYPE_CHECKING:
+    from ..grading.model import GradeResult
+
+GradebookOption = Annotated[
+    Path | None,
+    typer.Option("--gradebook", metavar="EXPORT.csv", help="Canvas's gradebook, or Moodle's grading worksheet."),
+]
+ColumnOption = Annotated[
+    str | None, typer.Option("--column", metavar="NAME", help="The assignment's column in that export.")
+]
 
 
 def grade(
     sheet: Annotated[Path, typer.Argument(metavar="SHEET", help="The problem sheet.")],
     submissions: Annotated[Path, typer.Argument(metavar="SUBMISSIONS", help="A folder or a zip of the class's work.")],
     out: Annotated[Path, typer.Option("--out", metavar="DIR", help="Where grades, pages and overrides.csv go.")],
+    gradebook: GradebookOption = None,
+    column: ColumnOption = None,
     jobs: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Submissions checked at a time.  [default: one a core]")
     ] = None,
@@ -26,12 +39,22 @@ def grade(
 
     try:
         with progress_bar("Checking submissions") as advance:
-            result = run.grade(sheet, submissions, out, jobs=jobs, timeout=timeout, progress=advance, encoding=encoding)
+            result = run.grade(
+                sheet,
+                submissions,
+                out,
+                gradebook=gradebook,
+                column=column,
+                jobs=jobs,
+                timeout=timeout,
+                progress=advance,
+                waiting=lambda: typer.echo(f"Another run is using {out}. This one starts when it is done.", err=True),
+                encoding=encoding,
+            )
     except KeyboardInterrupt:
         typer.echo("Stopped. What was checked is kept: the same command goes on from here.", err=True)
         raise typer.Exit(130) from None
-    for note in result.notes:
-        typer.echo(f"note: {note}", err=True)
+    print_notes(result)
     counts = Counter(row.outcome for row in result.grades)
     if as_json:
         typer.echo(grades_json(result), nl=False)
@@ -42,6 +65,19 @@ def grade(
         typer.echo(f"Answers:     {outcomes}")
         typer.echo(f"Class page:  {out / 'index.html'}")
         typer.echo(f"Grades:      {out / 'grades.csv'}")
-        if unset := sum(row.points is None for row in result.grades):
-            typer.echo(f"Without points: {unset}. Set them in {out / 'overrides.csv'} and run this again.")
-    raise typer.Exit(1 if counts["flawed"] else 0)
+        print_totals(result, out)
+    finish(not counts["flawed"], result.faults)
+
+
+def print_notes(result: "GradeResult") -> None:
+    for note in result.notes:
+        typer.echo(f"note: {''.join(filter(str.isprintable, note))}", err=True)
+
+
+def print_totals(result: "GradeResult", out: Path) -> None:
+    from ..grading.output.platforms import some_of
+
+    typer.echo(f"Totals:      {out / 'totals.csv'}")
+    if unset := sum(row.points is None for row in result.grades):
+        typer.echo(f"No total yet: {some_of([total.student for total in result.totals if total.ungraded])}")
+        typer.echo(f"Without points: {unset}. Set them with: chalkcheck review {out}")

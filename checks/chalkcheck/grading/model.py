@@ -54,8 +54,19 @@ class Grade:
     mistake: str = ""  # names the group of like mistakes, for overrides.csv
     comment: str = ""  # the assistant's own words
     overridden: bool = False
-    stale: bool = False  # the submission has changed since its override was written
+    stale: bool = False  # the submission, the problem or the group has changed since its override was written
     late: bool = False
+
+
+@dataclass(frozen=True)
+class Total:
+    student: str
+    id: str  # on Canvas or Moodle
+    points: float | None  # None while an answer has none
+    max_points: float | None
+    ungraded: tuple[str, ...] = ()  # the problems without points
+    late: bool = False
+    handed_in: bool = True  # the others are known from the gradebook
 
 
 @dataclass(frozen=True)
@@ -74,3 +85,5 @@ class GradeResult:
     mistakes: tuple[MistakeGroup, ...]  # commonest first
     notes: tuple[str, ...]  # files that were left out, overrides that match nothing
     checked: int  # submissions checked by this run; the others had not changed
+    totals: tuple[Total, ...] = ()
+    faults: tuple[str, ...] = ()  # what kept a check from finishing. With one, the run is incomplete.

@@ -1,15 +1,26 @@
 """The class page, for the assistant, and a feedback page for each student."""
 
-import re
-from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from __future__ import annotations
 
-from ..model import Answer, Grade, GradeResult
-from ..sheet.problems import Sheet
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from ..marks.classroom import Student
+from ..marks.points import Mark, Marks
+from ..model import Answer, GradeResult, Total
 from .store import key_of
 
+if TYPE_CHECKING:
+    from markupsafe import Markup
+
 # Outcomes borrow the colours and signs of the verdicts that they resemble.
-_LOOKS = {"correct": "proved", "flawed": "refuted", "review": "undecided", "missing": "unread"}
+LOOKS = {"correct": "proved", "flawed": "refuted", "review": "undecided", "missing": "unread"}
+
+# As in pandoc: a formula has no space inside its dollar signs and no digit after them, so prices are not one.
+_FORMULA = re.compile(r"(?<![\\\w$])(\$\$?)(?=[^\s$])((?:\\.|[^$\\])*?(?:\\\S|[^\s$\\]))\1(?![\d$])")
+_VERDICT = re.compile(r'<details class="step (?P<verdict>[\w-]+).*?</details>', re.DOTALL)
 
 
 def page_names(students: Sequence[str]) -> dict[str, str]:
@@ -22,38 +33,62 @@ def page_names(students: Sequence[str]) -> dict[str, str]:
     }
 
 
-def feedback_page(sheet: Sheet, grades: Sequence[Grade], answers: Mapping[str, Answer]) -> bytes:
+def feedback_page(
+    title: str,
+    student: Student,
+    total: Total,
+    marks: Mapping[str, Mark],
+    answers: Mapping[str, Answer],
+    placed: Mapping[str, str],
+) -> bytes:
     """It is given one student's data only, so it can show nobody else's."""
-    goals = {problem.number: [goal.latex for goal in problem.goals] for problem in sheet.problems}
-    student = grades[0].student
-    return _render("feedback.html", title=sheet.title, student=student, grades=grades, answers=answers, goals=goals)
+    passages = {name: html for answer in answers.values() for name, html in answer.unplaced.items()}
+    work, errors = {}, {}
+    for number, mark in marks.items():
+        # Only a mistake that the grader has let stand is shown. The other verdicts say what the checker could not do.
+        stands = mark.grade.outcome == mark.answer.outcome == "flawed"
+        errors[number] = mark.answer.reason if stands else ""
+        assigned = [html for name, html in passages.items() if placed.get(name) == number != student.placed.get(name)]
+        work[number] = _with_verdicts("".join([answers[number].html, *assigned]), of_mistakes=stands)
+    return _render("feedback.html", title=title, total=total, marks=marks, work=work, errors=errors)
 
 
-def class_page(sheet: Sheet, result: GradeResult, pages: Mapping[str, str]) -> bytes:
-    rows: dict[str, list[Grade]] = defaultdict(list)
-    for grade in result.grades:
-        rows[grade.student].append(grade)
-    queue = [grade for grade in result.grades if grade.stale or grade.outcome == "review" and not grade.overridden]
-    order = [problem.number for problem in sheet.problems]
+def _with_verdicts(html: str, of_mistakes: bool) -> str:
+    kept = ("refuted", "ill-formed") if of_mistakes else ()
+    return _VERDICT.sub(lambda found: found[0] if found["verdict"] in kept else "", html)
+
+
+def class_page(marks: Marks, result: GradeResult, pages: Mapping[str, str], platform: str | None) -> bytes:
+    order = {problem.number: at for at, problem in enumerate(marks.classroom.problems)}
     return _render(
         "class.html",
-        title=sheet.title,
-        problems=sheet.problems,
-        rows=rows,
+        title=marks.classroom.title,
+        marks=marks,
         counts=Counter(grade.outcome for grade in result.grades),
         unset=sum(grade.points is None for grade in result.grades),
-        queue=sorted(queue, key=lambda grade: order.index(grade.problem)),
+        queue=sorted((mark for mark in marks if mark.is_waiting), key=lambda mark: order[mark.grade.problem]),
+        groups=list(marks.groups_as_ruled().values()),
         result=result,
         pages=pages,
+        platform=platform,
     )
+
+
+def comment(text: str) -> Markup:
+    """A grader's words as they were typed, but for formulas."""
+    from markupsafe import Markup, escape
+
+    from ...report.rendering import math
+
+    parts, done = [], 0
+    for found in _FORMULA.finditer(text):
+        parts += [escape(text[done : found.start()]), math(found[2])]
+        done = found.end()
+    return Markup('<span class="comment">{}{}</span>').format(Markup().join(parts), text[done:])
 
 
 def _render(template: str, **values: object) -> bytes:
     from ...report.rendering import environment
 
-    return (
-        environment("chalkcheck.grading.output")
-        .get_template(template)
-        .render(looks=_LOOKS, **values)
-        .encode(errors="replace")
-    )
+    page = environment("chalkcheck.grading.output").get_template(template)
+    return page.render(looks=LOOKS, comment=comment, **values).encode(errors="replace")
