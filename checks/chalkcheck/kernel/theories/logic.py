@@ -1,14 +1,12 @@
 """Connectives, equality, choice and induction."""
 
-from operator import invert
-
 from ...terms import FALSE, INTEGERS, eq, implies, le, op, over, universe
 from .spelling import Axiom, P, Q, Rules, T, X, Y, inhabited, k, n, s, t, total
 
 DEFINITIONS: Rules = {
-    "or": lambda *parts: ~op("and", *map(invert, parts)),
+    "or": lambda *parts: ~op("and", *(~part for part in parts)),
     "implies": lambda p, q: ~(p & ~q),
-    "iff": eq,
+    "iff": lambda p, q: eq(p, q),
     "ne": lambda a, b: ~eq(a, b),
     "exists": lambda domain, p: ~over("forall", domain, lambda x: ~p(x)),
 }
