@@ -11,10 +11,13 @@ Syntax, which needs no scope and never raises:
 
 Meaning, which raises `Unread` or `IllFormed` and then leaves the scope as it was:
 
-    read(node, scope) -> list[Meaning]            every plausible reading of a statement, the likeliest first
+    read(node, scope) -> list[Meaning]            every plausible reading of a claim, the likeliest first
+    assume(node, scope) -> list[Meaning]          the same for a hypothesis, which may declare its free indices
     declare(node, scope, noun="", *, within=None, over=(), given=()) -> Declared
     define(node, scope, *, over=()) -> Declared   `F(w) := …`, `H_{bad} = \{…\}`, `w_{t+1} = …`, `\hat h = \arg\min …`
     is_definition(node, scope) -> bool            `:=`, or an equation with a fresh symbol alone on its left
+    defines_notation(node) -> bool                `a * b = …`, `\|u\| = …`: `define` takes it, if the words say so
+    reserve(node, scope) -> bool                  notation that words explain becomes an unknown function
 
 `declare` takes `a, b \in [0,1]`, `x_1, \dots, x_n`, `0 < r < 1`, `f : H \to \mathbb{R}`, `V \subseteq C`,
 `S \sim D^m`, or bare symbols, and always makes its subjects anew. `noun` is one of `NOUNS`. `within` is the set in
@@ -26,10 +29,11 @@ depend on it. Adjectives are statements of their own: `read(predicate("symmetric
 from .declaring import NOUNS, declare
 from .defining import define, is_definition
 from .meaning import Declared, Meaning
+from .notations import defines_notation, reserve
 from .parts import Link, Mark, Part, Quantifier, Statement, Words
 from .patterns import names, subjects
 from .properties import PROPERTIES
-from .reading import read
+from .reading import assume, read
 from .scope import OMEGA, Entry, Scope
 from .splitting import join, split, whole
 from .syntax import (
@@ -68,10 +72,12 @@ __all__ = [
     "Statement",
     "Unread",
     "Words",
+    "assume",
     "chain",
     "connect",
     "declare",
     "define",
+    "defines_notation",
     "is_definition",
     "join",
     "listed",
@@ -80,6 +86,7 @@ __all__ = [
     "predicate",
     "quantified",
     "read",
+    "reserve",
     "spelled",
     "split",
     "subjects",

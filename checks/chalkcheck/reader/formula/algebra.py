@@ -17,6 +17,7 @@ from .fitting import (
     number,
     suspect_matrix,
 )
+from .notations import is_own
 from .patterns import is_letter, peel, quoted, unbracketed
 from .shapes import NUMBER, TRUTH, Value, matrix
 from .syntax import Misfit, Node, Unread, branch, spelled
@@ -33,6 +34,8 @@ def numeric(cx: Context, value: Value, node: Node) -> Value:
         return _settled(cx, value)
     if value.shape.kind == "truth" and node.is_("group", "[]"):
         return Value(op("ind", value.term))
+    if node.is_("group", "[]", r"\{\}") and value.shape.kind != "truth" and _is_bare(node) and not is_own(cx, node):
+        cx.presume(f"{quoted(node)} read as a plain bracket, not as a whole or a fractional part")
     if value.term.op == "listed" and len(value.term.args) == 1 and node.is_("group", r"\{\}"):
         return numeric(cx, cx.value(node.args[0]), node.args[0])
     if value.term.op == "interval_cc" and node.is_("group", "[]"):
@@ -41,6 +44,13 @@ def numeric(cx: Context, value: Value, node: Node) -> Value:
         return numeric(cx, full, node)
     cx.presumed |= value.shape.kind == "pair"  # a tuple may be a row
     return as_vector(value) or as_columns(value) or fit(cx, value, NUMBER, node)
+
+
+def _is_bare(bracket: Node) -> bool:
+    """Whether it holds one small letter, a decimal or a half, which need no bracket."""
+    inner = bracket.args[0] if bracket.args else bracket
+    halved = (inner.kind == "term" or inner.is_("apply", r"\frac")) and spelled(inner).endswith(("/2", "{2}"))
+    return halved or (inner.kind == "symbol" and inner.text.islower()) or (inner.kind == "number" and "." in inner.text)
 
 
 def _settled(cx: Context, value: Value) -> Value:
@@ -272,3 +282,14 @@ def inner(cx: Context, left: Operand, right: Operand) -> Value:
     if first.shape == NUMBER:
         return Value(op("mul", first.term, second.term))
     return Value(op("inner", first.term, second.term, *first.shape.size))
+
+
+def cross(cx: Context, left: Operand, right: Operand) -> Value:
+    first, second = alike(cx, left[0], right[0], (left[1], right[1]), "multiplied")
+    if cx.size(first.shape.size[0]) is not num(3):
+        raise Unread("a cross product is read only of vectors that are declared to have 3 entries", left[1].span)
+
+    def part(i: int, j: int) -> Term:
+        return op("mul", op("entry", first.term, i, 1), op("entry", second.term, j, 1))
+
+    return by_rows([[op("sub", part(i, j), part(j, i))] for i, j in ((2, 3), (3, 1), (1, 2))])

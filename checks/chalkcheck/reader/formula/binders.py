@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from ...printing import latex
-from ...terms import INTEGERS, ONE, TRUE, Term, beta, conjunction, fresh, implies, lam, num, op, substitute
+from ...terms import INTEGERS, ONE, TRUE, Term, beta, conjunction, fresh, implies, lam, op, substitute
 from .context import Context
 from .ellipses import Run, has_dots, runs_and_items
-from .fitting import components, number, paired, truth
+from .fitting import components, is_capital, number, paired, truth
 from .indices import index_nodes, is_time
 from .patterns import (
     ORDERS,
@@ -27,6 +27,7 @@ from .patterns import (
 )
 from .sets import NUMBERS, as_set, set_of_node
 from .shapes import NATURALS, NUMBER, POSITIVE_INTEGERS, Shape, Value, map_shape, set_shape
+from .sizes import shifted
 from .syntax import Node, Unread, quantified, spelled
 
 _INDICES = (*"ijklmnrst", r"\ell")
@@ -136,7 +137,7 @@ def _bind_clause(cx: Context, binder: Binder, clause: Node, body: list[Node], up
         return False
     if side is clause.args[0] and relation in (r"\in", ":", r"\subseteq", r"\subset", "="):
         if relation == "=" and not upper and right.kind != "list":
-            return False
+            return finite and not binder.variables and side.kind == "symbol" and _bind_from(cx, binder, clause, body)
         if relation == "=":
             whole = (
                 Value(op("range", number(cx, right), number(cx, upper)), NUMBERS)
@@ -163,6 +164,21 @@ def _bind_clause(cx: Context, binder: Binder, clause: Node, body: list[Node], up
     if binder.variables and all(cx.known(spelled(item)) for item in side.items):
         return False
     return _bind_compared(cx, binder, clause, side, body, upper, finite)
+
+
+def _bind_from(cx: Context, binder: Binder, clause: Node, body: Sequence[Node]) -> bool:
+    """`\\sum_{i=1}` without an upper limit goes on to the last place of what `i` indexes."""
+    index, _, start = clause.args[:3]
+    if is_capital(index.text):
+        return False
+    places = next((whole.term for whole in places_of(cx, index.text, body) if whole.term.op == "range"), None)
+    if places is None:
+        places = (cx.sums.get(index.text) or cx.scope.ranges.get(index.text) or _usual_range(cx, index)).term
+        if places.op != "range":
+            return False
+        cx.presume(f"the upper limit of ${index.text}$, which is not given, read as ${latex(places.args[1])}$")
+    _bind_in(cx, binder, index, Value(op("range", number(cx, start), places.args[1]), NUMBERS))
+    return True
 
 
 def summed_family(cx: Context, subject: Node | Run, body: Sequence[Node]) -> Run | None:
@@ -204,7 +220,7 @@ def _bind_compared(
     counts = finite or all(item.text in "ijmn" or _is_index(item.text, body) for item in subjects)
     if counts and len(sides) > 2 and set(signs) <= set(ORDERS[:2]):
         low, high = number(cx, sides[0]), number(cx, sides[-1])
-        whole = op("range", _shifted(low, int(signs[0] == "<")), _shifted(high, -int(signs[-1] == "<")))
+        whole = op("range", shifted(low, int(signs[0] == "<")), shifted(high, -int(signs[-1] == "<")))
         for item in subjects:
             _bind_in(cx, binder, item, Value(whole, NUMBERS))
         if len(sides) > 3:
@@ -217,10 +233,6 @@ def _bind_compared(
             _bind_bare(cx, binder, item, body, finite, counts)
     binder.conditions.append(truth(cx, clause))
     return True
-
-
-def _shifted(end: Term, by: int) -> Term:
-    return end if not by else num(end.value + by) if end.op == "num" else op("add" if by > 0 else "sub", end, 1)
 
 
 def pattern_shape(cx: Context, subject: Node) -> Shape | None:

@@ -9,10 +9,11 @@ from fractions import Fraction
 from functools import cached_property
 
 from ...terms import ONE, OUTCOME, Term, Type, fresh, fun, lam, substitute, var
+from .numerals import SEPARATOR
 from .scope import OMEGA, Entry, Scope, term_name
 from .shapes import NUMBER, Shape, Value, matrix
 from .sizes import equal
-from .syntax import FormulaError, IllFormed, Misfit, Node
+from .syntax import FormulaError, IllFormed, Misfit, Node, spelled
 
 # Lines after its declaration from which a letter may have been taken for something new, and from which that is too
 # likely to call a misfit the writer's fault.
@@ -61,6 +62,7 @@ class Context:
     presumed: bool = False  # something was read by convention, so a misfit may be the reader's fault
     remote: bool = False  # an ambiguity went a way that is possible but not plausible
     obscure: bool = False  # part of it has a meaning that the term does not hold, so its symbols are in doubt
+    claimed: bool = False  # it is to be shown, rather than taken as given
     serial: int = 0
     measuring: int = 0  # how many E or Pr are around
     drawing: list[Term] = field(default_factory=list)  # the variables that the nearest of them names
@@ -90,6 +92,13 @@ class Context:
         if self.choices.get(ambiguity):
             self.note(note)
         return bool(self.choices.get(ambiguity))
+
+    def reading_of(self, either: Node) -> Node:
+        """The way in which this attempt reads an `either` node."""
+        ways = [f"{either.text} read as in ${spelled(way)}$" for way in either.args]
+        # A decimal seldom ends in 00, and a whole number with a separator mostly does.
+        is_round = either.text == SEPARATOR and either.args[0].text.endswith("00")
+        return either.args[self.choose(either.text, *ways, remote=is_round)]
 
     def note(self, note: str) -> None:
         """Record a convention that the reading takes for granted."""

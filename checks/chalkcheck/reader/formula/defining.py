@@ -17,6 +17,7 @@ from .growth import compares_growth
 from .indices import index_nodes, is_sequence
 from .intervals import is_interval
 from .meaning import Declared
+from .notations import as_call, defines_notation
 from .patterns import is_letter, is_optimum, is_subject, names, peel, quoted, subjects, tuple_items, unbracketed
 from .reading import generalised
 from .relations import has_two_signs, operand
@@ -33,7 +34,7 @@ _OPERATORS = ("P", "E", "O", r"\mathbf{P}", r"\mathbf{E}", r"\mathrm{P}", r"\mat
 def is_definition(node: Node, scope: Scope) -> bool:
     """Whether it is a `:=`, or an equation with a fresh symbol alone on its left."""
     if node.kind != "chain" or not subjects(node):
-        return False
+        return defines_notation(node) and node.args[1].text == ":="
     left, sign, right = node.args[:3]
     if sign.text in _DEFINING:
         return True
@@ -46,6 +47,8 @@ def is_definition(node: Node, scope: Scope) -> bool:
         return False
     if groups and letter.endswith("'") and scope.is_declared(letter.rstrip("'")):
         return False  # a derivative
+    if _is_power(scope, head, right):
+        return False
     fresh = not scope.lookup(letter) or (head.kind != "symbol" and _is_new_label(scope, head, letter))
     return (
         fresh
@@ -54,6 +57,14 @@ def is_definition(node: Node, scope: Scope) -> bool:
         and (groups != [] or letter not in ("e", r"\pi", *IDENTITIES) or (letter == "e" and "y" in names(right)))
         and not has_two_signs(right)
     )
+
+
+def _is_power(scope: Scope, head: Node, right: Node) -> bool:
+    """`x^{(n+1)}` of a declared number `x`, where no `x^{(n)}` shows a sequence."""
+    entry = scope.entries.get(head.args[0].text) if head.kind == "sup" else None
+    is_number = entry is not None and entry.origin == "declared" and entry.value.shape == NUMBER
+    is_rule = any(is_letter(part) and _family_key(part) == _family_key(head) for part in right.walk())
+    return is_number and unbracketed(head.args[1]).kind != "number" and not is_rule
 
 
 def _is_variance(node: Node) -> bool:
@@ -87,6 +98,8 @@ def _is_parameter(node: Node) -> bool:
 def define(node: Node, scope: Scope, *, over: Sequence[Node] = ()) -> Declared:
     """Give a meaning to the symbol on the left of the first link."""
     depends: list[Term] = []
+    if defines_notation(node):
+        node = replace(node, args=(as_call(node.args[0]), *node.args[1:]))
     return commit(every_way(listed([node, *over]), scope, lambda cx: _draft(cx, node, over, depends)), scope)
 
 

@@ -23,6 +23,7 @@ from .fitting import (
     truth,
 )
 from .functions import is_statement
+from .numerals import evaluated
 from .patterns import bound_by, clauses, is_subject, names, subjects, tuple_items
 from .shapes import NUMBER, TRUTH, Value, integers_from, map_shape, matrix, set_shape
 from .syntax import Node, Unread, branch, listed, quantified, spelled
@@ -175,14 +176,22 @@ def matrix_by_rows(cx: Context, node: Node) -> Value:
     cells = tuple(cell for row in rows for cell in row)
     if has_dots(cells) and 1 in (len(rows), len(rows[0])):
         return _in_a_line(cx, tuple_of(cx, cells, node), node, across=len(rows) == 1)
-    if node.text == "pmatrix" and len(rows) == len(cells) == 2 and not {*"nmN"}.isdisjoint(names(cells[0])):
+    if node.text == "pmatrix" and len(rows) == len(cells) == 2 and _may_count(*cells):
         ways = [f"two entries in round brackets read as {what}" for what in ("a vector", "a binomial coefficient")]
-        if cx.choose("binomial", *ways):
+        if cx.choose("binomial", *ways, remote={*"nmN"}.isdisjoint(names(cells[0]))):
             return Value(op("binom", *(number(cx, cell) for cell in cells)))
     values = [[(cx.value(cell), cell) for cell in row] for row in rows]
     if any(value.shape.kind == "matrix" for row in values for value, _ in row):
         raise Unread("block matrices are not in the language", node.span)
     return by_rows([[fit(cx, value, NUMBER, cell).term for value, cell in row] for row in values])
+
+
+def _may_count(top: Node, bottom: Node) -> bool:
+    """Whether they may be the two numbers of a binomial coefficient."""
+    values = [evaluated(cell, {}) for cell in (top, bottom)]
+    if values[0] is not None and values[1] is not None:
+        return values[0] >= values[1] >= 0 and top.text.isdigit() and bottom.text.isdigit()
+    return not {*"nmNk"}.isdisjoint(names(top)) or (top.text.isdigit() and bottom.is_("symbol", *"ijkr"))
 
 
 def _by_general_entry(cx: Context, rows: list[tuple[Node, ...]], node: Node) -> Value:

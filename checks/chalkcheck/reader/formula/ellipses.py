@@ -290,8 +290,11 @@ def collapsed(items: Sequence[Node], operator: str) -> list[Node]:
         except Unread:
             result.reverse()  # the operator is commutative
             run = find_run(result)
-        if run.general == run.index and run.end - run.start == 3 and linear(run.last) is None:
-            raise Unread("the rule behind the dots is not clear", run.last.span)  # `1 + \dots + n^2`
+        is_bare = run.general == run.index and run.end - run.start == 3
+        if is_bare and (
+            linear(run.last) is None or (operator == r"\prod" and run.last.kind == "number" and len(items) == 3)
+        ):
+            raise Unread("the rule behind the dots is not clear", run.last.span)  # `1 + \dots + n^2`, or a remainder
         result[run.start : run.end] = [run.under(operator)]
     return result
 

@@ -1,5 +1,6 @@
 """The meaning of a node, by its kind."""
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
@@ -7,7 +8,7 @@ from fractions import Fraction
 from functools import partial, reduce
 
 from ...terms import ONE, Term, num, op
-from . import algebra, calculus, displays, families, indices, products, properties, relations, sets, symbols
+from . import algebra, calculus, displays, families, indices, notations, products, properties, relations, sets, symbols
 from .binders import bind
 from .context import Context
 from .ellipses import collapsed, has_dots
@@ -26,6 +27,8 @@ _ROUNDING = {r"\lfloor\rfloor": "floor", r"\lceil\rceil": "ceil"}
 
 
 def elaborate(cx: Context, node: Node) -> Value:
+    if own := notations.value_of(cx, node):
+        return own
     match node.kind:
         case "number":
             return Value(num(Fraction(Decimal(node.text))))
@@ -58,8 +61,7 @@ def elaborate(cx: Context, node: Node) -> Value:
         case "matrix":
             return displays.matrix_by_rows(cx, node)
         case "either":
-            ways = [f"{node.text} read as in {quoted(way)}" for way in node.args]
-            return cx.value(node.args[cx.choose(node.text, *ways)])
+            return cx.value(cx.reading_of(node))
         case "list" if any(item.kind == "chain" for item in node.args):
             return Value(op("and", *(truth(cx, clause) for clause in clauses(node))), TRUTH)
     causes = {"list": "a list stands where one thing is needed", "dots": "the rule behind the dots is not clear"}
@@ -153,6 +155,8 @@ def _applied(cx: Context, node: Node) -> Value:
         case r"\binom":
             return Value(op("binom", number(cx, first), number(cx, last)))
         case r"\sqrt":
+            if re.fullmatch("-[0-9]+", spelled(first)):
+                cx.presume(f"{quoted(node)} read as a real number, not as an imaginary one")
             return Value(op("sqrt", _of_each_entry(cx, first)))
         case r"\root":
             degree, radicand = number(cx, first), number(cx, last)

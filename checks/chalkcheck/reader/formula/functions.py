@@ -8,6 +8,7 @@ from .context import Context
 from .draws import uniform
 from .ellipses import collapsed, has_dots
 from .fitting import as_term, bare_letter, entrywise, fit, number
+from .notations import called
 from .patterns import BINDERS, peel, quoted, script, tuple_items
 from .scripts import with_scripts
 from .sets import as_set, belongs, event
@@ -102,7 +103,8 @@ def built_in(cx: Context, factors: list[Node], at: int) -> tuple[Value, int] | N
     if bracketed and (core.text in _OF_A_NUMBER or core.text == r"\log"):
         argument = argument.args[0]
     powers = [layer for layer in layers if layer.kind == "sup"]
-    value = _apply(cx, core.text, script(head, "sub"), argument)
+    own = called(cx, core.text, (argument,), head) if script(head, "sub") is None else None
+    value = own or _apply(cx, core.text, script(head, "sub"), argument)
     return with_scripts(
         cx, value, branch("product", "", head, argument), [*powers, *(outside if bracketed else [])]
     ), end

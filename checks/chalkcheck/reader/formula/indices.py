@@ -1,7 +1,7 @@
 """Indices: which ones are free, what they run over, and the entries that they pick."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable
 
 from ...terms import INTEGERS, ONE, REAL, Term, by_key, fresh, op
 from .context import Context, Retry
@@ -13,9 +13,11 @@ from .fitting import (
     number,
     suspect_matrix,
 )
-from .patterns import BINDERS, bound_by, is_operator, names, peel, quoted, script
+from .numerals import linear
+from .patterns import BINDERS, ORDERS, bound_by, is_letter, is_operator, names, peel, quoted, script, unbracketed
 from .scope import Entry
 from .shapes import NATURALS, NUMBER, POSITIVE_INTEGERS, Shape, Value, matrix
+from .sizes import difference, shifted
 from .syntax import LooseIndex, Misfit, Node, Unread, spelled
 
 _NOT_INDICES = ("n", "m", "d", "w", r"\theta", r"\beta", r"\lambda", r"\epsilon", r"\delta", r"\gamma", r"\mu", r"\eta")
@@ -117,6 +119,8 @@ def notice_index(cx: Context, index: Node, shape: Shape, domain: Term | None) ->
     is_endless = name in cx.hints.indices and cx.hints.indices[name][1] is POSITIVE_INTEGERS and not cx.known(name)
     if is_endless and domain and domain.op == "range" and domain.variables <= cx.scope.symbols.keys():
         del cx.hints.indices[name]
+    if name in cx.hints.indices and not cx.known(name) and domain:
+        _narrow(cx, index, domain)
     if (
         letter.kind != "symbol"
         or name in cx.hints.indices
@@ -133,6 +137,50 @@ def notice_index(cx: Context, index: Node, shape: Shape, domain: Term | None) ->
     unbounded = domain in (None, NATURALS) and shape == NUMBER
     cx.hints.indices[name] = (shape, POSITIVE_INTEGERS if unbounded else domain or shape.everything)
     raise Retry
+
+
+def _narrow(cx: Context, index: Node, domain: Term) -> None:
+    """A free index runs only where all that it indexes exists: `w_{t+1}` and `x_t` together leave `[T]`."""
+    form = linear(index) or {}
+    shift = form.pop("", 0)
+    if list(form.values()) != [1] or (name := next(iter(form))) not in cx.hints.indices:
+        return
+    shape, places = cx.hints.indices[name]
+    if not (places.op == "range" == domain.op and domain.variables <= cx.scope.symbols.keys()):
+        return
+    low, high = places.args
+    start, end = (shifted(side, -shift) for side in domain.args)
+    low = start if (difference(start, low) or 0) > 0 else low
+    high = end if (difference(end, high) or 0) < 0 else high
+    if (low, high) != places.args:
+        cx.hints.indices[name] = (shape, op("range", low, high))
+        raise Retry
+
+
+def compared_indices(node: Node, free: Container[str]) -> list[str]:
+    """The free indices by which a statement picks members of one family to set them against others."""
+    picks = defaultdict[tuple[Node, int], dict[str, None]](dict)
+    for part in node.walk():
+        if is_letter(part) and part.args:
+            index = unbracketed(part.args[1])
+            if index.kind == "symbol" and index.text in free:
+                picks[part.args[0], part.kind == "sub"][index.text] = None
+    several = [list(letters) for letters in picks.values() if len(letters) > 1 or is_ranking(node)]
+    related = any(part.kind == "chain" and part.args[0].text in free for part in node.walk())  # `i \ne j`
+    return several[0] if several and not related else []
+
+
+def is_ranking(node: Node) -> bool:
+    """`a_i > a_j` and `a_i = \\max_j a_j` single out a member."""
+    if node.kind != "chain" or len(node.args) != 3:
+        return False
+    left, sign, right = node.args
+    extreme = right.kind == "product" and peel(right.args[0])[0].is_("name", r"\max", r"\min")
+    other = right.args[-1] if extreme else right
+    alike = left.kind == other.kind == "sub" and left.args[0] == other.args[0]
+    return alike and (
+        sign.text == "=" if extreme else sign.text in ORDERS and other.args[1].kind == "symbol" == left.args[1].kind
+    )
 
 
 def entry_of(cx: Context, value: Value, below: Node, node: Node) -> Value:

@@ -21,6 +21,7 @@ _IN_LAW = re.compile(r"[\s{]*(?:\\\w+[\s{]*)?([dDpPL]|dist\w*|law)[\s.}]*")
 _MARKED_EQUALS = ((_DEFINING, ":="), (_IN_LAW, r"\overset{d}{=}"))
 _TWO_ARGUMENTS = re.compile(r"\s*\{(?:[^{}]|\{[^{}]*\})*\}\{")
 _FONT_AND_LETTER = re.compile(r"\\(bold|bf|cal)([A-Za-z])")  # from a style file that was not handed in
+_WORDED = re.compile(r"\\(text|mbox)|(?<![\\A-Za-z])[A-Za-z]{4}")
 _ASKING = re.compile(r"\W*[?!]\W*|.*\b(set|want)\b\W*")
 
 
@@ -85,10 +86,12 @@ class _Lexer(Scanner):
 
     def structure(self, name: str, start: int) -> None:
         if name in (r"\underbrace", r"\overbrace"):
+            count = len(self.tokens)
             self.emit("sign", r"\underbrace", start)
             self.wrapped()
             if self.skip(r"\s*[_^]"):
-                self.raw_argument()
+                if _WORDED.search(label := self.raw_text()):
+                    self.tokens[count] = replace(self.tokens[count], reasons=(plain_words(label),))
                 self.tokens[-1] = replace(self.tokens[-1], end=self.at)
         elif name in (r"\overset", r"\stackrel", r"\underset"):
             self.stacked("_" if name == r"\underset" else "^")

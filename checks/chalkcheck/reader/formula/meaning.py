@@ -20,7 +20,7 @@ class Meaning:
     implicit: tuple[str, ...] = ()  # free indices that were read as "for all": the text may have meant one of them
     pointwise: tuple[Term, ...] = ()  # the random variables that `Scope.close` bound in it
     presumptions: tuple[str, ...] = ()  # guesses at its meaning: with one, a step is at best conditional, never accused
-    start: tuple[Term, ...] = ()  # for a rule with a free index from 1: its instance at 0, which the text may mean too
+    start: tuple[Term, ...] = ()  # what a hypothesis may mean too: a rule at index 0, or for all distinct indices
     tolerance: Fraction | None = None  # how far apart the sides of a rounded equation were allowed to be
 
 

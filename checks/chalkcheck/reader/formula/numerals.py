@@ -1,6 +1,8 @@
-"""The value of a small piece of arithmetic, to check the rule behind dots against the items that are shown."""
+"""Numerals that can be read in two ways, and the value of a small piece of arithmetic."""
 
+import re
 from collections.abc import Mapping
+from dataclasses import replace
 from fractions import Fraction
 from math import prod
 
@@ -10,6 +12,17 @@ Linear = dict[str, int]  # each letter's coefficient, and under "" the constant;
 
 _MAX_EXPONENT = 16
 _MAX_BITS = 256
+
+
+SEPARATOR = "the mark between the digits"
+
+
+def numeral(node: Node) -> Node:
+    """`1,125` is a thousand and more, or a decimal; so is `1.000`. The likelier reading comes first."""
+    if not re.fullmatch(r"[1-9][0-9]{0,2}(,[0-9]{3}|\.[0-9]00)", node.text):
+        return node
+    whole, decimal = replace(node, text=re.sub("[,.]", "", node.text)), replace(node, text=node.text.replace(",", "."))
+    return Node("either", SEPARATOR, (whole, decimal) if "," in node.text else (decimal, whole), node.span)
 
 
 def evaluated(node: Node, letters: Mapping[str, int]) -> Fraction | None:

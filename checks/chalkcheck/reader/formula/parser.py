@@ -20,6 +20,7 @@ from .brackets import (
     under_scripts,
 )
 from .labels import label_in, letter_of, marked
+from .numerals import numeral
 from .patterns import BINDERS, ORDERS
 from .quantifiers import CONNECTIVES, QUANTIFIERS, pattern_end
 from .syntax import Node, Span, Token, Unread, branch, predicate, spelled
@@ -30,7 +31,7 @@ _WORDS = {
     "for each": r"\forall", "for any": r"\forall", "for some": r"\exists", "exists": r"\exists",
     "there exists": r"\exists", "there is": r"\exists", "given": r"\mid",
 }  # fmt: skip
-ADDING, MULTIPLYING = ("+", "-", r"\pm"), (r"\cdot", "*", r"\times", "/", r"\circ", r"\odot")
+ADDING, MULTIPLYING = ("+", "-", r"\pm"), (r"\cdot", "*", r"\times", "/", r"\circ", r"\odot", r"\oplus", r"\otimes")
 _DIFFERENCES = (r"\setminus", r"\triangle")
 _OF_SETS = (r"\cup", r"\cap", *_DIFFERENCES)
 _MATRICES = ("matrix", "pmatrix", "bmatrix", "smallmatrix")
@@ -207,6 +208,9 @@ def _either_bracketing(items: Items, joints: list[int]) -> Node:
 def _sum(items: Items, around: Span) -> Node:
     if not items:
         raise Unread("a side or an operand is missing", around)
+    if any(_marks_terms(items, at) for at in range(len(items) - 1)):
+        printed, meant = (_sum(_without_braces(items, as_brackets), around) for as_brackets in (False, True))
+        return Node("either", "a brace under several terms", (meant, printed), around) if meant != printed else meant
     items = _bracket_integrands(items)
     starts = [at for at, item in enumerate(items) if is_sign(item, *ADDING) and (not at or _ends_term(items, at))]
     if not starts:
@@ -217,6 +221,26 @@ def _sum(items: Items, around: Span) -> Node:
     for start, end in zip(starts, [*starts[1:], len(items)], strict=True):
         args += [_leaf(items[start]), _signed(items[start + 1 : end], span_of([items[start]]), _term)]
     return branch("sum", "", *args)
+
+
+def _marks_terms(items: Items, at: int) -> bool:
+    """Whether an `\\underbrace` stands here, and a bracket in its place would change the meaning."""
+    if not is_sign(items[at], r"\underbrace") or not isinstance(group := items[at + 1], Group):
+        return False
+    is_added = (not at or is_sign(items[at - 1], "+")) and all(
+        is_sign(item, *ADDING) for item in items[at + 2 : at + 3]
+    )
+    return not is_added and any(is_sign(item, *ADDING) for item in group.items)
+
+
+def _without_braces(items: Items, as_brackets: bool) -> list[Item]:
+    """A brace that takes in a term's sign is no bracket."""
+    result = list(items)
+    for at in reversed(range(len(items) - 1)):
+        if _marks_terms(items, at) and isinstance(group := items[at + 1], Group):
+            has_sign = at and is_sign(group.items[0], *ADDING) and is_operand_end(items[at - 1])
+            result[at : at + 2] = [replace(group, value="()")] if as_brackets and not has_sign else group.items
+    return result
 
 
 def _bracket_integrands(items: Items) -> Items:
@@ -298,7 +322,9 @@ def _atom(items: Items, at: int) -> tuple[Node, int]:
         return _environment(item) if item.kind == "environment" else _group(item), at + 1
     if item.value == r"\arg" and at + 1 < len(items) and items[at + 1].value in _OPTIMA:
         return Node("name", _OPTIMA[items[at + 1].value], (), span_of(items[at : at + 2])), at + 2
-    if item.kind in ("number", "symbol", "name"):
+    if item.kind == "number":
+        return numeral(_leaf(item)), at + 1
+    if item.kind in ("symbol", "name"):
         return _leaf(item), at + 1
     if is_sign(item, r"\dots"):
         return _leaf(item, "dots"), at + 1
@@ -326,7 +352,7 @@ def _group(group: Group) -> Node:
         return Node("group", group.value, (), group.span)
     inner = _inside(group)
     if inner.kind == "matrix" and group.value in ("()", "[]"):
-        return inner
+        return replace(inner, text="pmatrix" if group.value == "()" else "bmatrix")
     if group.value == "[]" and inner.kind == "product" and any(part.kind == "dots" for part in inner.args):
         is_row = all(part.kind == "dots" or (part.kind == "sub" and letter_of(part)) for part in inner.args)
         inner = replace(inner, kind="list") if is_row else inner  # `[x_1 \dots x_n]`
@@ -379,6 +405,8 @@ def _script(base: Node, mark: str, script: Group) -> Node:
     if mark == "_" and (sliced := _slice(script)):
         return Node("apply", sliced[0], (base, _formula(sliced[1], span)), span)
     inner = _inside(script)
+    if mark == "^" and inner.is_("group", "()") and inner.args and _is_no_index(inner.args[0]):
+        inner = inner.args[0]
     if mark == "^" and inner.is_("group", "[]") and inner.args and (letter := letter_of(base)):
         is_layer = inner.args[0].text not in ("n", "m", "d", "N") or letter.text.islower()  # not the maps from [n]
         inner = replace(inner, text="()") if is_layer and letter.text != "e" and inner.args[0].kind != "list" else inner
@@ -393,6 +421,14 @@ def _script(base: Node, mark: str, script: Group) -> Node:
     if base.is_("group", "{}") and base.args:
         return _braced(base, mark, script)
     return Node("sub" if mark == "_" else "sup", "", (base, inner), span)
+
+
+def _is_no_index(above: Node) -> bool:
+    """`x^{(1/2)}` and `x^{(2+1)}` are powers, though `x^{(i)}` is a member of a family."""
+    parts = list(above.walk())
+    is_fraction = any(part.text in ("/", r"\frac", r"\sqrt") or re.match(r"[0-9]*\.[0-9]", part.text) for part in parts)
+    calculated = above.kind in ("sum", "term", "sup") and all(part.kind != "symbol" for part in parts)
+    return above.kind != "list" and (is_fraction or calculated)
 
 
 def _slice(script: Group) -> tuple[str, Items] | None:

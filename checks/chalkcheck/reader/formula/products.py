@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from ...terms import fresh, lam, op
-from . import algebra, calculus, functions, operators
+from . import algebra, calculus, functions, notations, operators
 from .algebra import Operand
 from .context import Context
 from .densities import density, is_density
@@ -39,6 +39,8 @@ def total(cx: Context, node: Node) -> Value:
         if set(signs) != {"+"}:
             raise Unread("a sum with dots and minus signs is not read", node.span)
         terms = collapsed(terms, r"\sum")
+    if any(term.is_("apply", r"\%") for term in terms[1:]) and r"\%" not in spelled(terms[0]):
+        cx.presume("the percentage read as a number, not as a share of the term before it")
     result: Value | None = None
     at = 0
     while at < len(terms):
@@ -117,6 +119,8 @@ def term(cx: Context, node: Node) -> Value:
     at = 0
     while at < len(factors):
         sign = factors[at].text if factors[at].kind == "sign" else ""
+        if sign and notations.has_own_sign(cx, sign):
+            raise Unread(f"brackets would show how far `{sign}` reaches", node.span)
         units, at = _side_by_side(cx, factors, at + bool(sign))
         if sign == "/":
             count = _denominator(cx, units)
@@ -165,6 +169,15 @@ def _special_product(cx: Context, left: list[Operand], sign: str, right: list[Op
         value = Value(lam(point.term, result.term), map_shape(point.shape, result.shape, second.shape.domain))
     elif sign == r"\times" and first.shape.kind == "set" == second.shape.kind:
         value = cartesian([first, second])
+    elif sign == r"\times" and first.shape.is_vector and right[-1][0].shape.is_vector:
+        if len(right) > 1 or any(value.shape.kind == "matrix" for value, _ in left[:-1]):
+            raise Unread("brackets would show how far the cross product reaches", node.span)
+        value = algebra.cross(cx, left[-1], right[0])
+    elif sign == r"\times" and all(_is_vector_letter(cx, side, "uvw") for side in (first, second)):
+        cx.presume(r"$\times$ read as a product of numbers, not as a cross product")
+        return None
+    elif sign in (r"\oplus", r"\otimes"):
+        raise Unread(f"`{sign}` is not in the language", node.span)
     elif (
         sign == r"\cdot"
         and first.shape.is_vector
@@ -177,9 +190,9 @@ def _special_product(cx: Context, left: list[Operand], sign: str, right: list[Op
     return [*left[:-1], (value, node), *right[1:]]
 
 
-def _is_vector_letter(cx: Context, value: Value) -> bool:
+def _is_vector_letter(cx: Context, value: Value, letters: str = "xwuvz") -> bool:
     found = cx.open_entry(value.term)
-    return found is not None and bare_letter(found[0].name) in "xwuvz"
+    return found is not None and bare_letter(found[0].name) in letters
 
 
 def _denominator(cx: Context, units: list[Operand]) -> int:

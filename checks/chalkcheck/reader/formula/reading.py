@@ -2,16 +2,18 @@
 
 from dataclasses import replace
 
-from ...terms import REAL, ZERO, Term, beta, forall
+from ...terms import INTEGERS, REAL, ZERO, Term, beta, conjunction, forall, set_of
 from .attempts import attempt, every_way
 from .context import Context
 from .fitting import truth
+from .indices import compared_indices, is_ranking
 from .meaning import Meaning
-from .relations import CUT_OFF, ROUNDED, decimals
-from .scope import Scope
+from .rounding import CUT_OFF, ROUNDED, decimals, with_plain_numerals
+from .scope import Entry, Scope
+from .sets import membership
 from .settling import Settlement
-from .shapes import POSITIVE_INTEGERS
-from .syntax import FormulaError, Node
+from .shapes import POSITIVE_INTEGERS, Value
+from .syntax import FormulaError, Node, chain, connect
 
 
 def generalised(cx: Context, term: Term) -> Term:
@@ -29,6 +31,7 @@ def _at_zero(cx: Context, rule: Term) -> list[Term]:
 
 def _fallbacks(cx: Context, node: Node) -> list[dict[str, int]]:
     """Other bases for a bare logarithm, and decimals that were rounded or cut off. Base 10 is a calculator's."""
+    node = with_plain_numerals(cx, node)
     rounds = node.kind == "chain" and node.args[1].text == "=" and bool(decimals(node.args[0], node.args[-1]))
     decimal = rounds or any(part.kind == "number" and part.text[1:] for part in cx.parts)
     bases = [{"log": base} for base in (2, 10)[: 1 + decimal]] if cx.natural_logs else []
@@ -38,9 +41,40 @@ def _fallbacks(cx: Context, node: Node) -> list[dict[str, int]]:
 
 
 def read(node: Node, scope: Scope) -> list[Meaning]:
-    """Every plausible reading of a statement, the likeliest first."""
+    """Every plausible reading of a claim, the likeliest first."""
+    return _readings(node, scope, claimed=True)[0]
+
+
+def assume(node: Node, scope: Scope) -> list[Meaning]:
+    """The readings of a hypothesis. Free indices that it compares, as in `a_i > a_j`, become particular ones."""
+    meanings, ranges = _readings(node, scope, claimed=False)
+    compared = compared_indices(node, ranges)
+    if not compared or any(ranges[name].type is not set_of(REAL) for name in compared):
+        return meanings
+    for_all = [] if is_ranking(node) else [_for_distinct(node, compared, scope)]
+    within = []
+    for name in compared:
+        index = scope.new_variable(name, REAL)
+        scope.register(index, INTEGERS, "declared", node.span.place)
+        scope.entries[name] = Entry(name, Value(index), index, place=node.span.place)
+        within.append(membership(index, ranges[name]))
+    return [
+        replace(meaning, term=conjunction([*within, meaning.term]), start=(*meaning.start, *for_all))
+        for meaning in _readings(node, scope, claimed=False)[0]
+    ]
+
+
+def _for_distinct(node: Node, indices: list[str], scope: Scope) -> Term:
+    first, second = (Node("symbol", name, (), node.span) for name in (indices[0], indices[-1]))
+    rule = connect(r"\lor", node, chain(first, "=", second))
+    return _readings(rule, scope, claimed=False)[0][0].term
+
+
+def _readings(node: Node, scope: Scope, claimed: bool) -> tuple[list[Meaning], dict[str, Term]]:
+    """Also gives the set that each free index runs over."""
 
     def job(cx: Context) -> Term:
+        cx.claimed = claimed
         return generalised(cx, truth(cx, node))
 
     ways = every_way(node, scope, job)
@@ -77,4 +111,5 @@ def read(node: Node, scope: Scope) -> list[Meaning]:
         meanings[first] = replace(meanings[first], note="; ".join(ways[0][0].presumptions))
     if first.op == "eq" and first.args[0].type is REAL and first.size < 8:
         scope.equal_sizes.add(frozenset(first.args))
-    return list(meanings.values())
+    ranges = {name: settlements[0].term(places) for name, (_, places) in ways[0][0].implicit.items()}
+    return list(meanings.values()), ranges

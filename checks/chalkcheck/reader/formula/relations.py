@@ -4,18 +4,20 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 
-from ...terms import ONE, ZERO, Term, beta, conjunction, num, op, over, substitute
-from . import algebra, draws, sets
+from ...terms import INTEGERS, ONE, ZERO, Term, beta, conjunction, op, over, subterms
+from . import algebra, draws, notations, sets
 from .context import Context
 from .ellipses import Run, find_run, has_dots, runs_and_items
 from .fitting import alike, fit, number, truth
 from .growth import compares_growth, growth
 from .laws import has_law
-from .patterns import is_optimum, is_subject, names, peel, quoted
+from .patterns import is_optimum, is_subject, peel, quoted
+from .rounding import rounded, with_plain_numerals
 from .scope import OMEGA
-from .shapes import NUMBER, TRUTH, Value
-from .syntax import Misfit, Node, Unread, branch, predicate, quantified, spelled
+from .shapes import NUMBER, TRUTH, Value, shape_of
+from .syntax import Misfit, Node, Unread, branch, predicate, quantified, spelled, typed
 from .syntax import chain as link
+from .unknowns import unknown
 
 _ORDERS = {"<": "lt", r"\le": "le", ">": "gt", r"\ge": "ge"}
 _NEGATED = {
@@ -34,18 +36,34 @@ _MIRRORED = {
     r"\preceq": r"\succeq",
     r"\prec": r"\succ",
 }
-ROUNDED, CUT_OFF = 1, 2  # the ways of the fallback "rounding"
-_FLOAT_DIGITS = 13  # the later digits of what a program prints may be noise
-_MAX_ROUNDED = 5  # each decimal that may move doubles the term
-_IRRATIONAL = (r"\ln", r"\log", r"\exp", r"\sqrt", "e", r"\pi")
+_AVERAGES = ("expect", "cond_expect", "variance", "covariance")
 _EQUALS = ("=", ":=", "=:", r"\equiv")
 
 
 def chain(cx: Context, node: Node) -> Term:
-    sides, signs = node.args[::2], [sign.text for sign in node.args[1::2]]
+    sides = [with_plain_numerals(cx, side) for side in node.args[::2]]
     if has_dots(sides):
         return _dotted(cx, node)
-    return conjunction(_listed(cx, *link_parts) for link_parts in zip(sides, signs, sides[1:], strict=False))
+    return conjunction(
+        _congruence(cx, left, sign, right) if sign.args else _listed(cx, left, sign.text, right)
+        for left, sign, right in zip(sides, node.args[1::2], sides[1:], strict=False)
+    )
+
+
+def _congruence(cx: Context, left: Node, sign: Node, right: Node) -> Term:
+    first, second, modulus = (number(cx, node) for node in (left, right, sign.args[0]))
+    parts = [part for side in (first, second) for part in subterms(side)]
+    if any(part.op == "div" or (part.op == "pow" and _is_negative(part.args[1])) for part in parts):
+        raise Unread("a quotient in a congruence is not read", left.span.to(right.span))
+    term = op("member", op("div", op("sub", first, second), modulus), INTEGERS)
+    symbols = [cx.scope.symbols.get(variable) for variable in term.variables]
+    if not all(symbol and symbol.domain is INTEGERS for symbol in symbols):
+        cx.presume("the congruence read as one between numbers")
+    return term if sign.text == r"\pmod" else op("not", term)
+
+
+def _is_negative(term: Term) -> bool:
+    return term.op == "neg" or (term.op == "num" and term.value < 0)
 
 
 def _dotted(cx: Context, node: Node) -> Term:
@@ -98,8 +116,9 @@ def _listed(cx: Context, left: Node, sign: str, right: Node) -> Term:
 def operand(cx: Context, node: Node) -> Value:
     """A whole side: here `[n]` is a range, not a bracket."""
     if node.is_("group", "[]") and node.args and node.args[0].kind in ("symbol", "number"):
-        return sets.as_set(cx, node)
-    return cx.value(node)
+        return notations.value_of(cx, node) or sets.as_set(cx, node)
+    value = cx.value(node)
+    return algebra.numeric(cx, value, node) if value.shape == NUMBER else value
 
 
 def relation(cx: Context, left: Node, sign: str, right: Node) -> Term:
@@ -137,11 +156,16 @@ def relation(cx: Context, left: Node, sign: str, right: Node) -> Term:
         )
     if sign in ("<", r"\le") and right.is_("name", r"\infty"):
         return _is_finite(cx, left)
+    if (sign, spelled(right)) == (">", r"-\infty"):
+        return _is_finite(cx, left)
     if sign == "=" and right.is_("name", r"\infty") and (size := number(cx, left)).op == "card":
         return op("not", op("finite", size.args[0]))
     first, second = operand(cx, left), operand(cx, right)
-    if sign == r"\equiv" and first.shape.kind == "matrix":
-        cx.presume(r"$\equiv$ read as equality, not as equivalence by rows")
+    if sign == r"\equiv" and first.shape.kind in ("number", "matrix"):
+        rival = "a congruence" if first.shape == NUMBER else "equivalence by rows"
+        cx.presume(rf"$\equiv$ read as equality, not as {rival}")
+    if sign in (*_EQUALS, r"\approx") and first.shape == NUMBER == second.shape:
+        first, second = _as_at_school(cx, first, left, right), _as_at_school(cx, second, right, left)
     if sign in _EQUALS:
         return _equal(cx, first, second, left, right)
     if sign == r"\perp" and OMEGA in first.term.variables:
@@ -193,7 +217,36 @@ def _for_each_sign(cx: Context, left: Node, sign: str, right: Node) -> Term:
 
 def _is_finite(cx: Context, node: Node) -> Term:
     term = number(cx, node)
-    return op("finite", term.args[0]) if term.op == "card" else op("member", term, NUMBER.everything)
+    if term.op == "card":
+        return op("finite", term.args[0])
+    # An expectation that the text writes is taken to exist, so that it is a number would say nothing.
+    averages = [part for part in subterms(term) if part.op in _AVERAGES] if cx.claimed else []
+    outermost = [part for part in averages if not part.loose]
+    if len(outermost) < len(averages):
+        raise Unread("that a sum or an average of expectations is finite is not read", node.span)
+    exist = [
+        unknown(cx, rf"\mathrm{{finite\ {part.op.replace('_', ' ')}}}", [*map(_plain, part.args[1:])], TRUTH).term
+        for part in outermost
+    ]
+    return conjunction(exist) if exist else op("member", term, NUMBER.everything)
+
+
+def _plain(term: Term) -> Value:
+    return Value(term, shape_of(term.type))
+
+
+def _as_at_school(cx: Context, value: Value, side: Node, other: Node) -> Value:
+    """`0.4 \\times 100 = 40\\%` uses the sign as a unit, and `7 \\div 2 = 3` leaves the remainder out."""
+    if side.is_("apply", r"\%") and "100" in (part.text for part in other.walk()) and r"\%" not in spelled(other):
+        ways = [rf"$\%$ read as {what}" for what in ("a hundredth", "a unit, after the multiplication by 100")]
+        if cx.choose("per cent", *ways, remote=True):
+            return cx.value(side.args[0])
+    divided = side.kind == "term" and len(side.args) == 3 and typed(side.args[1]) in (r"\div", "÷")
+    if divided and all(part.kind == "number" and part.text.isdigit() for part in (*side.args[::2], other)):
+        ways = [rf"$\div$ read as {what}" for what in ("division", "division with a remainder")]
+        if cx.choose("remainder", *ways, remote=True):
+            return Value(op("floor", value.term))
+    return value
 
 
 def _equal(cx: Context, first: Value, second: Value, left: Node, right: Node) -> Term:
@@ -227,76 +280,6 @@ def _is_table(cx: Context, term: Term) -> bool:
         and not (symbol and symbol.domain.op == "maps")
         and not (term.op == "named" and term.args[0].op == "lambda")
     )
-
-
-def decimals(left: Node, right: Node) -> list[Node]:
-    """The decimal numbers that may have been rounded: a whole side, or a long one that is new on the right.
-
-    So may a percentage, and a whole number of several digits that stands for a logarithm, a root or a quotient.
-    """
-    for side in (right, left):
-        bare = side.args[1] if side.kind == "sum" and len(side.args) == 2 else side
-        bare = (
-            bare.args[0]
-            if bare.is_("apply", r"\%") or (bare.kind == "term" and spelled(peel(bare.args[-1])[0]) == "10")
-            else bare
-        )
-        if bare.kind == "number" and ("." in bare.text or any(part.is_("apply", r"\%") for part in side.walk())):
-            return [bare]
-    for whole, other in ((right, left), (left, right)):
-        signs = (*_IRRATIONAL, *("/", r"\frac") * (len(whole.text) > 2))
-        inexact = any(part.text in signs for part in other.walk()) and set(names(other)) <= {"e", r"\pi"}
-        if whole.kind == "number" and len(whole.text) > 1 and inexact:
-            return [whole]
-    old = set(left.walk())
-    is_exact = not any(part.kind == "number" and "." in part.text for part in old)
-    shortest = 1 if is_exact and set(names(left) + names(right)) <= {"e", r"\pi"} else 3
-    return [
-        part
-        for part in right.walk()
-        if part.kind == "number" and "." in part.text and len(part.text.strip("0.")) >= shortest and part not in old
-    ]
-
-
-def _last_place(numeral: Node) -> Fraction:
-    digits, _, exponent = numeral.text.partition("e")
-    noise = max(len(digits.replace(".", "").lstrip("0")) - _FLOAT_DIGITS, 0) if "." in digits else 0
-    return Fraction(10) ** (int(exponent or 0) - len(digits.partition(".")[2]) + noise)
-
-
-def rounded(cx: Context, first: Term, second: Term, left: Node, right: Node, units: Fraction) -> Term | None:
-    """That the sides agree once a decimal may be off by some units of its last digit."""
-    found = decimals(left, right) or [
-        part
-        for part in (right.args[0] if right.is_("apply", r"\%") else right,)
-        if units == 1 and part.kind == "number"
-    ]
-    if not found:
-        return None
-    found = found[-_MAX_ROUNDED:]
-    if units == 1 and len(found[0].text) == 1:
-        units = Fraction(1, 2)  # π is not about 4
-    steps = {number(cx, part).value: units * _last_place(part) for part in found}
-    exact, rough = (first, second) if any(part is found[-1] for part in right.walk()) else (second, first)
-    cut_off = cx.choices.get("rounding") == CUT_OFF and units < 1
-    counts = cut_off and rough.op == "num" and found[0].text.isdigit()  # a sample size is rounded up
-    how = f"{'cut off after' if cut_off else 'rounded to'} {'their' if found[1:] else 'its'} last digit"
-    how = "rounded up or down" if counts else how
-    cx.note(f"${', '.join(part.text for part in found)}$ read as {how}")
-    cx.tolerance = sum(steps.values(), Fraction())
-    if counts:
-        return op("lt", op("abs", op("sub", exact, rough)), ONE)
-    if rough.op == "num" and cut_off:
-        size = exact if rough.value >= 0 else op("neg", exact)
-        return conjunction([op("le", abs(rough.value), size), op("lt", size, abs(rough.value) + 2 * cx.tolerance)])
-    if rough.op == "num":
-        return op("le", op("abs", op("sub", exact, rough)), cx.tolerance)
-    ends = []
-    for moved in product(*((at, at + 2 * step) if cut_off else (at - step, at + step) for at, step in steps.items())):
-        pairs = [(sign * old, sign * new) for old, new in zip(steps, moved, strict=True) for sign in (-1, 1)]
-        ends.append(substitute(rough, {num(old): num(new) for old, new in pairs}))
-    within = "lt" if cut_off else "le"
-    return conjunction([op(within, op("min", *ends), exact), op(within, exact, op("max", *ends))])
 
 
 def _inclusion(cx: Context, left: Node, sign: str, right: Node) -> Term:

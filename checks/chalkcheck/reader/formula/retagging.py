@@ -1,8 +1,9 @@
 """Tokens whose meaning shows only from their neighbours: words that are symbols, `<` as a bracket, missing commas."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from . import spellings as known
 from .spellings import CLOSERS, upright
@@ -10,10 +11,18 @@ from .syntax import Token
 
 _OPENERS = ("(", "[", "{", r"\{")
 
+_ABBREVIATIONS, _IN_ABBREVIATIONS = (
+    ("st", "ie", "eg", "wp", "as"),
+    ("ii", "id", "wr", "rt", "ae", "ow", "wl", "lo", "og"),
+)
+_WORDED_MODULUS = re.compile(r"\(?\s*mod(?:ulo)?\.? +([0-9]+|[A-Za-z])\s*\)?")
+
 
 def retagged(tokens: list[Token]) -> list[Token]:
     for retag in (
         _leading_denial,
+        _moduli,
+        _equivalences,
         _unlabelled_samples,
         _evaluation_bars,
         _brackets_of_words,
@@ -133,18 +142,83 @@ def _decimal_commas(tokens: list[Token]) -> list[Token]:
         counts = index == 3 == len(tokens) - 2 and (before.value, after.value) in (("0", "1"), ("1", "2"))
         if before.kind == after.kind == "number" and not after.spaced and "," not in around and not counts:
             tokens[index] = replace(token, kind="error", value="a comma between digits may be a decimal point")
-    return tokens
+    return _with_commas_in_numbers(tokens)
+
+
+def _with_commas_in_numbers(tokens: list[Token]) -> list[Token]:
+    """In a calculation without letters, one such comma shows that all are parts of numbers."""
+    if not any(token.kind == "error" for token in tokens) or any(token.kind in ("symbol", "begin") for token in tokens):
+        return tokens
+    result: list[Token] = []
+    for token in tokens:
+        first, comma = result[-2:] if len(result) > 1 else (token, token)
+        digits = first is not token and first.value.isdigit() and token.value.isdigit()
+        if digits and comma.origin.value[comma.start : comma.end] == "," and not (comma.spaced or token.spaced):
+            mark = "," if re.fullmatch("[1-9][0-9]{0,2}", first.value) and len(token.value) == 3 else "."
+            result[-2:] = [replace(first, value=first.value + mark + token.value, end=token.end)]
+        else:
+            result.append(token)
+    return result
 
 
 def _low_dots(tokens: list[Token]) -> list[Token]:
-    """`w.x` is a dot product, unless it is an abbreviation such as `w.p.`."""
+    """A full stop between two operands multiplies them, unless it parts two statements or abbreviates (`w.p.`)."""
     for index, token in enumerate(tokens[1:-1], 1):
         before, after = tokens[index - 1], tokens[index + 1]
-        touches = token.value == "." and before.kind == after.kind == "symbol" and not (token.spaced or after.spaced)
-        dotted = [other.value for other in tokens[max(index - 2, 0) : index + 3]].count(".") > 1
-        if touches and not dotted and before.value + after.value not in ("st", "ie", "eg", "wp", "as"):
+        starts = after.kind in ("number", "symbol", "name") or after.value in (*_OPENERS, r"\frac", r"\sqrt", r"\binom")
+        if token.value != "." or token.kind != "sign" or not (starts and ends_operand(before)):
+            continue
+        behind, ahead = (
+            _stretch(reversed(tokens[max(index - 200, 0) : index])),
+            _stretch(tokens[index + 1 : index + 200]),
+        )
+        dotted = "." in ahead[1:2] or "." in behind[1:2]
+        abbreviated = before.kind == after.kind == "symbol" and (
+            before.value + after.value in _ABBREVIATIONS or (dotted and before.value + after.value in _IN_ABBREVIATIONS)
+        )
+        is_stated, goes_on = (not known.RELATIONS.keys().isdisjoint(side) for side in (behind, ahead))
+        is_label = after.spaced and after.value == "(" and ahead[2:] == [")"]
+        like_a_stop = after.spaced and not token.spaced and (goes_on or not is_stated or after.spaced == 2)
+        binds = not {r"\forall", r"\exists"}.isdisjoint(behind)
+        if not (abbreviated or is_label or like_a_stop or binds):
             tokens[index] = replace(token, value=r"\cdot")
     return tokens
+
+
+def _stretch(tokens: Iterable[Token]) -> list[str]:
+    """Their spellings, up to the end of the row or the next words."""
+    return [token.value for token in takewhile(lambda token: token.kind != "text" and token.value != r"\\", tokens)]
+
+
+def _moduli(tokens: list[Token]) -> list[Token]:
+    """`(\\text{mod } n)` and `\\text{ (mod 5)}` are `\\pmod`, and so is a bare "mod" after `\\equiv`."""
+    result: list[Token] = []
+    closers: list[bool] = []  # for each open bracket, whether it only holds a modulus
+    for token in tokens:
+        worded = _WORDED_MODULUS.fullmatch(token.value) if token.kind == "text" else None
+        bracketed = token.value == r"\bmod" and bool(result) and result[-1].value == "("
+        if bracketed:
+            result.pop()
+            closers[-1] = True
+        congruent = token.value == r"\bmod" and r"\equiv" in _stretch(reversed(result[-200:]))
+        if worded or bracketed or congruent or token.value == r"\pmod":
+            while result and result[-1].value in (r"\quad", "&", ","):
+                result.pop()
+            result.append(replace(token, kind="sign", value=r"\pmod"))
+            if worded:
+                result.append(replace(token, kind="number" if worded[1].isdigit() else "symbol", value=worded[1]))
+        elif token.value != ")" or not closers or not closers.pop():
+            closers += [False] * (token.value == "(")
+            result.append(token)
+    return result
+
+
+def _equivalences(tokens: list[Token]) -> list[Token]:
+    """Beside "and", "or" and "not", `\\equiv` joins statements."""
+    values = {token.value for token in tokens if token.kind == "sign"}
+    if values.isdisjoint((r"\land", r"\lor", r"\lnot")) or r"\pmod" in values:
+        return tokens
+    return [replace(token, value=r"\iff") if token.value == r"\equiv" else token for token in tokens]
 
 
 def _programmers_signs(tokens: list[Token]) -> list[Token]:

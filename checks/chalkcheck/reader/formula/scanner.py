@@ -13,13 +13,22 @@ from .syntax import Token
 _PIECE = r"(?s)\\[A-Za-z]+|\\.|<=>|:=|=:|==|<=|>=|=>|->|\.{2,}|."
 _NUMBER = re.compile(
     r"(?:1|[0-9]\.[0-9]{1,9})e-?[0-9]{1,3}|"
-    r"[0-9]+(?:(?<!\b0)(?:\{,\}|\\,|,(?=0))[0-9]{3}(?![0-9]))*(?:(?:\.|\{,\})[0-9]+)?|(?<![\w)}])\.[0-9]+"
+    r"[1-9][0-9]{0,2}(?:\.[0-9]{3}){2,}(?![0-9])|[0-9]+(?:\.[0-9]+){2,}|"
+    r"[1-9][0-9]{0,2}(?:(?:\\[,;: ]|[~ \u00a0\u2009\u202f])[0-9]{3}(?![0-9]))+(?:(?:\.|\{,\})[0-9]+)?|"
+    r"[0-9]+(?:(?<!\b0)(?:\{,\}|,(?=0))[0-9]{3}(?![0-9]))*(?:(?:\.|\{,\})[0-9]+)?|(?<![\w)}!\]])\.[0-9]+"
 )
+_DOTTED_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?:\.[0-9]{3}){2,}")
+_ONE_COMMA = re.compile(r"([1-9][0-9]{0,2})(?:\{,\}|,)([0-9]{3})")
 _RECURRING = re.compile(r"([0-9]{1,20})\.([0-9]{0,20})\\(?:overline|bar|dot)\s*(?:\{([0-9]{1,20})\}|([0-9]))")
 _MORE_DIGITS = r"\s*(?:\.{3}|…|\\[lc]?dots\b)(?!\s*[,0-9])"
 _BRACED_COMMA = re.compile(r"(?<=^0)\{,\}|\{,\}(?![0-9]{3}(?![0-9]))")  # a decimal comma, not one between thousands
 # `x^-1`, `2^10` and `e^(a+b)` do not print as meant, but can mean nothing else.
-_UNBRACED_SCRIPT = re.compile(r"-[0-9]+|[1-9]0[0-9]*|\((?:[^()]|\([^()]{0,200}\)){1,200}\)")
+_UNBRACED_SCRIPT = re.compile(
+    r"-?[0-9]+\.[0-9]+|-[0-9]+|[1-9]0[0-9]*|1/[0-9]+|-(?:[A-Za-z]|\\[a-z]+(?![a-z{]))|"
+    r"-?\((?:[^()]|\([^()]{0,200}\)){1,200}\)"
+)
+_BRACKETED_INDEX = re.compile(r"\(\s*(?:[01]|[ijklt]\s*(?:[+-]\s*1)?)\s*\)")
+_RUNS_ON = re.compile(r"[A-Za-z^]|\\(?:pi|lambda|theta)")
 LETTERS = re.compile(r"[A-Za-z]+")
 SPACING = re.compile(r"\\[,;:! ]|~|\s")
 _RAISED = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺ⁿᵀ", "0123456789-+nT", strict=True))
@@ -99,7 +108,7 @@ class Scanner(ABC):
             self.at = digits.end()
             if len(digits[0].partition(".")[2]) > 1:
                 self.skip(_MORE_DIGITS)
-            return self.number(re.sub(r"[{},\\]", "", _BRACED_COMMA.sub(".", digits[0])), start)
+            return self.numeral(digits[0], start)
         run = None if single else LETTERS.match(self.source, start)
         if run and len(run[0]) > 1 and (not self.font or (run[0] in known.WORDS and len(run[0]) > 2)):
             return self.letters(run[0])
@@ -129,6 +138,20 @@ class Scanner(ABC):
         else:
             self.character(piece, start)
         return None
+
+    def numeral(self, written: str, start: int) -> None:
+        """Digits with the marks between them. A comma that may be of either kind stays, for the parser."""
+        if found := _ONE_COMMA.fullmatch(written):
+            self.number(f"{found[1]},{found[2]}", start)
+        elif _DOTTED_THOUSANDS.fullmatch(written):
+            self.number(written.replace(".", ""), start)
+        elif written.count(".") > 1:  # `4.3.2.1`
+            for at, factor in enumerate(written.split(".")):
+                if at:
+                    self.emit("sign", r"\cdot", start)
+                self.number(factor, start)
+        else:
+            self.number(re.sub(r"[^0-9.e-]", "", _BRACED_COMMA.sub(".", written)), start)
 
     def number(self, digits: str, start: int) -> None:
         if len(digits) > MAX_DIGITS:
@@ -176,12 +199,20 @@ class Scanner(ABC):
     def script(self, mark: str, start: int) -> None:
         self.emit("sign", mark, start)
         font, self.font = self.font, ""
-        if meant := _UNBRACED_SCRIPT.match(self.source, self.at):
+        exponential = [token.value for token in self.tokens[-2:]] == ["e", "^"]
+        meant = _UNBRACED_SCRIPT.match(self.source, self.at)
+        if meant and (mark == "^" or not re.match(r"-[^0-9]|1/|.*\.", meant[0])):
+            is_power = mark == "^" and meant[0][0] == "(" and not _BRACKETED_INDEX.fullmatch(meant[0])
             self.emit("sign", "{", start)
-            self.until(meant.end())
+            self.at += is_power
+            self.until(meant.end() - is_power)
+            self.at += is_power
             self.emit("sign", "}", self.at - 1)
         else:
             self.wrapped()
+        unbraced = re.fullmatch(r"\^-?[0-9]|\^-.+", self.source[start : self.at])
+        if exponential and unbraced and _RUNS_ON.match(self.source, self.at):
+            self.emit("error", "braces would show where the exponent ends", start)
         self.font = font
 
     def character(self, piece: str, start: int) -> None:

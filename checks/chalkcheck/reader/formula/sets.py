@@ -22,6 +22,8 @@ _OPERATIONS = {r"\cup": "union", r"\cap": "inter", r"\setminus": "diff"}
 
 def set_of_node(cx: Context, node: Node, element: Shape | None = None) -> Value:
     """What stands where a set must: here `(a, b)` is an interval and `[n]` a range. A tuple is left as it is."""
+    if peel(node)[0].is_("symbol", r"\mathbb{C}") and not cx.known(r"\mathbb{C}"):
+        raise Unread("complex numbers are not in the language", node.span)
     value = _spelled_as_set(cx, node)
     if value is None and node.kind == "symbol" and not cx.find(node.text):
         value = cx.guess(node.text, set_shape(element or abstract_element(node.text)), plain=True).value

@@ -43,6 +43,7 @@ RELATIONS = _spellings(r"""
 \sim ∼
 \approx \simeq \approxeq ≈
 \equiv ≡
+\nequiv ≢
 \leftarrow \gets ←
 \perp \bot \indep ⊥
 \nleq
@@ -62,7 +63,7 @@ RELATIONS = _spellings(r"""
 """)
 NEGATIONS = {
     "=": r"\ne", r"\in": r"\notin", r"\le": r"\nleq", r"\ge": r"\ngeq", "<": r"\nless", ">": r"\ngtr",
-    r"\subseteq": r"\nsubseteq", r"\subset": r"\nsubseteq",
+    r"\equiv": r"\nequiv", r"\subseteq": r"\nsubseteq", r"\subset": r"\nsubseteq",
 }  # fmt: skip
 
 SIGNS = RELATIONS | _spellings(r"""
@@ -86,6 +87,8 @@ SIGNS = RELATIONS | _spellings(r"""
 / \div \slash ÷ ∕
 \circ ∘
 \odot ⊙
+\oplus ⊕
+\otimes ⊗
 \cup ∪ \sqcup \uplus
 \cap \Cap ∩
 \triangle \bigtriangleup △
@@ -171,7 +174,7 @@ WORDS = _spellings(r"""
 \tan tan
 \det det
 \lim lim
-\bmod mod
+\bmod mod bmod modulo
 """)
 
 GREEK = _spellings(r"""

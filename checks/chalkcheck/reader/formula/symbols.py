@@ -14,7 +14,7 @@ from .fitting import (
     suspect_matrix,
 )
 from .indices import check_not_summed
-from .patterns import peel
+from .patterns import is_letter, peel
 from .shapes import NUMBER, TRUTH, Shape, Value, map_shape, matrix, set_shape
 from .spaces import abstract_element
 from .syntax import Node, typed
@@ -31,6 +31,8 @@ def symbol(cx: Context, node: Node) -> Value:
         if name in cx.hints.reused:
             cx.note(f"${name}$ outside its sum read as any index")
         return Value(cx.implicit.setdefault(name, (fresh(shape.type, name), domain))[0], shape)
+    if _may_be_imaginary(cx, node):
+        cx.presume(f"${name}$ read as a real number, not as the imaginary unit")
     entry = cx.find(name)
     if entry:
         return entry.value
@@ -42,6 +44,15 @@ def symbol(cx: Context, node: Node) -> Value:
     shape = likely_shape(cx, name)
     plain = shape == NUMBER and not name.startswith(r"\mathrm") and name not in cx.hints.particular
     return cx.guess(name, shape, plain=plain).value
+
+
+def _may_be_imaginary(cx: Context, letter: Node) -> bool:
+    """An `i` that nothing declares, which is calculated with and indexes nothing."""
+    if letter.text not in ("i", "j", r"\mathrm{i}", r"\mathrm{j}") or cx.known(letter.text):
+        return False
+    scripts = [part.args[1] for part in cx.parts if is_letter(part) and part.args]
+    is_index = any(letter in below.walk() for below in scripts)
+    return not is_index and any(letter in part.args for part in cx.parts if part.kind not in ("chain", "list"))
 
 
 def _may_be_differential(cx: Context, letter: Node) -> bool:

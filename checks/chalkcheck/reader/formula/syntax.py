@@ -64,7 +64,7 @@ class Node:
     | infix | `\\cup`, `\\cap`, `\\setminus`, `\\land`, `\\lor`, `\\implies`, `\\iff`, `\\mapsto`, `\\mid`, `:` | two |
     | group | its brackets: `()`, `[)`, `\\{\\}`, `||`, `\\|\\|`, `\\langle\\rangle`… | its content, if any |
     | list | | items between commas |
-    | chain | | sides with `sign` nodes (relations) between them |
+    | chain | | sides with `sign` nodes (relations) between them; a congruence's sign holds its modulus |
     | apply | `\\frac`, `\\binom`, `\\sqrt`, `\\lnot`, `!`, `'`, `\\overline` | operands |
     | quantified | `\\forall`, `\\exists` | pattern, body |
     | either | the kind of ambiguity | the readings |
@@ -114,6 +114,8 @@ def spelled(node: Node) -> str:
             return node.text + "".join(f"{{{part}}}" for part in parts)
         case "apply":
             return parts[0] + node.text
+        case "sign" if parts:
+            return (r"\equiv" if node.text == r"\pmod" else r"\not\equiv") + f"_{{{parts[0]}}}"
         case "list":
             return ",".join(parts)
         case "infix":

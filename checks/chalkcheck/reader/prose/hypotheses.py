@@ -18,9 +18,11 @@ from ..formula import (
     Node,
     Scope,
     Unread,
+    assume,
     chain,
     declare,
     define,
+    defines_notation,
     is_definition,
     names,
     read,
@@ -137,7 +139,7 @@ class Introducer:
             state.suspect(names(node), f"the words on line {node.span.place.line} were not understood")
         elif self._is_update(node, relation) and not item.condition:
             update(state, node)
-        elif self._defines(item, node, relation):
+        elif self._defines(item, node, relation) or (self.mode == "let" and defines_notation(node)):
             self._define(item, node)
         elif item.embedded or (item.math.denied and item.math.links and not (fresh and relation in _TYPING)):
             if item.math.links:
@@ -305,7 +307,7 @@ class Introducer:
         body: Node | None = node
         for qualifier in reversed(self.qualifiers):
             body = under(qualifier, body)
-        meanings = [meaning for meaning in read(body or node, self.state.scope) if not meaning.fallback]
+        meanings = [meaning for meaning in assume(body or node, self.state.scope) if not meaning.fallback]
         place, terms = node.span.place, [meaning.term for meaning in meanings]
         self.state.guess(meanings[0].facts, place)
         self.state.guess(meanings[0].start, place)
