@@ -21,21 +21,24 @@ __all__ = ["ensure_writable", "notebook_html", "write_check_report", "write_fold
 def write_check_report(documents: Sequence[DocumentResult], folder: Path) -> Path:
     """Write the report of `check`, and return its front page. Raises `InputError` if the folder cannot take it."""
     from .document_pages import check_files
+    from .portable import portable
 
-    write_folder(folder, check_files(documents))
+    write_folder(folder, check_files(portable(list(documents))))
     return folder / "index.html"
 
 
 def write_library_report(library: VerifyResult, folder: Path) -> Path:
     """Write the report of `verify`, and return its front page. Raises `InputError` if the folder cannot take it."""
     from .library_pages import library_files
+    from .portable import portable
 
-    write_folder(folder, library_files(library))
+    write_folder(folder, library_files(portable(library)))
     return folder / "index.html"
 
 
 def notebook_html(result: object) -> str:
     """A result of `check` or `verify`, or a part of one, as HTML whose styles reach nothing outside it."""
     from .notebook import show
+    from .portable import portable
 
-    return show(result)
+    return show(portable(result))

@@ -102,7 +102,7 @@ class Layout:
     def trusted(self) -> list[str]:
         """The deep facts that its proofs take on trust."""
         used = sorted({name for entry in self.entries for name in entry.step.axioms})
-        return [axiom.words for axiom in describe(used) if axiom.deep]
+        return [axiom.title for axiom in describe(used) if axiom.deep]
 
     @property
     def mistakes(self) -> list[Entry]:

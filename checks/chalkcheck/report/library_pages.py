@@ -98,7 +98,7 @@ class Site:
 
     def _axiom_nodes(self, page: Page) -> list[graph.Node]:
         return [
-            graph.Node("axiom", axiom.name.replace("_", " "), f"../axioms.html#{axiom.name}" if self.linked else "")
+            graph.Node("axiom", axiom.title, f"../axioms.html#{axiom.name}" if self.linked else "")
             for axiom in self.axioms
             if axiom.name in page.result.axioms and not axiom.deep
         ]

@@ -37,7 +37,7 @@ def library(site: Site) -> str:
         if errata := [erratum for erratum in site.library.errata if erratum.kind == kind]:
             parts += [f"## Errata: {heading.lower()}", description]
             parts += [part for erratum in errata for part in _erratum(site, erratum)]
-    axioms = [f"- {_sentence(f'{axiom.name}: {axiom.words}')} {_formula(axiom.latex)}" for axiom in site.axioms]
+    axioms = [f"- {_sentence(f'{axiom.title}. {axiom.sentence}')} {_formula(axiom.latex)}" for axiom in site.axioms]
     return _file([*parts, "## Axioms", "\n".join(axioms)])
 
 

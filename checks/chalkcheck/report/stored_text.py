@@ -6,7 +6,7 @@ every position stays as it was.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
 from itertools import accumulate, groupby, pairwise
 from typing import Any
@@ -49,6 +49,29 @@ def unpack(data: Mapping[str, Any]) -> Document:
         text = Text(value, sources[source], _offsets(starts, len(value)), _offsets(ends, len(value)), anchor)
         pieces.append(_PIECES[kind](**{**values, "text": text}))
     return Document(data["path"], tuple(pieces), {(source.path, source.cell): source for source in sources})
+
+
+def paths(data: object) -> Iterator[str]:
+    """The paths of all the documents that are packed somewhere in this JSON."""
+    for document in _packed(data):
+        yield document["path"]
+        yield from (path for path, *_ in document["sources"])
+
+
+def renamed(data: Any, names: Mapping[str, str]) -> Any:
+    """This JSON, after the paths of the documents packed in it have been replaced by their `names`."""
+    for document in _packed(data):
+        document["path"] = names.get(document["path"], document["path"])
+        document["sources"] = [[names.get(path, path), *rest] for path, *rest in document["sources"]]
+    return data
+
+
+def _packed(data: object) -> Iterator[dict[str, Any]]:
+    if isinstance(data, dict) and "pieces" in data:
+        yield data
+    elif isinstance(data, dict | list):
+        for part in data.values() if isinstance(data, dict) else data:
+            yield from _packed(part) if isinstance(part, dict | list) else ()
 
 
 def _blanked(text: str, kept: Iterable[tuple[int, int]]) -> str:
