@@ -11,11 +11,12 @@ from ...judge import Judgement, Ruling
 from ...judge.premises import variables_of
 from ...reader.document import Formula, Piece
 from ...reader.statements import Fact
-from ...terms import ZERO, Term, conjuncts, substitute
+from ...terms import Term, conjuncts, substitute
 from ..excerpts import sentences
 from ..sheet.problems import in_sheet
-from .chains import link_of, spelling
-from .work import Claim, follows
+from .chains import link_of
+from .plain import is_evident
+from .reasoners import Claim, follows
 
 _CLOSING = re.compile(
     r"\bas (?:required|desired|claimed|wanted|needed|stated|asked|was to be)|\bwe(?: are|['’]re) done"
@@ -50,7 +51,10 @@ class Argument:
 
     def renamed(self, old: Term, new: Term) -> Argument:
         rename = partial(substitute, replacements={old: new})
-        claims = [Claim(rename(one.term), frozenset(map(rename, one.conditions)), one.chain) for one in self.claims]
+        claims = [
+            replace(one, term=rename(one.term), conditions=frozenset(map(rename, one.conditions)))
+            for one in self.claims
+        ]
         return replace(self, claims=claims, ranges=[*map(rename, self.ranges)], demands=())
 
 
@@ -67,7 +71,8 @@ def argument_of(
             continue
         conditions = frozenset(_conditions(ruling, given, claims, idle))
         for part in conjuncts(ruling.claim):
-            (arrows if part.op in ("iff", "implies") else claims).append(Claim(part, conditions, ruling.step.chain))
+            claim = Claim(part, conditions, ruling.step.chain, ruling.step.hints)
+            (arrows if part.op in ("iff", "implies") else claims).append(claim)
     demands = [demand.term for demand in judgement.derivation.demands if not in_sheet(demand.place)]
     settings = (_BASE_CASE.fullmatch(piece.text.value) for piece in pieces if isinstance(piece, Formula))
     ending = _ending(pieces)
@@ -129,21 +134,11 @@ def _along(arrows: Sequence[Claim], claims: Sequence[Claim], given: Sequence[Ter
     reached: dict[Term, Claim] = {}
     for arrow, start, _ in moves:
         known = [*given, *(claim.term for claim in claims if claim.conditions <= arrow.conditions)]
-        if _is_a_square(start) or follows(start, known, "surface"):
+        if is_evident(start, given) or follows(start, known, "surface"):
             reached[start] = Claim(start, arrow.conditions)
     while onward := [(arrow, start, end) for arrow, start, end in moves if start in reached and end not in reached]:
         reached |= {end: Claim(end, arrow.conditions | reached[start].conditions) for arrow, start, end in onward}
     return list(reached.values())
-
-
-def _is_a_square(statement: Term) -> bool:
-    """Whether it says that a square, a norm or the like is not negative, which needs no proof."""
-    link = link_of(spelling(statement))
-    if link is None or link.kind != "le" or link.left is not ZERO:
-        return False
-    return link.right.op in ("pow", "norm", "abs", "variance", "prob", "expect", "sum") and follows(
-        statement, (), "prover"
-    )
 
 
 def _ending(pieces: Sequence[Piece]) -> str:

@@ -12,7 +12,8 @@ from ...terms import Term, by_key, conjunction, conjuncts, exists, substitute
 from ..excerpts import sentences
 from ..sheet.problems import Problem, in_sheet
 from .chains import spelling
-from .work import follows, rearranges
+from .reasoners import follows
+from .work import rearranges
 
 _ASSUMING = re.compile(r"\b(?:assum(?:e|ing)|suppose|wlog|without loss)\b", re.IGNORECASE)
 _DENYING = re.compile(

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 from ...judge import Judgement, Ruling
 from ...printing import latex
@@ -14,13 +13,15 @@ from ...terms import Term
 from ..excerpts import sentences, where
 from ..model import Answer
 from ..sheet.problems import Problem, Sheet
-from .argument import Argument, argument_of, is_side_of_an_equivalence
+from .argument import Argument, argument_of
 from .assumptions import added_assumptions, assumed_in_words, stand_ins, standing_assumptions
-from .chains import link_of, links_to, spelling
+from .chains import link_of, spelling
+from .circles import runs_backwards
+from .forbidden import forbidden_step
 from .mistake_names import name_of
 from .progress import Progress, progress
+from .reasoners import follows
 from .sound_steps import settled
-from .work import Claim, follows, is_work, new_claims
 
 _MOST_WORDS_OF_AN_EXCUSE = 12
 _EXCUSE = re.compile(
@@ -180,7 +181,7 @@ def _by_progress(problem: Problem, judgement: Judgement, steps: Sequence[Ruling]
             argument = argument.granting([term for term in about_own if own in term.variables]).renamed(own, theirs)
         given += [term for term in about_own if term.variables.isdisjoint(names)]
         named = "the goal" if len(problem.goals) == 1 else f"the required ${goal.latex}$"
-        if opening := _runs_backwards(goal.term, judgement, steps, given, idle):
+        if opening := runs_backwards(goal.term, judgement, steps, given, idle):
             return _review(opening.result.place, f"{named} is stated before any work for it.", opening.result.line)
         reached = progress(goal.term, argument, given)
         supposed = {term for claim in argument.claims for term in claim.conditions}
@@ -193,6 +194,9 @@ def _by_progress(problem: Problem, judgement: Judgement, steps: Sequence[Ruling]
         if reached is Progress.BARE and not is_corollary:
             return _review(last.place, f"{named} is stated without work that leads to it.", last.line)
         earlier.append(goal.term)
+    if found := forbidden_step(problem, steps):
+        name, step = found
+        return _review(step.place, f"this step applies {name}, which the sheet does not allow.", step.line)
     for words, place in sentences(judgement.derivation.document.pieces):
         if _UNFINISHED.search(words):
             return _review(place, "the student says that the proof is not finished.")
@@ -201,34 +205,3 @@ def _by_progress(problem: Problem, judgement: Judgement, steps: Sequence[Ruling]
 
 def _would_reach(goal: Term, argument: Argument, given: Sequence[Term], supposed: Collection[Term]) -> bool:
     return len(supposed) == 1 and progress(goal, argument.granting(list(supposed)), given) is Progress.REACHED
-
-
-def _runs_backwards(
-    goal: Term, judgement: Judgement, steps: Sequence[Ruling], given: Sequence[Term], idle: Collection[Fact]
-) -> Ruling | None:
-    """The step that asserts the goal too early, if what follows is derived from it rather than a proof of it."""
-    for at, (ruling, following) in enumerate(pairwise(steps)):
-        so_far = argument_of(judgement, steps[: at + 1], given, idle) if _asserts(goal, ruling, given) else None
-        if so_far is None or is_side_of_an_equivalence(ruling, following) or so_far.claims[-1].conditions:
-            continue
-        later = [Claim(one.claim) for one in steps[at + 1 :] if one.claim]
-        terms = [claim.term for claim in new_claims(later, given, goal)]
-        is_announced = (
-            ruling.claim is not None
-            and spelling(ruling.claim) is spelling(goal)
-            and links_to(goal, terms, given, terms) == 2
-        )
-        if not terms or is_announced or is_work(so_far.claims, given, goal):
-            return None
-        return ruling
-    return None
-
-
-def _asserts(goal: Term, ruling: Ruling, given: Sequence[Term]) -> bool:
-    """Outright, or as a statement of its own that is no easier than the goal."""
-    claim = ruling.claim
-    if claim is None or spelling(claim) is spelling(goal):
-        return claim is not None
-    if ruling.step.chain is not None or not follows(goal, [*given, claim]) or follows(goal, given, "algebra"):
-        return False
-    return not follows(claim, [fact for fact in given if fact.op == "member"], "prover")

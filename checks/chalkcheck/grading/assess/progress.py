@@ -10,8 +10,10 @@ from ...kernel.polynomial import total
 from ...terms import FALSE, REAL, Term, beta, by_key, conjunction, lam, le, num, op, substitute, subterms
 from .argument import Argument
 from .chains import link_of, links_to, spelling
+from .leaps import is_absurd, leaps, negation
+from .reasoners import Claim, counts, follows
 from .surface import as_sum
-from .work import Claim, counts, follows, is_rescaled, is_work, new_claims, rearranges, same_events
+from .work import is_work, new_claims, rearranges, same_events
 
 Case = frozenset[Term]
 
@@ -103,8 +105,10 @@ def _by_cases(goal: Term, argument: Argument, given: Sequence[Term]) -> Progress
         inside, known = _within(argument, case), [*given, *by_key(case)]
         # "In both cases, the goal": it need not be stated in each.
         reached = _directly(goal, replace(inside, closes=inside.closes or outright is Progress.BARE), known)
-        if _is_refuted(inside.claims, given, case):
+        if _is_refuted(inside.claims, given, case, goal):
             refuted = True
+        elif follows(FALSE, [*known, goal]):
+            continue  # a case that denies the goal can only be refuted
         elif reached is Progress.BARE and (follows(goal, known) or any(one.op == "eq" for one in case)):
             settled.append(case)  # a degenerate case needs no work
             continue
@@ -160,20 +164,20 @@ def _with_terms_moved(goal: Term, own: Sequence[Term]) -> list[Term]:
     return [op(target.kind, left, right) for left in sides for right in sides if sides[right] == wanted[left]]
 
 
-def _is_refuted(claims: Sequence[Claim], given: Sequence[Term], case: Case) -> bool:
+def _is_refuted(claims: Sequence[Claim], given: Sequence[Term], case: Case, goal: Term) -> bool:
     """Whether the student's steps lead from a supposition to a contradiction."""
-    if not any(claim.term is FALSE for claim in claims):
-        return False
     known = [*given, *by_key(case)]
-    steps = [claim for claim in new_claims(claims, known, FALSE) if claim.conditions]
-    if not steps:
-        return False
-    if is_work(claims, known, FALSE):
+    steps = [claim for claim in new_claims(claims, known, FALSE) if claim.conditions and claim.term is not FALSE]
+    if any(is_absurd(claim.term, given) and not follows(claim.term, known, "surface") for claim in steps):
         return True
-    # Where one of the steps is already absurd, it must be the supposition worked into another form.
-    turned = [claim.term for claim in steps if not follows(claim.term, known, "surface")]
-    is_easy = follows(FALSE, known, "algebra")
-    return is_easy and any(is_rescaled(term, supposed) for term in turned for supposed in by_key(case))
+    if not (steps and any(claim.term is FALSE for claim in claims)):
+        return False
+    # To call the denied goal absurd, in whatever form, is to assert the goal.
+    outright = [claim for claim in claims if not claim.conditions]
+    denials = {negation(claim.term): claim.term for claim in steps}
+    unfounded = leaps([*outright, *map(Claim, denials)], given, goal, support=[claim.term for claim in outright])
+    idle = unfounded | {denials[term] for term in unfounded & denials.keys()}
+    return is_work([claim for claim in claims if claim.term not in idle], known, FALSE)
 
 
 def _covers(cases: Sequence[Case], known: Sequence[Term], given: Sequence[Term]) -> bool:

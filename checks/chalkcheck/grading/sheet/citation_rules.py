@@ -19,6 +19,7 @@ _BAN = re.compile(
     re.IGNORECASE,
 )
 _ONLY = re.compile(rf"\b(?:only {_USE}|{_USE} only|{_USE} (?:nothing|no \w+) (?:but|except))\b(?P<names>.+)", re.I)
+_MAY = re.compile(rf"\b(?:may|can|allowed to|free to) (?:also )?{_USE}\b(?P<names>.+?)(?=[;(]|\bbut\b|$)", re.I)
 _KIND = r"(?:inequalit(?:y|ies)|theorems?|lemmas?|bounds?|rules?|formulas?|identit(?:y|ies)|laws?|principles?)"
 _NAMED_RESULT = re.compile(rf"\b(?P<name>[A-Z][\w–-]+?)(?:['’]s?)? {_KIND}\b")
 _FILLER = re.compile(
@@ -36,30 +37,34 @@ class Citing:
 
     forbidden: tuple[str, ...] = ()
     only: tuple[str, ...] | None = None  # if the sheet lists all that may be cited
+    allowed: tuple[str, ...] = ()
 
     def breach(self, pieces: Sequence[Piece]) -> tuple[str, Place] | None:
         """The first result that an answer names and may not, with its place."""
         for sentence, place in sentences(pieces):
             said = _BAN.sub(" ", sentence)  # restating the rule is no citation
             for name in self.forbidden:
-                if _mentions(said, name):
+                if mentions(said, name):
                     return name, place
             for found in _NAMED_RESULT.finditer(said) if self.only is not None else ():
-                if _key(found["name"]) and not any(_mentions(found[0], name) for name in self.only or ()):
+                if _key(found["name"]) and not any(mentions(found[0], name) for name in self.only or ()):
                     return found[0], place
         return None
 
 
 def read_citing(pieces: Sequence[Piece]) -> Citing:
     forbidden: list[str] = []
+    allowed: list[str] = []
     only: list[str] | None = None
     for sentence, _ in sentences(pieces):
         words = re.sub(r"\$.*?\$|(?i:without loss of generality|without proof)", " ", sentence)
         for ban in _BAN.finditer(words):
             forbidden += _names(ban["after"] or ban["before"])
+        if granted := _MAY.search(_BAN.sub(" ", words)):
+            allowed += _names(granted["names"])
         if listed := _ONLY.search(words):
             only = [*(only or ()), *_names(listed["names"])]
-    return Citing(tuple(forbidden), None if only is None else tuple(only))
+    return Citing(tuple(forbidden), None if only is None else tuple(only), tuple(allowed))
 
 
 def _names(listing: str) -> list[str]:
@@ -67,7 +72,7 @@ def _names(listing: str) -> list[str]:
     return [re.sub(rf"({_KIND})\b.*(?<!\w)(?:here|in this \w+|itself)$", r"\1", name) for name in names if _key(name)]
 
 
-def _mentions(text: str, name: str) -> bool:
+def mentions(text: str, name: str) -> bool:
     key = _key(name)
     if key == "union":  # the one name that is also everyday mathematics
         return bool(re.search(r"union.bound|boole\b|subadditiv", text, re.IGNORECASE))

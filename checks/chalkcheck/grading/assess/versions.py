@@ -1,0 +1,98 @@
+"""Whether two relations are one statement in two forms."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from math import isclose, log
+
+from ...kernel import normal
+from ...refuter import Model, bounds
+from ...refuter.refuting import models_of
+from ...terms import REAL, Term, conjunction, eq, subterms
+from .chains import Link, link_of, spelling
+from .plain import plain, terms_of
+from .reasoners import follows, is_rescaled
+from .surface import surface
+
+_MODELS = 24
+_FEWEST_VALUES = 3  # that must differ, for a constant ratio to mean anything
+_TINY = 1e-12
+
+
+def numeric_link(formula: Term) -> Link | None:
+    link = link_of(spelling(formula))
+    return link if link and link.left.type is REAL else None
+
+
+def is_version(claim: Term, goal: Term, given: Sequence[Term]) -> bool:
+    """Whether the claim says what the goal says, so that to assert it is to assert the goal."""
+    link, target = numeric_link(claim), numeric_link(goal)
+    if not (link and target) or (link.kind == "eq") != (target.kind == "eq"):
+        return False
+    if target.kind == "eq":
+        return _is_same_equation(link, target, given)
+    return is_same_bound(claim, goal, given) or is_rescaled(claim, goal) or _only_tightens(claim, goal, given)
+
+
+def is_same_bound(claim: Term, other: Term, given: Sequence[Term], *, about: Term | None = None) -> bool:
+    """Whether one inequality is the other with terms moved, or both sides multiplied, raised to a power or logged.
+
+    The slack of each, as a difference or as a ratio, is measured in models that give values to the symbols of `about`,
+    by default those of `other`. No way of writing a side can hide that.
+    """
+    models = sample(tuple(given), about or other)
+    return any(_is_proportional(one, two) for one in _slacks(claim, models) for two in _slacks(other, models))
+
+
+@lru_cache(maxsize=64)
+def sample(given: tuple[Term, ...], about: Term) -> tuple[Model, ...]:
+    return tuple(models_of(given, conjunction([about, *given]), _MODELS))
+
+
+@lru_cache(maxsize=1 << 12)
+def values(term: Term, models: tuple[Model, ...]) -> tuple[float | None, ...]:
+    enclosures = (bounds(term, model) for model in models)
+    return tuple(float(ends[0]) if ends and abs(ends[0]) < 10**100 else None for ends in enclosures)
+
+
+def are_equal_in(models: tuple[Model, ...], first: Term, second: Term) -> bool:
+    pairs = [(a, b) for a, b in zip(values(first, models), values(second, models), strict=True) if None not in (a, b)]
+    return bool(pairs) and all(isclose(a or 0, b or 0, abs_tol=_TINY) for a, b in pairs)
+
+
+def _slacks(formula: Term, models: tuple[Model, ...]) -> Iterator[list[float | None]]:
+    if link := numeric_link(formula):
+        sides = list(zip(values(link.left, models), values(link.right, models), strict=True))
+        yield [None if left is None or right is None else right - left for left, right in sides]
+        yield [abs(log(right / left)) if left and right and right / left > 0 else None for left, right in sides]
+
+
+def _is_proportional(first: Sequence[float | None], second: Sequence[float | None]) -> bool:
+    pairs = [(a, b) for a, b in zip(first, second, strict=True) if a is not None and b is not None]
+    pairs = [(a, b) for a, b in pairs if max(abs(a), abs(b)) > _TINY]
+    if len({round(a, 9) for a, _ in pairs}) < _FEWEST_VALUES or any(a * b <= 0 for a, b in pairs):
+        return False
+    return all(isclose(a / b, pairs[0][0] / pairs[0][1], rel_tol=1e-7) for a, b in pairs)
+
+
+def _only_tightens(claim: Term, goal: Term, given: Sequence[Term]) -> bool:
+    """Whether it is the goal with a better constant."""
+    bare, wanted = plain(claim), plain(goal)
+    return surface(bare).variables == surface(wanted).variables != frozenset() and follows(wanted, [bare], "surface")
+
+
+def _is_same_equation(link: Link, target: Link, given: Sequence[Term]) -> bool:
+    gap, wanted = terms_of(link.right - link.left), terms_of(target.right - target.left)
+    if not (gap and wanted):
+        return False
+    if gap.keys() == wanted.keys() and len({gap[product] / wanted[product] for product in gap}) == 1:
+        return True
+    # A sum that is left as it was, and set equal to any closed form of the answer, has not been worked out.
+    for total, answer in ((target.left, target.right), (target.right, target.left)):
+        for same, other in ((link.left, link.right), (link.right, link.left)):
+            if plain(same) is plain(total) and _has_a_sum(normal(total)) and not _has_a_sum(other):
+                return not _has_a_sum(answer) and follows(eq(other, answer), given, "algebra")
+    return False
+
+
+def _has_a_sum(term: Term) -> bool:
+    return any(part.op in ("sum", "prod") for part in subterms(term))
