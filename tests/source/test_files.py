@@ -16,7 +16,7 @@ def write(folder, files):
 
 
 def formulas(document):
-    return [piece.text.value for piece in document.pieces if isinstance(piece, Formula)]
+    return [piece.text.value for piece in document.pieces if isinstance(piece, Formula) and not piece.gap]
 
 
 @pytest.mark.parametrize("text", ["é", "$a × b$", "Für $µ$", "“So” – $x²$\n\n# Größe\n$$\\{\\}^_ ± ½$$"])
@@ -44,6 +44,7 @@ def test_short_utf8_is_not_taken_for_windows_1252(tmp_path, text):
         ("a.tex", b"%PDF-1.4\n", "is a PDF"),
         ("a.docx", b"PK\x03\x04", "Word document"),
         ("a.md", bytes(range(256)), "binary"),
+        ("a.md", b"So\nit \0 goes", "control character in line 2"),
         ("a.md", b"x" * 5_000_001, "the limit is 5 MB"),
         ("a.ipynb", b'{"cells": [', "not a readable Jupyter notebook"),
         ("a.ipynb", b"[1]", "not a readable Jupyter notebook"),
@@ -76,7 +77,7 @@ def test_a_tree_of_files(tmp_path):
     assert formulas(document) == ["1 + 2", "y", "z", "w", "3"]
     place = document.pieces[0].text.place()
     assert (place.path, place.line) == (str(tmp_path / "parts/one.tex"), 2)
-    assert not document.warnings
+    assert not document.gaps
 
 
 def test_included_files_never_leave_the_folder(tmp_path):
@@ -85,15 +86,15 @@ def test_included_files_never_leave_the_folder(tmp_path):
     (tmp_path / "work/link.tex").symlink_to(outside)
     document = load(main)
     assert formulas(document) == ["x"]
-    assert ["outside the document's folder" in warning for warning in document.warnings] == [True] * 3
+    assert ["outside the document's folder" in gap.problem for gap in document.gaps] == [True] * 3
     assert formulas(load(main, root=tmp_path)) == ["y", "y", "y", "x"]
 
 
-def test_a_missing_or_circular_input_is_a_warning(tmp_path):
+def test_a_missing_or_circular_input_is_a_gap(tmp_path):
     document = load(write(tmp_path, {"a.tex": "\\input{gone}\\input{b}", "b.tex": "$x$\\input{a}\\input{b}"}))
     assert formulas(document) == ["x"]
-    assert [warning.split(": ", 2)[2] for warning in document.warnings] == [
-        "gone was not found, and is left out",
+    assert [gap.problem for gap in document.gaps] == [
+        "gone was not found, so its text is not read",
         "a includes itself, and is read only once",
         "b includes itself, and is read only once",
     ]

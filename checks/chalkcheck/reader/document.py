@@ -78,7 +78,11 @@ class Text:
 
 @dataclass(frozen=True)
 class Prose:
-    """Words between formulas, without comments and with markup (emphasis, references' braces) removed."""
+    """Words between formulas, without comments and with markup (emphasis, references' braces) removed.
+
+    An unknown command stays as it was typed. What is left out, such as a picture or code, leaves a word of the same
+    form (`\\image`), so that the sentence does not pass for understood.
+    """
 
     text: Text
 
@@ -91,6 +95,9 @@ class Formula:
     display: bool
     environment: str = ""  # `align`, `eqnarray`… when that opened the span
     problem: str = ""  # why it cannot be read: never closed, a macro loop, a limit
+    # Set if it is no formula but a construct that is unclosed or unresolved, such as a missing \input. It names no
+    # symbols. A gap in the setup (a preamble, front matter) says nothing about the text around it either.
+    gap: Literal["", "text", "setup"] = ""
 
 
 @dataclass(frozen=True)
@@ -133,5 +140,9 @@ class Document:
     path: str
     pieces: Sequence[Piece]
     sources: Mapping[tuple[str, int], Source]  # by path and cell
-    warnings: Sequence[str] = ()  # an \\input that was not found, and the like
+    warnings: Sequence[str] = ()  # which encoding was taken for a file, where that was a guess
     macros: Mapping[str, Macro] = field(default_factory=dict)  # as they stand at its end
+
+    @property
+    def gaps(self) -> list[Formula]:
+        return [piece for piece in self.pieces if isinstance(piece, Formula) and piece.gap]

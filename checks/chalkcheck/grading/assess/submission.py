@@ -121,8 +121,9 @@ def _elsewhere(contents: Contents, strays: Sequence[str]) -> Answer | None:
         kind = "A PDF only" if name.lower().endswith(".pdf") else "No LaTeX, Markdown or notebook source"
         return Answer("review", f"{kind}: read {name} by hand.", name)
     for document in contents.documents:
-        for warning in document.warnings:
-            return Answer("review", f"No answer was found, but a part of the text is absent. {warning}", document.path)
+        for gap in document.gaps:
+            reason = f"No answer was found, but a part of the text is absent: {gap.problem}."
+            return Answer("review", reason, document.path)
         if any(_PICTURE.search(source.text) for source in document.sources.values()):
             return Answer("review", "No typed answer was found; it may be in a picture.", document.path)
     for name in strays:

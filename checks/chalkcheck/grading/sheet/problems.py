@@ -104,6 +104,7 @@ def load_sheet(path: Path, encoding: str | None = None) -> Sheet:
 def check_sheet(sheet: Sheet) -> list[str]:
     """Warnings about the sheet. Raises `InputError` at a fault that would make grades wrong."""
     warnings = [warning.removeprefix(_PREFIX) for warning in sheet.document.warnings]
+    warnings += [f"The sheet, {where(gap.text.place())}: {gap.problem}." for gap in sheet.document.gaps]
     for problem in sheet.problems:
         warnings += _check_problem(problem)
     return warnings

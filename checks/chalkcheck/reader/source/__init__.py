@@ -9,7 +9,7 @@ from pathlib import Path
 from ...errors import InputError
 from ..document import Document, Source
 from .expansion import Expander
-from .files import Folder, check_size, clean, read_text
+from .files import Folder, check_size, clean
 from .latex import LatexScanner
 from .markdown import MarkdownScanner
 from .notebook import read_cells
@@ -17,7 +17,7 @@ from .notebook import read_cells
 __all__ = ["load", "load_text"]
 
 _LATEX_SUFFIXES = {".tex", ".ltx", ".latex", ".sty", ".cls"}
-_MARKDOWN_SUFFIXES = {".md", ".markdown", ".ipynb"}
+_MARKDOWN_SUFFIXES = {".md", ".markdown", ".qmd", ".rmd", ".ipynb"}
 _WHOLE_LATEX = re.compile(r"^[ \t]*\\(?:documentclass|begin\{document\})", re.M)
 
 
@@ -25,9 +25,8 @@ def load(
     path: Path, *, root: Path | None = None, macros_from: Sequence[Document] = (), encoding: str | None = None
 ) -> Document:
     """Read a file and all that it includes from `root`, by default its own folder. Raises `InputError`."""
-    return _document(
-        read_text(path, encoding).text, str(path), Folder(path, root or path.parent, encoding), macros_from
-    )
+    folder = Folder(path, root or path.parent, encoding)
+    return _document(folder.read(path).text, str(path), folder, macros_from)
 
 
 def load_text(text: str, name: str = "text.md", *, macros_from: Sequence[Document] = ()) -> Document:
@@ -47,4 +46,4 @@ def _document(text: str, name: str, folder: Folder, macros_from: Sequence[Docume
     scanner = (LatexScanner if latex else MarkdownScanner)(expander, folder)
     for source in sources:
         scanner.scan(source)
-    return Document(name, tuple(scanner.page.pieces), scanner.sources, tuple(expander.warnings), macros)
+    return Document(name, scanner.finish(), scanner.inclusion.sources, tuple(folder.notes), macros)

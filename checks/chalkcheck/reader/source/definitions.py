@@ -10,6 +10,7 @@ import re
 from collections.abc import Callable
 
 from ..document import Macro, Parameter, Text
+from .scopes import Scopes
 from .stream import PARAGRAPH_BREAK, Stream
 from .vocabulary import by_command, commands
 
@@ -24,17 +25,27 @@ _FIXED = commands(
 _COMMENT = re.compile(r"(\\.)|%.*\n?[ \t]*")
 _PARAMETER_TEXT = re.compile(r"(?:\\.|[^{}\\$]){0,200}(?=\{)", re.S)
 _SPECIFIER = re.compile(r"([A-Za-z])\s*(?:\{((?:[^{}]|\{[^{}]*\})*)\})?")
+_DEFINER = re.compile(r"\s*\\(?:long|def|edef|let|expandafter)(?![A-Za-z])")
+_COMMAND = re.compile(r"\\noexpand\s*\\[A-Za-z@]+|\\(?:[A-Za-z@]+|.)")
+_UNKNOWN = "\\undefined"  # in place of a body that cannot be had, so that no formula is read without it
+_LONGEST_EXPANDED = 10_000
 _REQUIRED = Parameter()
 
 
 class Definitions:
-    def __init__(self, stream: Stream, macros: dict[str, Macro]) -> None:
+    def __init__(self, stream: Stream, scopes: Scopes) -> None:
         self.stream = stream
-        self.macros = macros
+        self.scopes = scopes
+        self.macros = scopes.macros
+        self._everywhere = False  # after \global
         readers: dict[str, Callable[[], None]] = {
             "newcommand renewcommand DeclareRobustCommand newrobustcmd": self._command,
             "providecommand": lambda: self._command(overwrite=False),
-            "def gdef edef xdef": self._def,
+            "def": self._def,
+            "gdef": lambda: self._def(everywhere=True),
+            "edef": lambda: self._def(expanded=True),
+            "xdef": lambda: self._def(expanded=True, everywhere=True),
+            "global": self._global,
             "let LetLtxMacro NewCommandCopy": self._let,
             "DeclareMathOperator": self._operator,
             "DeclarePairedDelimiter": self._delimiter,
@@ -47,9 +58,13 @@ class Definitions:
         }
         self.readers = by_command(readers)
 
-    def _define(self, name: str, macro: Macro) -> None:
+    def _define(self, name: str, macro: Macro | None) -> None:
         if name.startswith("\\") and name not in _FIXED:
-            self.macros[name] = macro
+            self.scopes.define(name, macro, everywhere=self._everywhere)
+        self._everywhere = False
+
+    def _global(self) -> None:
+        self._everywhere = bool(self.stream.peek(_DEFINER))
 
     def _code(self, text: Text | None) -> str:
         if text is None:
@@ -58,7 +73,8 @@ class Definitions:
         return PARAGRAPH_BREAK.sub(r"\\par ", code).replace("\n", " ")  # so that no expansion makes a blank line
 
     def _body(self) -> str:
-        return self._code(self.stream.argument())
+        body = self.stream.argument()
+        return self._code(body) if body else _UNKNOWN
 
     def _counted_parameters(self) -> tuple[Parameter, ...]:
         """`[2][default]`"""
@@ -86,21 +102,37 @@ class Definitions:
         name, parameters = self.stream.word(), self._specified_parameters()
         self._define(name, Macro(self._body(), parameters))
 
-    def _def(self) -> None:
+    def _def(self, *, expanded: bool = False, everywhere: bool = False) -> None:
         name = self.stream.word()
         if not (pattern := self.stream.take(_PARAMETER_TEXT)):
             return
         prefix, *delimiters = (part.strip() for part in re.split("#[1-9]", self._code(pattern.text)))
         parameters = [Parameter("literal", prefix)] if prefix else []
         parameters += [Parameter("until", delimiter) if delimiter else _REQUIRED for delimiter in delimiters]
-        self._define(name, Macro(self._body(), tuple(parameters)))
+        body = self._body()
+        self._everywhere |= everywhere
+        self._define(name, Macro(self._as_it_is_now(body) if expanded else body, tuple(parameters)))
+
+    def _as_it_is_now(self, body: str) -> str:
+        """With the macros that take no arguments put in place, so that changing them later does not change it."""
+
+        def meaning(command: re.Match[str]) -> str:
+            macro = self.macros.get(command[0])
+            return f"{macro.body} " if macro and not macro.parameters and not macro.final else command[0]
+
+        for _ in range(10):
+            longest = max((len(meaning(command)) for command in _COMMAND.finditer(body)), default=0)
+            if max(len(body), longest) > _LONGEST_EXPANDED:
+                return _UNKNOWN
+            body = _COMMAND.sub(meaning, body)
+        return body
 
     def _let(self) -> None:
         name = self.stream.word()
         self.stream.accept("=")
         meaning = self.stream.word()
         if meaning in ("\\relax", "\\undefined", "\\@undefined"):
-            self.macros.pop(name, None)
+            self._define(name, None)
         else:
             self._define(name, self.macros.get(meaning) or Macro(meaning, final=True))
 
@@ -124,8 +156,8 @@ class Definitions:
     def _environment(self, read_parameters: Callable[[], tuple[Parameter, ...]]) -> None:
         self.stream.accept("*")
         name, parameters = self.stream.word(), read_parameters()
-        self.macros[f"begin{{{name}}}"] = Macro(self._body(), parameters)
-        self.macros[f"end{{{name}}}"] = Macro(self._body())
+        self.scopes.define(f"begin{{{name}}}", Macro(self._body(), parameters))
+        self.scopes.define(f"end{{{name}}}", Macro(self._body()))
 
     def _theorem(self) -> None:
         starred = self.stream.accept("*")

@@ -6,10 +6,11 @@ import re
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from ..document import Boundary, Heading, Macro, Text
+from ..document import Boundary, Formula, Heading, Macro, Text
 from .formulas import read_formula
+from .hidden import OPENS_DISPLAY, OPENS_FORMULA, RELATION, is_bare_formula
 from .programming import numeral
-from .splicing import join, made
+from .splicing import join, made, stripped
 from .stream import Token
 from .vocabulary import DISPLAYS, INNER, LAYOUT, LISTS, ROLES, SKIPPED_ENVIRONMENTS
 
@@ -23,6 +24,7 @@ _SAMPLE = re.compile(r"(?<![A-Za-z\\])[1aAiI](?![A-Za-z])")
 _STYLES = {"1": "arabic", "a": "alph", "A": "Alph", "i": "roman", "I": "Roman"}
 _MARKUP = re.compile(r"\\[A-Za-z@]+|[{}]")
 _SAME_LINE_BRACKET = re.compile(r"[ \t]*(?:%.*\n[ \t]*)?\[")
+_SENTENCE_END = re.compile(r"[.?!]\$?(?:\s+[A-Z]|\s*\Z)")
 _SAME_LINE_BRACE = re.compile(r"\{")
 _A_COURSES_PROBLEM = re.compile(r"(?!sub)[a-z]+(?:prob|problem|exercise|question)")  # its style file is often missing
 
@@ -39,6 +41,7 @@ class Environments:
         self.expander = scanner.expander
         self.stream = scanner.stream
         self.macros = scanner.expander.macros
+        self.scopes = scanner.expander.scopes
         self.counters = scanner.expander.programming.counters
         self.lists: list[_List] = []
 
@@ -51,34 +54,68 @@ class Environments:
         elif kind in DISPLAYS or kind in INNER or kind == "math":
             self._formula(token, name)
         elif kind in SKIPPED_ENVIRONMENTS:
-            if not self.stream.skip_past(re.compile(rf"\\end\s*\{{{re.escape(name)}\}}")):
-                self.expander.warn(token, f"\\begin{{{name}}} is never closed, so the rest of the file is skipped")
-        elif kind in LISTS:
+            self._skip(token, name)
+        elif macro or self._is_known(name) or not self._hides_formula(token, name):
+            self._open(token, name, macro)
+
+    def _open(self, token: Token, name: str, macro: Macro | None) -> None:
+        kind = name.rstrip("*")
+        if kind not in LISTS and kind not in LAYOUT and (self._role(name) or not macro):
+            self._begin_block(token, name, macro)
+            return
+        self._enter(token, name)
+        if kind in LISTS:
             self._begin_list(kind)
         elif kind in LAYOUT:
             self._option()
             for _ in range(LAYOUT[kind]):
                 self.stream.group()
-        elif macro and not self._role(name):
+        elif macro:
             self.expander.call(macro, token)
-        else:
-            self._begin_block(token, name, macro)
+
+    def _enter(self, token: Token, name: str) -> None:
+        self.scopes.open(name, self.scanner.if_unclosed(token, f"\\begin{{{name}}}"))
+
+    def _is_known(self, name: str) -> bool:
+        return name.rstrip("*") in LISTS or name.rstrip("*") in LAYOUT or bool(self._role(name))
+
+    def _skip(self, token: Token, name: str) -> None:
+        closer = re.compile(rf"\\end\s*\{{{re.escape(name)}\}}")
+        opener = re.compile(rf"\\begin\s*\{{{re.escape(name)}\}}")
+        self.scanner.skip_to(closer, opener, token, f"\\begin{{{name}}}")
+        if word := SKIPPED_ENVIRONMENTS[name.rstrip("*")]:
+            self.scanner.leave_out(word, token, block=True)
+
+    def _hides_formula(self, token: Token, name: str) -> bool:
+        """An unknown environment that holds nothing but mathematics is some kind of display."""
+        body = self.stream.peek(re.compile(rf"([\s\S]{{1,5000}}?)\\end\s*\{{{re.escape(name)}\}}"))
+        if not body or not is_bare_formula(body[1], self.macros) or not (taken := self.stream.take_to(body.end())):
+            return False
+        problem = f"the environment {name} is not defined, so the formula in it is not read"
+        self.scanner.add_formula(Formula(stripped(taken.text.slice(0, len(body[1]))), True, problem=problem))
+        return True
 
     def end(self, token: Token) -> None:
         name = self.stream.word()
         kind = name.rstrip("*")
         macro = self.macros.get(f"end{{{name}}}")
+        role = self._role(name)
+        is_built_in = kind in LISTS or kind in LAYOUT or kind in DISPLAYS | INNER or kind in SKIPPED_ENVIRONMENTS
+        if macro and not role and not is_built_in and name != "document":
+            self.expander.end_environment(name, macro, token)
+            return
+        self.scopes.close(name)
         if name == "document":
             self.scanner.end_file(token)
         elif kind in LISTS:
             del self.lists[-1:]
             self.scanner.page.end_paragraph(token.text)
-        elif kind in LAYOUT or kind in DISPLAYS or kind in INNER or kind in SKIPPED_ENVIRONMENTS:
+        elif kind in DISPLAYS or kind in INNER:
+            self.scanner.stray_closer(token)
+        elif is_built_in:
             self.scanner.page.write(made(" ", token.text))
-        elif macro and not self._role(name):
-            self.expander.call(macro, token)
         else:
-            self.scanner.page.add(Boundary("end", made("", token.text), self._role(name) or kind.lower()))
+            self.scanner.page.add(Boundary("end", made("", token.text), role or kind.lower()))
 
     def _option(self) -> Text | None:
         return self.stream.optional() if self.stream.peek(_SAME_LINE_BRACKET) else None
@@ -89,13 +126,13 @@ class Environments:
             opening = made(f"\\begin{{{name}}}", token.text, self.stream.last.text)
             formula = read_formula(self.expander, token, f"\\end{{{name}}}")
             text = join([opening, formula.text, made(f"\\end{{{name}}}", self.stream.last.text)], opening)
-            self.scanner.page.add(replace(formula, text=text))
+            self.scanner.add_formula(replace(formula, text=text))
             return
         if kind == "empheq":
             self.stream.optional()
         if kind in ("alignat", "xalignat", "IEEEeqnarray", "empheq"):
             self.stream.group()
-        self.scanner.page.add(read_formula(self.expander, token, f"\\end{{{name}}}", kind))
+        self.scanner.add_formula(read_formula(self.expander, token, f"\\end{{{name}}}", kind))
 
     def _role(self, name: str) -> str:
         """The name that a theorem-like environment prints, or nothing for any other."""
@@ -115,13 +152,20 @@ class Environments:
             option = self._option()
             group = self.stream.group() if self.stream.peek(_SAME_LINE_BRACE) and not self._is_standard(name) else None
             arguments = [argument for argument in (option, group) if argument]
-        spaced = [part for argument in arguments for part in (argument, made(" ", argument))]
+        texts = [argument for argument in arguments if _is_running_text(argument.value)]
+        names = [argument for argument in arguments if not _is_running_text(argument.value)]
+        spaced = [part for argument in names for part in (argument, made(" ", argument))]
         title = self.scanner.title(join(spaced, token.text), token)
         counter = self.macros.get(f"counter{{{name}}}", Macro("" if name.endswith("*") else name)).body
         role = self._role(name) or name.rstrip("*").lower()
         numbered = counter and role not in ("proof", "solution", "answer")
         number = str(self.expander.programming.step(counter)) if numbered else ""
         self.scanner.page.add(Boundary("begin", title, role, number))
+        self._enter(token, name)
+        if macro:  # how it draws itself does not matter, but what it defines does
+            self.expander.define_from(macro.body, token)
+        for text in reversed(texts):
+            self.expander.push(text, token)
 
     def _is_standard(self, name: str) -> bool:
         """Whether it is known to take no argument, so that a brace after it opens its text."""
@@ -141,9 +185,16 @@ class Environments:
             self.counters[counter] = int(start[1]) - 1
         elif numbered and "resume" not in options:
             self.counters[counter] = 0
-        if numbered and (custom := self.macros.get(f"\\label{counter}")):
-            default = custom.body if _COUNTER.search(custom.body) else default
+        if numbered:
+            default = self._redefined_label(counter, default)
         self.lists.append(_List((numbered and _label_pattern(options)) or default, counter))
+
+    def _redefined_label(self, counter: str, default: str) -> str:
+        """As `\\theenumi` and `\\labelenumi` have it."""
+        number = _COUNTER.search(self.macros.get(f"\\the{counter}", Macro("")).body) or _COUNTER.search(default)
+        style = number[0] if number else ""
+        custom = self.macros.get(f"\\label{counter}", Macro("")).body.replace(f"\\the{counter}", style)
+        return custom if _COUNTER.search(custom) else _COUNTER.sub(lambda _: style, default)
 
     def item(self, token: Token) -> None:
         given = self.stream.optional()
@@ -169,6 +220,12 @@ class Environments:
             if given:
                 self.expander.push(given, token)
         self.scanner.page.add(Heading(heading, 2))
+
+
+def _is_running_text(argument: str) -> bool:
+    """Whether an environment's argument is its text, or a part of it, and no mere title."""
+    has_formula = OPENS_FORMULA.search(argument) and RELATION.search(argument)
+    return bool(OPENS_DISPLAY.search(argument) or has_formula and _SENTENCE_END.search(argument))
 
 
 def _label_pattern(options: str) -> str:

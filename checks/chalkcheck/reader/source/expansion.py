@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache
 
 from ...errors import InputError
@@ -11,13 +13,15 @@ from ...limits import MAX_EXPANDED_CHARACTERS, MAX_EXPANSIONS, MAX_NESTING
 from ..document import Macro, Parameter, Text
 from .definitions import Definitions
 from .programming import FALSE, TRUE, Programming
+from .scopes import Scopes
 from .splicing import join, made
 from .stream import PARAGRAPH_BREAK, Stream, Token
 from .vocabulary import commands
 
 _REFERENCE = re.compile(r"(\\.|##|#[1-9])", re.S)
 _DOLLAR = re.compile(r"(?<!\\)\$")
-_INVISIBLE = commands("relax protect xspace noexpand global long makeatletter makeatother ignorespaces unskip")
+_INVISIBLE = commands("relax protect xspace noexpand long makeatletter makeatother ignorespaces unskip")
+_END_OF_SCOPE = "\\chalkcheckEndOfScope"
 _LONGEST_RESULT = 1_000_000  # characters; only a macro that keeps doubling its argument gets there
 
 
@@ -30,17 +34,15 @@ class Expander:
         self.name = name
         self.macros = macros
         self.stream = Stream(latex=latex)
-        self.warnings: dict[str, None] = {}  # in order, each once
+        self.scopes = Scopes(macros)
+        # The scanner knows where a gap goes.
+        self.report: Callable[[Token, str], None]
+        self.if_unclosed: Callable[[Token, str], Callable[[], None] | None]
         self.in_math = False
         self.programming = Programming(self)
-        self._definitions = Definitions(self.stream, macros).readers
+        self._definitions = Definitions(self.stream, self.scopes).readers
         self._expansions = 0
         self._characters = 0
-
-    def warn(self, token: Token, message: str) -> None:
-        place = token.text.place()
-        cell = f"cell {place.cell}:" if place.cell else ""
-        self.warnings[f"{place.path}:{cell}{place.line}: {message}"] = None
 
     def next(self, pattern: re.Pattern[str]) -> Token | None:
         """The next token that is not a macro, a definition or a conditional. Raises `MacroError`."""
@@ -66,6 +68,8 @@ class Expander:
             define()
         elif run := self.programming.commands.get(token.value):
             run(token)
+        elif token.value == _END_OF_SCOPE:
+            self.scopes.close(self.stream.word())
         else:
             return token.value in _INVISIBLE
         return True
@@ -82,6 +86,17 @@ class Expander:
         if sum(len(part.value) for part in parts) > _LONGEST_RESULT:
             raise self._runaway(token)
         self.push(join(parts, call), token)
+
+    def end_environment(self, name: str, macro: Macro, token: Token) -> None:
+        """Its closing code still sees what was defined in it."""
+        self.call(replace(macro, body=f"{macro.body}{_END_OF_SCOPE}{{{name}}}"), token)
+
+    def define_from(self, code: str, token: Token) -> None:
+        """Carry out the definitions in `code`, and nothing else of it."""
+        with self.stream.only(made(code, token.text), token.frame.calls):
+            while command := self.stream.single():
+                if define := self._definitions.get(command.value):
+                    define()
 
     def arguments(self, macro: Macro, token: Token) -> list[Text]:
         arguments = []

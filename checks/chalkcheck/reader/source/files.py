@@ -20,11 +20,15 @@ _OTHER_FORMATS = {
     b"PK\x03\x04": "a zip archive or a Word document",
     b"{\\rtf": "an RTF document",
 }
+_UNICODE = ["utf-8", "utf-8-sig", "utf-16"]
+# Each further encoding would make these harder to tell apart.
+_NAMES = {"cp1252": "Windows-1252", "cp1250": "Windows-1250", "gb18030": "GBK", "cp932": "Shift-JIS"}
+_LEGACY = list(_NAMES)
 _WANTED = "give the LaTeX, Markdown or notebook source"
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
 _NEWLINE = re.compile("\r\n?|[\x85\u2028\u2029]")
 _SPACE = re.compile("[\x0b\x0c\xa0\u2000-\u200a\u202f\u205f\u3000]")
-_INVISIBLE = re.compile("[\x1a\xad\u200b-\u200f\u202a-\u202e\u2060\ufeff\ud800-\udfff]")
+_INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x1a\x1b\xad\u200b-\u200f\u202a-\u202e\u2060\ufeff\ud800-\udfff]")
 
 
 class Decoded(NamedTuple):
@@ -34,27 +38,33 @@ class Decoded(NamedTuple):
 
 def read_text(path: Path, encoding: str | None = None) -> Decoded:
     """`encoding` is for bytes that are not Unicode, so that one setting serves a class whose files differ."""
-    from charset_normalizer import from_bytes
+    import chardet
 
     data = _read_bytes(path)
     for signature, kind in _OTHER_FORMATS.items():
         if data.startswith(signature):
             raise InputError(f"{path}: this is {kind}; {_WANTED}")
-    decoded = from_bytes(
-        data,
-        cp_isolation=["utf_8", "utf_16", _codec(encoding or "cp1252")],
-        preemptive_behaviour=False,
-        # The library's statistics take formulas for noise, so they are switched off: the first valid encoding wins.
-        steps=1,
-        chunk_size=1,
-        threshold=100,
-        language_threshold=2,
-    ).best()
-    if decoded is None or _CONTROL.search(str(decoded)):
-        raise InputError(f"{path}: this is a binary file, or text that is not in UTF-8, UTF-16 or Windows-1252")
-    guessed = not encoding and not decoded.encoding.startswith(("utf", "ascii"))
-    note = f"{path} is not saved as Unicode, and was read as {decoded.encoding}. If that is wrong, give --encoding."
-    return Decoded(clean(str(decoded)), (note,) if guessed else ())
+    given = encoding and _codec(encoding)
+    # A page is mostly formulas, which would drown the few words that show its encoding. Wide characters are not cut.
+    words = data if b"\0" in data else b"".join(word + b" " for word in data.split() if not word.isascii())
+    found = chardet.detect(
+        words,
+        max_bytes=len(words) + 1,
+        include_encodings=_UNICODE if given else _UNICODE + _LEGACY,
+        no_match_encoding=None if given else _LEGACY[0],
+        compat_names=False,
+    )["encoding"]
+    taken = found or given or _LEGACY[0]
+    try:
+        text = data.decode(taken)
+    except UnicodeError:
+        name = _NAMES.get(taken, taken)
+        raise InputError(f"{path}: this is a binary file, or text that is not in {name}; give --encoding") from None
+    if control := _CONTROL.search(text):
+        line = text.count("\n", 0, control.start()) + 1
+        raise InputError(f"{path}: this is a binary file, or has a control character in line {line}; {_WANTED}")
+    note = f"{path} is not saved as Unicode, and was read as {_NAMES.get(taken)}. If that is wrong, give --encoding."
+    return Decoded(clean(text), (note,) if taken in _NAMES and not given else ())
 
 
 def _codec(encoding: str) -> str:
@@ -99,15 +109,35 @@ class Folder:
         self._encoding = encoding
         self._main = main
         self._root = None if root is None else Path(os.path.realpath(root))
+        self.notes: dict[str, None] = {}  # on encodings: in order, each once
+
+    def read(self, path: Path) -> Source:
+        text, notes = read_text(path, self._encoding)
+        self.notes |= dict.fromkeys(notes)
+        return Source(str(path), 0, text)
 
     def open(self, name: str, suffixes: Sequence[str], beside: Source) -> Source:
         """Raises `InputError` with the reason why the file cannot be had."""
+        path = self._find(name, suffixes, beside)
+        try:
+            return self.read(path)
+        except InputError as error:
+            raise InputError(str(error).replace(str(path), name)) from None
+
+    def has(self, name: str, suffixes: Sequence[str], beside: Source) -> bool:
+        try:
+            self._find(name, suffixes, beside)
+        except InputError:
+            return False
+        return True
+
+    def _find(self, name: str, suffixes: Sequence[str], beside: Source) -> Path:
         reason = "was not found"
         for path in self._candidates(name, suffixes, Path(beside.path).parent):
             if self._root is None or not Path(os.path.realpath(path)).is_relative_to(self._root):
                 reason = "is outside the document's folder"
             elif os.path.isfile(path):
-                return Source(str(path), 0, read_text(path, self._encoding).text)
+                return path
         raise InputError(f"{name} {reason}")
 
     def _candidates(self, name: str, suffixes: Sequence[str], nearby: Path) -> Iterator[Path]:

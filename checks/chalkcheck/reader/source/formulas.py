@@ -15,8 +15,17 @@ from .vocabulary import DISPLAYS, INNER, by_command
 
 _COMMON = r"(?P<blank>\n[ \t]*(?=\n))|(?P<dollar>\$)|(?P<open>\{)|(?P<close>\})|[^\\%&${}\n]+|[\s\S]"
 _LATEX_TOKEN = re.compile(r"(?P<command>\\(?:[A-Za-z@]+|.))|(?P<comment>%.*(?:\n(?![ \t]*\n))?)|" + _COMMON)
+# People type `50%` and `a % b` here too, so a comment is known by its place or by the words in it.
+_REST_OF_LINE = r"(?:(?!\\[\])]|\\end\b)[^$\n])*+"
+_MARKDOWN_COMMENT = (
+    r"(?:^|(?<=\\\\))[ \t]*%[^$\n]*"
+    rf"|(?<![0-9])(?<![0-9] )%{_REST_OF_LINE}$"
+    rf"|(?<=\s)%(?=[^$\n]{{0,200}}?(?<![\\\w])[^\W\d_]{{3}}){_REST_OF_LINE}"
+)
+_BOOKDOWN_LABEL = re.compile(r"\(\\#([\w:/-]+)\)")
+_LABEL_AFTER = re.compile(r"[ \t]*\{#(?P<quarto>[\w:.-]+)[^{}\n]*\}|[ \t]*\((?P<myst>[A-Za-z][\w:.-]+)\)[ \t]*$", re.M)
 _MARKDOWN_TOKEN = re.compile(
-    r"(?P<comment>(?:^|(?<=\\\\))[ \t]*%[^$\n]*)|(?P<heading>\n(?=#+ |```))|(?P<entity>&(?:lt|gt|amp|nbsp);)"
+    rf"(?P<comment>{_MARKDOWN_COMMENT})|(?P<heading>\n(?=#+ |```))|(?P<entity>&(?:lt|gt|amp|nbsp);)"
     r"|(?P<escaped>\\[_*]|\\\\\}|\\\\\{(?=[^$\n]{0,300}\\\\\}))"  # for GitHub, which eats one backslash
     r"|(?P<command>\\(?:[A-Za-z]+|.))|" + _COMMON,
     re.M,
@@ -26,6 +35,7 @@ _WORDS = re.compile(r"\\(?:text(?!style|color)[a-z]*|[mhf]box|tag|emph|parbox)")
 _NEVER_IN_MATH = re.compile(r"\\(?:\[|item|(?:sub)*section|paragraph|question|par)")
 _BRACKET = re.compile(r"(?P<open>[(\[{]|\\left\\?\||\\l[vV]ert)|[)\]}]|\\right\\?\||\\r[vV]ert")
 _LONG_NUMBER = re.compile(rf"(?<![0-9])[0-9]{{{MAX_DIGITS + 1}}}")
+_BLOCK = re.compile(r"\s*(?:>|:::|<!--|#|```)")
 _LOOK_AHEAD = 2000
 _REQUIRED = Parameter()
 _ARITY = by_command({"frac dfrac tfrac binom": 2, "sqrt hat widehat bar overline tilde widetilde vec": 1})
@@ -43,10 +53,12 @@ _WRAPPERS = {
 def read_formula(expander: Expander, opener: Token, closer: str, environment: str = "") -> Formula:
     """Read on from `opener`. An empty `closer` stands for the end of the stream."""
     expander.in_math = True
+    expander.scopes.open("$", limits=expander.stream.latex)  # MathJax lets a definition outlast its formula
     try:
         return _Span(expander, opener, closer).read(environment)
     finally:
         expander.in_math = False
+        expander.scopes.close("$")
 
 
 class _Span:
@@ -69,10 +81,25 @@ class _Span:
             self._fail("a { is never closed")
         self._flush()
         text = stripped(join(self.parts, self.opener.text))
+        if not self.stream.latex and text.value:
+            text = self._labelled(text)
         if self.problem and not text.value:
             text = self.opener.text
         display = self.closer not in ("$", "\\)", "\\end{math}", "")
         return Formula(text, display, environment, _beyond_limits(text.value) or self.problem)
+
+    def _labelled(self, text: Text) -> Text:
+        """With the label of bookdown, Quarto or MyST written as LaTeX's."""
+        if label := _BOOKDOWN_LABEL.search(text.value):
+            name, parts = label[1], [text.slice(0, label.start()), text.slice(label.end(), len(text.value))]
+        elif self.closer == "$$" and (label := self.stream.peek(_LABEL_AFTER)):
+            self.stream.take(_LABEL_AFTER)
+            name, parts = label["quarto"] or label["myst"], [text, text.slice(len(text.value), len(text.value))]
+        else:
+            return text
+        before = stripped(parts[0])
+        end = before.slice(len(before.value), len(before.value))
+        return join([before, made(f" \\label{{{name}}}", end), parts[1]], text)
 
     def _fail(self, problem: str) -> None:
         self.problem = self.problem or problem
@@ -129,8 +156,10 @@ class _Span:
             case "open":
                 self.groups.append(self.words_follow or self.groups[-1:] == [True])
                 self.words_follow = False
+                self.expander.scopes.open("{", limits=self.stream.latex)
             case "close" if self.groups:
                 self.groups.pop()
+                self.expander.scopes.close("{")
             case "close":
                 self._fail("a } closes nothing")
         self._keep(token)
@@ -165,6 +194,9 @@ class _Span:
         between, closer, after = ahead.partition(self.closer)
         if not closer or self.closer == "$" or "\\[" in between.replace("\\\\", "") or looks_like_prose(between):
             return False
+        before = self._so_far()
+        if self.closer == "$$" and (looks_like_prose(before) or not before and _BLOCK.match(between)):
+            return False  # this $$ was meant to close a formula
         return self.closer != "$$" or bool(between.strip()) or not after.partition("\n")[0].strip()
 
     def _command(self, token: Token) -> bool | None:
@@ -202,10 +234,14 @@ class _Span:
         if edge == self.closer and name not in self.inner:
             return True
         if (macro := self.expander.macros.get(edge[1:])) and name.rstrip("*") not in DISPLAYS | INNER:
-            self.expander.call(macro, token)
+            if token.value == "\\begin":
+                self.expander.scopes.open(name)
+                self.expander.call(macro, token)
+            else:
+                self.expander.end_environment(name, macro, token)
             return None
         if token.value == "\\begin":
-            if name.rstrip("*") in DISPLAYS and self.stream.latex and self.closer != "$$" and self._has_content():
+            if name.rstrip("*") in DISPLAYS and self.stream.latex and self.closer != "$$" and self._so_far():
                 return self._stop_before(token)
             self.inner.append(name)
         elif self.inner and name == self.inner[-1]:
@@ -219,9 +255,9 @@ class _Span:
         self._add(made(edge, token.text, self.stream.last.text))
         return None
 
-    def _has_content(self) -> bool:
+    def _so_far(self) -> str:
         self._flush()
-        return any(part.value.strip() for part in self.parts)
+        return "".join(part.value for part in self.parts[-100:]).strip()
 
 
 def _beyond_limits(formula: str) -> str:

@@ -4,25 +4,28 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
+from typing import Literal
 
-from ...errors import InputError
-from ...limits import MAX_NESTING
-from ..document import Formula, Heading, Macro, Parameter, Source, Text
+from ..document import Formula, Heading, Macro, Parameter, Piece, Source, Text
 from . import vocabulary
 from .dollars import is_stray
 from .environments import Environments
 from .expansion import Expander, MacroError
-from .files import Folder, check_size
+from .files import Folder
 from .formulas import read_formula
+from .hidden import OPENS_DISPLAY, OPENS_FORMULA, RELATION, is_bare_formula
+from .inclusion import Inclusion
 from .page import Page
-from .splicing import made, whole
-from .stream import Token
+from .splicing import made, stripped
+from .stream import PARAGRAPH_BREAK, Token
 
-_BEGIN_DOCUMENT = re.compile(r"^[^%\n]*\\begin\s*\{document\}", re.M)
+_BEGIN_DOCUMENT = re.compile(r"^[^%\n]*(\\begin\s*\{document\})", re.M)
 _DOLLAR = re.compile(r"\$")
-_BARE_NAME = re.compile(r"[ \t]*[^\s{}\\%]+")
+_SAME_LINE_BRACE = re.compile(r"[ \t]*\{")
+_UP_TO_PARTNER = re.compile(r"(?:[^\n]|\n(?![ \t]*\n)){1,2000}?\\e(?!ps|ta\b|ll|xp|xists|qu|mp|qref|nd\b)[a-z]+")
 _UNIT = r"[-+]?\s*(?:[0-9.]+\s*(?:true)?(?:pt|em|ex|in|cm|mm|bp|pc|fil+)|[0-9.]*\\(?:labelsep|\w+skip|\w+width))"
 _LENGTH = re.compile(rf"\s*=?\s*{_UNIT}(?:\s*(?:plus|minus)\s*{_UNIT})*")
 _LINE_BREAK_OPTIONS = re.compile(rf"\*?(?:\s*\[\s*{_UNIT}\s*\])?(?:[ \t]*\n(?![ \t]*\n))?")
@@ -32,11 +35,11 @@ _LABEL_FOLLOWS = re.compile(r"[\s{]*[A-Z0-9(]")
 _UNFINISHED_FORMULA = re.compile(r"(?:(?!\.\s|\\\[|\\(?:begin|end|item|section)\b)[^$\n]){0,500}")
 _FOOTNOTE = Macro(" (#2)", (Parameter("optional"), Parameter()))
 _POINTS = Macro("(#1 points)", (Parameter(),))
+_ARGUMENT = Macro("#1", (Parameter(),))
 _FIRST_OF_TWO = Macro("#1", (Parameter(), Parameter()))
 _CAPTION = Macro("\\par #2\\par ", (Parameter("optional"), Parameter()))
-# Titles and packages are read by recursion, which must end long before Python's stack does.
-_DEEPEST_TITLE = 4
-_DEEPEST_PACKAGE = 20
+_DEEPEST_TITLE = 4  # they are read by recursion, which must end long before Python's stack does
+_LONGEST_QUOTE = 80
 _REPLACED = {"~": " ", "&": " ", "``": "“", "''": "”", "□": "∎", "■": "∎"}
 
 
@@ -51,37 +54,47 @@ class LatexScanner:
         self.stream = expander.stream
         self.folder = folder
         self.page = Page()
-        self.sources: dict[tuple[str, int], Source] = {}
-        self._size = 0
+        self.scopes = expander.scopes
+        self.inclusion = Inclusion(self)
+        expander.report, expander.if_unclosed = self.report, self.if_unclosed
+        self._definitions_only = 0  # files being read for their macros, one within the other
         self._titles = 0  # being read, one within the other
         self._body: Page | None = None  # set aside while a preamble is read
+        self._awaited: Text  # the \begin{document} that should end that preamble
+        self._preamble_depth = 0
         environments = Environments(self)
         self.handlers: dict[str, Callable[[Token], object]] = {
             "command": self._command,
             "comment": lambda _: None,
-            "brace": lambda _: None,
+            "brace": self.brace,
             "blank": self._end_paragraph,
             "dollar": self._dollar,
             "special": lambda token: self.print(_REPLACED[token.value], token),
             "words": lambda token: self.page.write(token.text),
         }
         self.commands: dict[str, Callable[[Token], object]] = {
+            **dict.fromkeys(vocabulary.LOOKS, lambda _: None),
             **dict.fromkeys(vocabulary.DISCARDED, self._discard),
+            **dict.fromkeys(vocabulary.UNREAD, self._unread),
             **dict.fromkeys(vocabulary.PRINTED, lambda token: self.print(vocabulary.PRINTED[token.value], token)),
             **dict.fromkeys(vocabulary.ACCENTS, self._accent),
             **dict.fromkeys(vocabulary.HEADING_LEVELS, self._heading),
             **dict.fromkeys(vocabulary.PARAGRAPH_ENDS, self._end_paragraph),
             **dict.fromkeys(vocabulary.REFERENCES, lambda token: self._reference("({})", token)),
             **dict.fromkeys(vocabulary.CITATIONS, lambda token: self._reference("[{}]", token)),
-            **dict.fromkeys(vocabulary.INCLUDES, self._input),
-            **dict.fromkeys(vocabulary.PACKAGES, self._packages),
+            **dict.fromkeys(vocabulary.INCLUDES, self.inclusion.input),
+            **dict.fromkeys(vocabulary.PACKAGES, self.inclusion.packages),
             **dict.fromkeys(vocabulary.BOLD, self.bold),
             **dict.fromkeys(vocabulary.LENGTHS, self._length),
             **dict.fromkeys(vocabulary.MATHEMATICAL, self.handlers["words"]),
             **dict.fromkeys(["\\item", "\\part", "\\subpart"], environments.item),
             **dict.fromkeys(["\\question", "\\titledquestion", "\\problem", "\\exercise"], environments.question),
-            **dict.fromkeys(["\\verb", "\\lstinline"], lambda _: self.stream.take(_VERBATIM)),
-            **dict.fromkeys(["\\import", "\\subimport"], self._import),
+            **dict.fromkeys(["\\verb", "\\lstinline"], self._verbatim),
+            **dict.fromkeys(vocabulary.IMPORTS, self.inclusion.input_from),
+            **dict.fromkeys(["\\IfFileExists", "\\InputIfFileExists"], self.inclusion.if_exists),
+            **dict.fromkeys(["\\bgroup", "\\egroup"], self.brace),
+            **dict.fromkeys(["\\]", "\\)"], self.stray_closer),
+            "\\AtBeginDocument": lambda token: expander.call(_ARGUMENT, token),
             "\\begin": environments.begin,
             "\\end": environments.end,
             "\\endinput": self.end_file,
@@ -90,18 +103,25 @@ class LatexScanner:
             "\\\\": self._line_break,
             "\\newline": self._line_break,
             "\\points": lambda token: expander.call(_POINTS, token),
-            "\\ensuremath": self._ensure_math,
+            **dict.fromkeys(["\\ensuremath", "\\boxed"], self._ensure_math),
             "\\footnote": lambda token: expander.call(_FOOTNOTE, token),
             "\\caption": lambda token: expander.call(_CAPTION, token),
             "\\texorpdfstring": lambda token: expander.call(_FIRST_OF_TWO, token),
         }
 
     def scan(self, source: Source) -> None:
-        text = self._register(source)
-        self._begin_file(text, ())
+        text = self.inclusion.register(source)
+        self.begin_file(text, ())
         self._run()
-        self._end_preamble()
+        if self._body is not None:
+            self._end_preamble()
+            problem = "LaTeX never reaches this \\begin{document}, so the text around it is not read"
+            self.page.add(Formula(self._awaited, False, problem=problem, gap="text"))
         self.page.end_paragraph(text.slice(len(text.value), len(text.value)))
+
+    def finish(self) -> tuple[Piece, ...]:
+        self.scopes.abandon()
+        return tuple(self.page.finished())
 
     def _run(self) -> None:
         while True:
@@ -111,39 +131,135 @@ class LatexScanner:
                 self.handlers[token.kind](token)
             except MacroError as error:
                 if self._body is None:
-                    self.expander.warn(self.stream.last, str(error))
+                    self.report(self.stream.last, str(error))
 
     def _command(self, token: Token) -> None:
         if handler := self.commands.get(token.value):
             handler(token)
-        else:
-            self.unknown_command(token)
+        elif self._body is not None or not self._hides_formula(token):
+            self._unknown_word(token)
 
-    def unknown_command(self, token: Token) -> None:
-        """Nearly all are about looks. Whatever stands in their braces is read as text."""
+    def _unknown_word(self, token: Token) -> None:
+        """Whatever stands in its braces is read as text. A heading stays as plain as it can be."""
+        if not self._titles:
+            self.page.write(token.text)
+
+    def _hides_formula(self, token: Token) -> bool:
+        """`\\eq{a = b}` or `\\beq a = b \\eeq`, from a file that is not at hand."""
+        if self.stream.peek(_SAME_LINE_BRACE):
+            inside = self.stream.group()
+            if not inside and not self.stream.latex:  # where braces are text, nothing else keeps count of them
+                self.report(token, f"{token.value} has a {{ that is never closed")
+        else:
+            stretch = self.stream.take(_UP_TO_PARTNER) if token.value.startswith("\\b") else None
+            inside = stretch.text.slice(0, stretch.value.rindex("\\")) if stretch else None
+        if inside and is_bare_formula(inside.value, self.expander.macros):
+            problem = f"{token.value} is not defined, so the formula in it is not read"
+            self.page.add(Formula(stripped(inside), True, problem=problem))
+            return True
+        if inside:
+            self.stream.put_back(self.stream.last)
+        return False
 
     def print(self, value: str, token: Token) -> None:
         self.page.write(made(value, token.text, self.stream.last.text))
 
+    def leave_out(self, word: str, token: Token, *, block: bool = False) -> None:
+        """Something is shown here that is not read. It may say anything, so it leaves a word that nobody knows."""
+        if self._titles:
+            return
+        alone = block and self.page.between_sentences()
+        if alone:
+            self.page.end_paragraph(token.text)
+        self.page.write(made(f" \\{word} ", token.text))
+        if alone:
+            self.page.end_paragraph(token.text)
+
     def title(self, text: Text, token: Token) -> Text:
         """A heading or a label as it prints."""
         if self._titles >= _DEEPEST_TITLE:
+            self.report(token, "titles are nested too deep to be read")
             return made("", token.text)
         page, self.page = self.page, Page()
         self._titles += 1
+        depth = self.scopes.depth
         try:
             with self.stream.only(text, token.frame.calls):
                 self._run()
-            return self.page.as_title(token.text)
+            self.scopes.abandon(depth)
+            pieces = self.page.finished()
         finally:
             self.page = page
             self._titles -= 1
+        for piece in pieces:
+            if isinstance(piece, Formula) and (piece.problem or piece.display):
+                page.add(replace(piece, problem=piece.problem or "a display in a title is not read"))
+        return Page.as_title(pieces, token.text)
+
+    # Gaps
+
+    def _gap(self, token: Token, problem: str, kind: Literal["text", "setup"] = "text") -> Formula:
+        last = self.stream.last
+        text = token.frame.text.slice(token.start, max(token.end, last.end if last.frame is token.frame else 0))
+        line = stripped(text)
+        line = line.slice(0, min(len(line.value.partition("\n")[0]), _LONGEST_QUOTE))
+        return Formula(line, False, problem=problem, gap=kind if self._body is None else "setup")
+
+    def report(self, token: Token, problem: str, kind: Literal["text", "setup"] = "text") -> None:
+        """Say that what begins at `token` is unresolved."""
+        gap = self._gap(token, problem, kind)
+        page = self._body or self.page
+        alone = page.between_sentences()
+        if alone:
+            page.end_paragraph(gap.text)
+        page.add(gap)
+        if alone:
+            page.end_paragraph(gap.text)
+
+    def if_unclosed(
+        self, token: Token, what: str, kind: Literal["text", "setup"] = "text"
+    ) -> Callable[[], None] | None:
+        """How to report a group that opens here. One that a macro opens may be closed by code that is not known."""
+        if not token.is_typed:
+            return None
+        page = self._body or self.page
+        return partial(page.insert, len(page.pieces), self._gap(token, f"{what} is never closed", kind))
+
+    def skip_to(self, closer: re.Pattern[str], opener: re.Pattern[str], token: Token, what: str) -> Text | None:
+        """Pass over a block and return its inside. If its closer is missing, or is another block's, report it."""
+        last, end = self.stream.last, self.stream.search(closer)
+        block = self.stream.take_to(end.end() if end else None)
+        inside = block.text.slice(0, end.start() - block.start) if block and end else None
+        if block and inside and not opener.search(inside.value):
+            return inside
+        self.stream.last = last
+        skipped = f"the text up to line {block.text.place().end_line}" if block and end else "the rest of the text"
+        self.report(token, f"{what} is never closed, so {skipped} is not read")
+        return None
+
+    def brace(self, token: Token) -> None:
+        if token.value in ("{", "\\bgroup"):
+            # In a preamble, braces are mostly the arguments of commands that are not known.
+            self.scopes.open("{", self.if_unclosed(token, "this {"), limits=self._body is None)
+        elif self.scopes.is_open("{"):
+            self.scopes.close("{")
+        elif token.is_typed and self._body is None:
+            self.report(token, "this } closes nothing")
 
     # Formulas
 
     def formula(self, opener: Token, closer: str) -> None:
-        if self._body is None:  # in a preamble, a dollar is part of some setting that we do not know
-            self.page.add(read_formula(self.expander, opener, closer))
+        # Within a preamble's braces, a dollar is part of some setting that we do not know.
+        if self._body is None or (opener.is_typed and not self.scopes.is_open("{") and not self._definitions_only):
+            self.add_formula(read_formula(self.expander, opener, closer))
+
+    def add_formula(self, formula: Formula) -> None:
+        if self._body is None:
+            self.page.add(formula)
+        elif RELATION.search(formula.text.value) and not self.scopes.is_open("{"):
+            problem = "this formula stands before \\begin{document}"
+            self._body.add(replace(formula, problem=problem, gap="setup"))
+            self._body.end_paragraph(formula.text)
 
     def formula_of(self, text: Text, token: Token, *, display: bool) -> None:
         with self.stream.only(text, token.frame.calls):
@@ -161,8 +277,16 @@ class LatexScanner:
         text = token.frame.text.slice(token.start + (end > token.end), end)
         self.page.add(Formula(text, False, problem="this formula is never closed: a $ has no partner"))
 
+    def stray_closer(self, token: Token) -> None:
+        if token.is_typed and self._body is None:
+            self.report(token, "this closes nothing, so the text before it is not read as a formula")
+
     def _ensure_math(self, token: Token) -> None:
-        if argument := self.stream.argument():
+        if not (argument := self.stream.argument()):
+            return
+        if argument.value.lstrip().startswith("$"):
+            self.expander.push(argument, token)
+        else:
             self.formula_of(argument, token, display=False)
 
     # Words
@@ -183,12 +307,31 @@ class LatexScanner:
             self._end_paragraph(token)
 
     def _discard(self, token: Token) -> None:
+        self._skip_arguments(vocabulary.DISCARDED[token.value], token)
+
+    def _unread(self, token: Token) -> None:
+        count, word = vocabulary.UNREAD[token.value]
+        self.leave_out(word, token, block=word != "link")
+        arguments = self._skip_arguments(count, token)
+        if OPENS_DISPLAY.search(arguments):
+            self.report(token, f"a display in {token.value} is not read")
+
+    def _verbatim(self, token: Token) -> None:
+        self.stream.take(_VERBATIM)
+        self.leave_out("code", token)
+
+    def _skip_arguments(self, count: int, token: Token) -> str:
+        arguments = []
         self.stream.accept("*")
-        for _ in range(vocabulary.DISCARDED[token.value] or 1):
+        for _ in range(count or 1):
             while self.stream.optional():
                 pass
-            if vocabulary.DISCARDED[token.value]:
-                self.stream.argument()
+            if count and (argument := self.stream.argument()):
+                arguments.append(argument.value)
+        skipped = " ".join(arguments)
+        if PARAGRAPH_BREAK.search(skipped) and OPENS_FORMULA.search(skipped) and self._body is None:
+            self.report(token, f"{token.value} is never closed in its paragraph, and what it encloses is not read")
+        return skipped
 
     def _length(self, token: Token) -> None:
         self.stream.take(_LENGTH)
@@ -217,18 +360,18 @@ class LatexScanner:
 
     # Files
 
-    def _register(self, source: Source) -> Text:
-        self._size += len(source.text)
-        check_size(self.expander.name, self._size)
-        return whole(self.sources.setdefault((source.path, source.cell), source))
-
-    def _begin_file(self, text: Text, calls: tuple[str, ...]) -> None:
-        if self.stream.latex and self._body is None and _BEGIN_DOCUMENT.search(text.value):
+    def begin_file(self, text: Text, calls: tuple[str, ...]) -> None:
+        if self.stream.latex and self._body is None and (begin := _BEGIN_DOCUMENT.search(text.value)):
             self._body, self.page = self.page, Page()
+            self._awaited, self._preamble_depth = text.slice(*begin.span(1)), self.scopes.depth
         self.stream.push(text, calls)
 
     def begin_document(self, token: Token) -> None:
+        if self._definitions_only:
+            return
+        self.scopes.abandon(self.scopes.depth if self._body is None else self._preamble_depth)
         self._end_preamble()
+        self.scopes.open("document", self.if_unclosed(token, "\\begin{document}", "setup"), limits=False)
 
     def _end_preamble(self) -> None:
         if self._body is not None and not self._titles:
@@ -239,47 +382,13 @@ class LatexScanner:
         while frames and not frames.pop().is_file:
             pass
 
-    def _input(self, token: Token) -> None:
-        name = self.stream.group() or (bare.text if (bare := self.stream.take(_BARE_NAME)) else None)
-        if name:
-            self._include(self._file_name(name.value), (".tex", ""), token)
-
-    def _import(self, token: Token) -> None:
-        self._include(self._file_name(f"{self.stream.word() or '.'}/{self.stream.word()}"), (".tex", ""), token)
-
-    def _file_name(self, written: str) -> str:
-        macros = self.expander.macros
-        return re.sub(r"\\[A-Za-z]+", lambda name: macros.get(name[0], Macro(name[0])).body, written).strip(' "')
-
-    def _include(self, name: str, suffixes: Sequence[str], token: Token) -> None:
-        try:
-            source = self.folder.open(name, suffixes, token.frame.text.source)
-        except InputError as error:
-            self.expander.warn(token, f"{token.value}: {error}, and is left out")
-            return
-        calls = token.frame.calls
-        if source.path in (*calls, self.expander.name) or len(calls) >= MAX_NESTING:
-            self.expander.warn(token, f"{token.value}: {name} includes itself, and is read only once")
-            return
-        self.expander.count(token)
-        self._begin_file(self._register(source), (*calls, source.path))
-
-    def _packages(self, token: Token) -> None:
-        """Read the definitions of those that lie beside the document. The others are LaTeX's own."""
-        self.stream.optional()
-        for name in re.findall(r"%.*|([^\s,%]+)", self.stream.word()):
-            if not name or name in vocabulary.STANDARD_PACKAGES:
-                continue
-            try:
-                source = self.folder.open(name, [vocabulary.PACKAGES[token.value]], token.frame.text.source)
-            except InputError:
-                continue
-            if (source.path, 0) not in self.sources and len(token.frame.calls) < _DEEPEST_PACKAGE:
-                self._read_definitions(source, token)
-
-    def _read_definitions(self, source: Source, token: Token) -> None:
-        page, body = self.page, self._body
-        self.page, self._body = Page(), page
-        with self.stream.only(self._register(source), (*token.frame.calls, source.path)):
+    def read_definitions(self, text: Text, calls: tuple[str, ...]) -> None:
+        """Read LaTeX for its macros alone."""
+        page, body, depth = self.page, self._body, self.scopes.depth
+        self.page, self._body = Page(), Page()
+        self._definitions_only += 1
+        with self.stream.only(text, calls):
             self._run()
+        self._definitions_only -= 1
+        self.scopes.abandon(depth)
         self.page, self._body = page, body

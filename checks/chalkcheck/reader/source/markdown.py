@@ -9,27 +9,29 @@ from __future__ import annotations
 import html
 import re
 
+from ...errors import InputError
 from ..document import Boundary, Heading, Source, Text
+from .containers import Containers
 from .dollars import is_price
 from .expansion import Expander
 from .files import Folder, clean
+from .front_matter import headers
 from .latex import LatexScanner
 from .splicing import join, made, stripped
 from .stream import Token
-from .vocabulary import ROLES
 
 _TAGS = (
     "a|b|i|u|p|em|strong|br|hr|div|span|font|center|img|sub|sup|ul|ol|li|table|tr|td|th|tbody|thead|details|summary"
-    "|blockquote|small|big|mark"
+    "|blockquote|small|big|mark|html|body|section|article"
 )
 _ITEM = r"(?:[-+*•]|[0-9]{1,3}[.)])(?:[ \t]+|$)"
 _BLOCKS = {
-    "front_matter": r"\A---\n(?=[\w-]+:)(?:.*\n){1,100}?(?:---|\.\.\.)$",
-    "fence": r"^[ \t]*(?:`{3,}[^`\n]*|~{3,}.*)$",
+    "front_matter": r"\A\s*---[ \t]*\n(?=[a-z#][\w -]*[:\n]|[\w-]+:[^$\n]*$)(?:.*\n){1,500}?(?:---|\.\.\.)[ \t]*$",
+    "fence": r"^[ \t]*(?:`{3,}[^`\n]*|[~:]{3,}.*)$",
+    "target": r"^\([\w:.-]+\)=[ \t]*$|^\+\+\+(?:[ \t]+\{.*)?$",
     "heading": r"^ {0,3}#{1,6}(?:[ \t].*|(?<=##)\w.*|[A-Z][a-z]+ .*)?$",
     "rule": r"^[ \t]*(?:[-*_=][ \t]*){3,}$",
     "quote": r"^[ \t]*>",
-    "division": r"^:{3,}.*$",
     "item": rf"^[ \t]*{_ITEM}",
     "underlined": r"^(?![^\n]*(?:\$\$|\\begin|\\\[|<!--)) {0,3}\S.*\n {0,3}(?:={2,}|-{2,})[ \t]*$",
 }
@@ -41,8 +43,16 @@ _INLINES = {
     "tag": rf"</?(?i:{_TAGS})(?:\s+[\w-]+=[^<>]*)?\s*/?>",
     "entity": r"&#?\w{2,8};",
     "quoted_math": r"\$`[^`\n]+`\$",
+    "role": r"\{[a-z][a-z:-]*\}`[^`\n]{1,500}`",
     "code": r"``[^`\n](?:[^`\n]|`(?!`)){0,500}``|`[^`\n]{1,500}`",
-    "comment": r"!\[[^\[\]\n]*\]\([^()\n]*\)|\[![A-Za-z]+\]|~~[^~\n]+~~|https?://[^\s$<>]+|\\$",
+    "embed": r"!\[\[[^\[\]\n]+\]\]",
+    "image": r"!\[[^\[\]\n]*\]\([^()\n]*\)(?:\{[^{}$\n]*\})?",
+    "address": r"https?://[^\s$<>]+(?<![.,;:)])",
+    "comment": r"~~[^~\n]+~~|\\$|\{%-? *(?:end)?raw *-?%\}|\{\{< *pagebreak *>\}\}",
+    "obsidian_comment": r"(?<!%)%%(?!%)",
+    "shortcode": r"\{\{< *include +[^<>\n]+>\}\}",
+    "wiki_link": r"\[\[[^\W\d][^\[\]$,\n]+\]\]",
+    "reference": r"\\@ref\([\w:/-]+\)|\[@[\w:.-]+[^\[\]$\n]*\]|(?<!\w)@[A-Za-z]{2,3}[-:][\w:-]*\w",
     "link": r"\[[^\[\]\n]+\]\((?:https?:|#|\.|[\w/-]+\.[a-z]{2,5}\b)[^()\n]*\)",
     "escape": r"\\[*_`#.+\-!<>|~]",
     "doubled": r"\\\\[(\[](?![0-9.]+[a-z]{2}\])",
@@ -51,15 +61,18 @@ _INLINES = {
     "emphasis": r"\*+|_+",
     "brace": r"[{}]",
     "special": r"[□■]",
-    "words": r"(?:[^\n\\$*_`<&\[!~{}□■h]++|h(?!ttps?://))++|[\s\S]",
+    "words": r"(?:[^\n\\$*_`<&\[!~{}□■h%@]++|h(?!ttps?://))++|[\s\S]",
 }
-_COMMENT_END = re.compile("-->")
-_QUOTED_LINES = re.compile(r"(?:[ \t]*>.*\n?)+")
+_COMMENT_START, _COMMENT_END = re.compile("<!--"), re.compile("-->")
+_OBSIDIAN_MARK = re.compile(r"(?<!%)%%(?!%)")
+_OPENS_A_LINE = re.compile(r"(?<=\n)%% *\w")
+_CALLOUT = re.compile(r"\[!([A-Za-z]+)\][+-]?")
+_REFERRING_ROLES = re.compile(r"eq|ref|numref|prf:ref|doc|cite.*")
+_QUOTED_LINES = re.compile(r"[ \t]*>.*(?:\n[ \t]*>.*)*")
 _QUOTE_MARKS = re.compile(r"(?:[ \t]*>)+")
 _HEADING = re.compile(r" *(#+)[ \t]*(.*)")
 _HEADING_TAIL = re.compile(r"(?:[ \t]#+|\{#[^{}]*\})[ \t]*$")
 _NUMBER_AFTER_BULLET = re.compile(r"[0-9]{1,3}[.)][ \t]+")
-_DIVISION = re.compile(r":+\s*\{?\s*[.#]?([A-Za-z]*)")
 _BREAKING_TAG = re.compile(r"</?(?:p|div|hr|li|tr|details|summary|blockquote)\b", re.I)
 
 
@@ -71,18 +84,26 @@ class MarkdownScanner(LatexScanner):
         self._emphases = 0  # open ones
         self._groups = 0  # open braces that belong to a LaTeX command
         self._indents: list[int] = []  # of the open lists
-        self._divisions: list[str] = []
+        self._containers = Containers(self)
         self.handlers |= {
-            "front_matter": lambda _: None,
-            "fence": self._fence,
+            "front_matter": self._front_matter,
+            "fence": self._containers.fence,
+            "target": self._end_paragraph,
             "heading": self._hash_heading,
             "underlined": self._underlined_heading,
             "html_heading": self._html_heading,
             "rule": self._end_paragraph,
             "quote": self._quote,
-            "division": self._division,
             "item": self._item,
-            "html_comment": self._html_comment,
+            "html_comment": lambda token: self.skip_to(_COMMENT_END, _COMMENT_START, token, "this comment"),
+            "obsidian_comment": self._obsidian_comment,
+            "role": self._role,
+            "embed": self._embed,
+            "image": lambda token: self.leave_out("image", token, block=True),
+            "address": lambda token: self.leave_out("link", token),
+            "shortcode": self._shortcode,
+            "wiki_link": lambda token: self.page.write(_inside(token, max(2, token.value.find("|") + 1), 2)),
+            "reference": self._cross_reference,
             "html_code": self._html_code,
             "tag": self._tag,
             "entity": lambda token: self.print(clean(html.unescape(token.value)), token),
@@ -99,11 +120,6 @@ class MarkdownScanner(LatexScanner):
         self._emphases, self._groups, self._indents = 0, 0, []
         super().scan(source)
 
-    def unknown_command(self, token: Token) -> None:
-        if token.value in ("\\textit", "\\emph", "\\text", "\\textsc", "\\texttt", "\\noindent"):
-            return
-        self.page.write(token.text)
-
     def stray_dollar(self, token: Token) -> None:
         if is_price(token):
             self.page.write(token.text)
@@ -116,17 +132,20 @@ class MarkdownScanner(LatexScanner):
 
     # Blocks
 
-    def _fence(self, token: Token) -> None:
-        opening = token.value.strip()
-        language = opening.lstrip("`~")
-        marks = opening[: len(opening) - len(language)]
-        if not self.stream.skip_past(re.compile(rf"^[ \t]*{marks}+[ \t]*$", re.M)):
-            self.expander.warn(token, "a code fence is never closed, so the rest of the text is skipped")
-        elif language.strip(" {}").lower() == "math":
-            block = self.stream.last
-            self.formula_of(block.text.slice(0, block.value.rindex("\n")), token, display=True)
-        else:
-            self._end_paragraph(token)
+    def _front_matter(self, token: Token) -> None:
+        found = headers(token.value.strip()[3:-3])
+        if found is None and "\\" in token.value:
+            self.report(token, "this front matter is not valid YAML, so its macros are not read", "setup")
+        for header in found or ():
+            latex = LatexScanner(Expander(self.expander.name, self.expander.macros, latex=True), self.folder)
+            try:
+                source = token.frame.text.source
+                code = self.folder.open(header.file, ("",), source) if header.file else None
+            except InputError as error:
+                self.report(token, f"{error}, so its macros are not read", "setup")
+                continue
+            latex.read_definitions(self.inclusion.register(code) if code else made(header.code, token.text), ())
+            self.inclusion.sources |= latex.inclusion.sources
 
     def _add_heading(self, text: Text, level: int, token: Token) -> None:
         self._indents = []
@@ -158,17 +177,10 @@ class MarkdownScanner(LatexScanner):
         first = _QUOTE_MARKS.match(block.value)
         marks = re.compile(rf"^(?:[ \t]*>){{1,{first[0].count('>') if first else 1}}} ?(.*\n?)", re.M)
         text = block.text
-        self.expander.push(join([text.slice(*line.span(1)) for line in marks.finditer(block.value)], text), token)
-
-    def _division(self, token: Token) -> None:
-        """`::: theorem` … `:::`, as pandoc, Quarto and MyST write an environment."""
-        opening = _DIVISION.match(token.value.replace("prf:", ""))
-        name = opening[1].lower() if opening else ""
-        if name:
-            self._divisions.append(ROLES.get(name, name))
-            self.page.add(Boundary("begin", made("", token.text), self._divisions[-1]))
-        elif self._divisions:
-            self.page.add(Boundary("end", made("", token.text), self._divisions.pop()))
+        body = join([text.slice(*line.span(1)) for line in marks.finditer(block.value)], text)
+        if callout := _CALLOUT.match(body.value):
+            body = self._containers.callout(callout[1].lower(), body.slice(callout.end(), len(body.value)), token)
+        self.expander.push(body, token)
 
     def _item(self, token: Token) -> None:
         indent = len(token.value) - len(token.value.lstrip())
@@ -185,20 +197,58 @@ class MarkdownScanner(LatexScanner):
 
     # Within a line
 
-    def _html_comment(self, token: Token) -> None:
-        if not self.stream.skip_past(_COMMENT_END):
-            self.expander.warn(token, "<!-- is never closed, so the rest of the text is skipped")
+    def _obsidian_comment(self, token: Token) -> None:
+        """Elsewhere `%%` is a notebook's magic, or opens a line's comment as in LaTeX."""
+        end = self.stream.search(_OBSIDIAN_MARK)
+        if token.frame.text.source.cell:
+            self.page.write(token.text)
+        elif end and not _OPENS_A_LINE.match(end.string, end.start()):
+            self.stream.take_to(end.end())
+        else:
+            self.report(token, "this %% comment is never closed")
+
+    def _role(self, token: Token) -> None:
+        """MyST's {math}`x` and {eq}`label`."""
+        name = token.value[1 : token.value.index("}")]
+        inside = _inside(token, len(name) + 3, 1)
+        if name == "math":
+            self.formula_of(inside, token, display=False)
+        elif _REFERRING_ROLES.fullmatch(name):
+            self.print(f"[{inside.value}]" if name.startswith("cite") else f"({inside.value})", token)
+        else:
+            self.leave_out(name.replace(":", "").replace("-", ""), token)
+            self.page.write(inside)
+
+    def _cross_reference(self, token: Token) -> None:
+        """bookdown's `\\@ref(eq:a)`, Quarto's `@eq-a` and pandoc's `[@key]`."""
+        key = token.value.removeprefix("\\@ref").strip("()[]@")
+        self.print(f"[{key}]" if token.value.startswith("[") else f"({key})", token)
+
+    def _shortcode(self, token: Token) -> None:
+        self.inclusion.include(token.value[3:-3].strip().removeprefix("include").strip(" \"'"), ("",), token)
+
+    def _embed(self, token: Token) -> None:
+        """Obsidian's `![[note]]` shows another note, or a picture."""
+        name = token.value[3:-2].partition("|")[0]
+        if re.search(r"\.(?!md)[A-Za-z]{3,10}\Z", name):
+            self.leave_out("image", token, block=True)
+        else:
+            self.inclusion.include(name, (".md", ""), token)
 
     def _html_code(self, token: Token) -> None:
         name = re.split(r"[\s>]", token.value[1:])[0]
         if not self.stream.take(re.compile(rf"[\s\S]{{0,5000}}?</{name}>")):
             self.page.write(token.text)
+        elif name in ("pre", "code"):
+            self.leave_out("code", token, block=name == "pre")
 
     def _tag(self, token: Token) -> None:
         if _BREAKING_TAG.match(token.value):
             self._end_paragraph(token)
         elif token.value.lower().startswith("<br"):
             self.print("\n", token)
+        elif token.value.lower().startswith("<img"):
+            self.leave_out("image", token, block=True)
 
     def _code(self, token: Token) -> None:
         """Code is never mathematics, but a symbol named in it has been mentioned."""
@@ -210,6 +260,8 @@ class MarkdownScanner(LatexScanner):
         closer = r"\\\\\)" if token.value.endswith("(") else r"\\\\\]"
         if inside := self.stream.take(re.compile(rf"(?:(?!\n\n)[\s\S]){{1,2000}}?{closer}")):
             self.formula_of(_inside(inside, 0, 3), token, display=token.value.endswith("["))
+        else:
+            self.report(token, "this formula is never closed")
 
     def _emphasis(self, token: Token) -> None:
         value = token.frame.text.value
@@ -227,7 +279,7 @@ class MarkdownScanner(LatexScanner):
     def _brace(self, token: Token) -> None:
         """Braces are text, but for those of a LaTeX command that was understood."""
         before = token.frame.text.value[max(0, token.start - 12) : token.start]
-        if token.value == "{" and re.search(r"\\(?:text[a-z]*|emph|underline)\Z", before):
+        if token.value == "{" and re.search(r"\\(?:text[a-z]*|emph|underline|[mf]box|centerline)\Z", before):
             self._groups += 1
         elif token.value == "}" and self._groups:
             self._groups -= 1

@@ -16,6 +16,7 @@ class Page:
     def __init__(self) -> None:
         self.pieces: list[Piece] = []
         self._words: list[Text] = []
+        self._late: list[tuple[int, Formula]] = []  # gaps that showed only later, with the index where each belongs
 
     def write(self, text: Text) -> None:
         if self._words and self._words[0].source is not text.source:
@@ -29,6 +30,25 @@ class Page:
         elif not isinstance(piece, Formula) or piece.text.value:
             self.flush(last=not isinstance(piece, Formula))
             self.pieces.append(piece)
+
+    def insert(self, index: int, gap: Formula) -> None:
+        self._late.append((index, gap))
+
+    def finished(self) -> list[Piece]:
+        """The pieces, with each inserted gap as a paragraph of its own where it follows a boundary."""
+        self.flush(last=True)
+        pieces: list[Piece] = []
+        done = 0
+        for index, gap in sorted(self._late, key=lambda late: (late[0], late[1].text.span())):
+            pieces += self.pieces[done:index]
+            done = index
+            alone = not pieces or isinstance(pieces[-1], Boundary | Heading)
+            pieces += [gap, Boundary("paragraph", made("", gap.text))] if alone else [gap]
+        return pieces + self.pieces[done:]
+
+    def between_sentences(self) -> bool:
+        recent = "".join(words.value[-80:] for words in self._words[-8:]).rstrip()
+        return recent.endswith((".", "!", "?")) or not (recent or self._in_paragraph())
 
     def end_paragraph(self, origin: Text) -> None:
         self.flush(last=True)
@@ -51,11 +71,11 @@ class Page:
         if start < end:
             self.pieces.append(Prose(text if end - start == len(text.value) else text.slice(start, end)))
 
-    def as_title(self, origin: Text) -> Text:
-        """All that was written, as one text with its formulas between dollars."""
-        self.flush(last=True)
+    @staticmethod
+    def as_title(pieces: list[Piece], origin: Text) -> Text:
+        """One text, with its formulas between dollars."""
         parts = []
-        for piece in self.pieces:
+        for piece in pieces:
             edge = made("$" if isinstance(piece, Formula) else "" if isinstance(piece, Prose) else " ", piece.text)
             parts += [edge, piece.text, edge]
         return stripped(join(parts, origin))

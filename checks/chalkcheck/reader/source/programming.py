@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from ..document import Macro
 from .definitions import NO_VALUE
+from .hidden import OPENS_FORMULA
 from .splicing import made
 from .stream import Token
 from .vocabulary import commands
@@ -48,6 +49,8 @@ class Programming:
         self.macros = expander.macros
         self.counters: Counter[str] = Counter()
         self.flags: dict[str, bool] = {}
+        self._guessed = False  # whether the latest test was beyond this reader
+        self._guesses: list[bool] = []  # the same, for each conditional that is open
         self.tests: dict[str, Callable[[], bool]] = {
             "\\iftrue": lambda: True,
             "\\iffalse": lambda: False,
@@ -55,8 +58,8 @@ class Programming:
             "\\ifdefined": lambda: stream.word() in self.macros,
             "\\ifx": lambda: self._meaning() == self._meaning(),
             "\\if": self._same_characters,
-            "\\ifnum": lambda: self._compare(token.value) if (token := stream.take(_COMPARISON)) else True,
-        } | dict.fromkeys(_UNEVALUATED, lambda: True)
+            "\\ifnum": lambda: self._compare(token.value) if (token := stream.take(_COMPARISON)) else self._guess(),
+        } | dict.fromkeys(_UNEVALUATED, self._guess)
         choices: dict[str, Callable[[], bool]] = {
             "ifthenelse": lambda: self._holds(stream.word()),
             "ifstrempty": lambda: not stream.word(),
@@ -70,12 +73,14 @@ class Programming:
             **{"\\" + name: partial(self._choose, test, "TF") for name, test in choices.items()},
             "\\@ifstar": partial(self._look_ahead, lambda: stream.accept("*")),
             "\\@ifnextchar": self._if_next_character,
-            "\\else": lambda token: self._skip_branch(token, ("\\fi",)),
-            "\\fi": lambda _: None,
+            "\\else": self._else,
+            "\\fi": lambda _: self._end_conditional(),
             "\\newif": lambda _: self._new_flag(stream.word().removeprefix("\\if")),
             "\\setboolean": lambda _: self._set_flag(stream.word(), stream.word() == "true"),
             "\\toggletrue": lambda _: self._set_flag(stream.word(), True),
             "\\togglefalse": lambda _: self._set_flag(stream.word(), False),
+            "\\begingroup": self._begin_group,
+            "\\endgroup": lambda _: expander.scopes.close("\\begingroup"),
             "\\csname": self._computed_name,
             "\\expandafter": self._expand_after,
             "\\newcounter": lambda _: self._new_counter(stream.word()),
@@ -96,19 +101,40 @@ class Programming:
     # Conditionals of the form \if… \else … \fi
 
     def _conditional(self, token: Token) -> None:
-        if not self.tests[token.value]():
-            self._skip_branch(token, ("\\else", "\\fi"))
+        self._guessed = False
+        if self.tests[token.value]() or self._skip_branch(token, ("\\else", "\\fi")) == "\\else":
+            self._guesses.append(self._guessed)
 
-    def _skip_branch(self, opener: Token, stops: tuple[str, ...]) -> None:
+    def _guess(self) -> bool:
+        self._guessed = True
+        return True
+
+    def _end_conditional(self) -> bool:
+        """Whether its branch was a guess. One that is not known at all was never opened."""
+        return self._guesses.pop() if self._guesses else True
+
+    def _else(self, token: Token) -> None:
+        guessed = self._end_conditional()
+        if self._skip_branch(token, ("\\fi",)) and guessed:
+            self._report_guess(token.frame.text.value[token.end : token.frame.at], token)
+
+    def _report_guess(self, skipped: str, token: Token) -> None:
+        if OPENS_FORMULA.search(skipped):
+            self.expander.report(token, "it is not known which branch LaTeX takes here, and only the first is read")
+
+    def _skip_branch(self, opener: Token, stops: tuple[str, ...]) -> str:
+        """Returns the stop that was met, if any."""
         depth = 0
         while token := self.stream.take(_SKIPPED) or self.stream.single():
             name = macro.body if (macro := self.macros.get(token.value)) and macro.final else token.value
             if depth == 0 and name in stops:
-                return
+                return name
             depth += (name in self.tests or name.startswith("\\if@")) - (name == "\\fi")
             if token.frame.is_file and token.end == len(token.frame.text.value):
                 break
-        self.expander.warn(opener, f"{opener.value} has no \\fi, so the rest of the file is skipped")
+        self.stream.last = opener
+        self.expander.report(opener, f"{opener.value} has no \\fi, so the rest of the text is not read")
+        return ""
 
     def _meaning(self) -> Macro | str:
         name = self.stream.word()
@@ -137,8 +163,11 @@ class Programming:
     # Conditionals whose branches are arguments
 
     def _choose(self, test: Callable[[], bool], branches: str, token: Token) -> None:
+        self._guessed = False
         wanted = "T" if test() else "F"
         arguments = {branch: self.stream.argument() for branch in branches}
+        if self._guessed and (other := arguments.get("F")):
+            self._report_guess(other.value, token)
         if chosen := arguments.get(wanted):
             self.expander.push(chosen, token)
 
@@ -165,7 +194,13 @@ class Programming:
 
     def _compare(self, test: str) -> bool:
         match = _COMPARISON.fullmatch(test)
-        return not match or bool(_RELATIONS[match[2]](self._number(match[1]), self._number(match[3])))
+        if not match:
+            return self._guess()
+        return bool(_RELATIONS[match[2]](self._number(match[1]), self._number(match[3])))
+
+    def _begin_group(self, token: Token) -> None:
+        if_unclosed = None if self.expander.in_math else self.expander.if_unclosed(token, token.value)
+        self.expander.scopes.open(token.value, if_unclosed)
 
     # Computed names
 

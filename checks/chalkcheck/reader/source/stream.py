@@ -55,6 +55,11 @@ class Token(NamedTuple):
     def text(self) -> Text:
         return self.frame.text.slice(self.start, self.end)
 
+    @property
+    def is_typed(self) -> bool:
+        """Whether it stands in the source as it is, and was not made by a macro."""
+        return self.text.original() == self.value
+
 
 class Stream:
     def __init__(self, *, latex: bool) -> None:
@@ -102,13 +107,15 @@ class Stream:
             self.frames.append(token.frame)
         token.frame.at = token.start
 
-    def skip_past(self, pattern: re.Pattern[str]) -> bool:
-        """Skip to the end of the next match, or else of the frame, and say whether there was one."""
-        if not (frame := self.top()):
-            return False
-        match = pattern.search(frame.text.value, frame.at)
-        self._advance(match.end() if match else len(frame.text.value))
-        return match is not None
+    def search(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        """The next match in this frame."""
+        frame = self.top()
+        return pattern.search(frame.text.value, frame.at) if frame else None
+
+    def take_to(self, end: int | None) -> Token | None:
+        """All of this frame before the offset `end`, or else all of it."""
+        frame = self.top()
+        return self._advance(len(frame.text.value) if end is None else end) if frame else None
 
     def upcoming(self) -> str:
         """The next character after any spaces, all of which stay in the stream."""

@@ -19,19 +19,43 @@ def commands(listed: str) -> frozenset[str]:
     return frozenset("\\" + name for name in listed.split())
 
 
+# These change only how the text looks. What stands in their braces is read on.
+LOOKS = commands(
+    "center flushright"
+    " noindent indent centering raggedright raggedleft centerline leftline rightline justify flushleft hfil vfil emph"
+    " textit textsl textsc texttt textrm textsf textup textmd textnormal text mbox hbox vbox fbox framed uline hl em"
+    " it sl sc tt rm sf itshape slshape scshape upshape mdseries ttfamily rmfamily sffamily normalfont selectfont tiny"
+    " scriptsize footnotesize small normalsize large Large LARGE huge Huge boldmath unboldmath displaystyle"
+    " MakeUppercase MakeLowercase uppercase textsuperscript textsubscript hline toprule midrule bottomrule hrulefill"
+    " dotfill strut null leavevmode nobreak allowbreak break goodbreak sloppy fussy frenchspacing samepage qedhere"
+    " singlespacing onehalfspacing doublespacing tableofcontents listoffigures listoftables printbibliography appendix"
+    " frontmatter mainmatter backmatter onecolumn twocolumn columnbreak FloatBarrier phantomsection pause nonumber"
+    " notag ignorespacesafterend printanswers noprintanswers textwidth linewidth columnwidth textheight today ! / - @"
+    " negthinspace"
+)
 # The number of arguments that are not running text. A star and options in brackets go with them.
 DISCARDED = by_command(
     {
-        "label index vspace hspace includegraphics includepdf pagestyle thispagestyle pagenumbering bibliography"
-        " bibliographystyle color textcolor colorbox title author date thanks lhead chead rhead lfoot cfoot rfoot"
-        " fancyhead fancyfoot fancyhf theoremstyle hypersetup geometry graphicspath usetikzlibrary tikzset lstset"
-        " lstinputlisting verbatiminput phantom hphantom vphantom url href linespread setstretch newlength setlist"
-        " captionsetup enlargethispage nocite cline raisebox scalebox parbox sout st todo marginpar hyperlink"
-        " hypertarget newboolean newtoggle typeout tikz markright addvspace": 1,
+        "label index vspace hspace pagestyle thispagestyle pagenumbering bibliography bibliographystyle color textcolor"
+        " colorbox title author date thanks lhead chead rhead lfoot cfoot rfoot fancyhead fancyfoot fancyhf"
+        " theoremstyle hypersetup geometry graphicspath usetikzlibrary tikzset lstset phantom hphantom vphantom href"
+        " linespread setstretch newlength setlist captionsetup enlargethispage nocite cline raisebox scalebox parbox"
+        " sout st hyperlink hypertarget newboolean newtoggle typeout markright addvspace fontfamily rowcolor cellcolor"
+        " cmidrule needspace pagecolor selectlanguage rotatebox": 1,
         "setlength addtolength rule fontsize markboth numberwithin counterwithin multicolumn multirow resizebox"
-        " inputminted fcolorbox settowidth mintinline extramarks": 2,
+        " fcolorbox settowidth extramarks": 2,
         "addcontentsline definecolor": 3,
         "hyperref makebox framebox linebreak nopagebreak allowdisplaybreaks footnotemark": 0,
+    }
+)
+# These show something that is not read: the number of their arguments, and the word that stands in for it.
+UNREAD = by_command(
+    {
+        "includegraphics includepdf includesvg includestandalone tikz": (1, "image"),
+        "lstinputlisting verbatiminput": (1, "code"),
+        "inputminted mintinline": (2, "code"),
+        "todo marginpar marginnote": (1, "aside"),
+        "url": (1, "link"),
     }
 )
 PRINTED = by_command(
@@ -39,9 +63,11 @@ PRINTED = by_command(
         "qed qedsymbol QED blacksquare square Box endproof": "∎",
         "ldots dots textellipsis": "…",
         "cr": "\n",
-        "quad qquad enspace hfill space thinspace , ; : >": " ",
+        "quad qquad enspace enskip hfill space thinspace , ; : >": " ",
         "textendash": "–",
         "textemdash": "—",
+        "proof": "Proof. ",
+        "solution": "Solution. ",
         "S": "§",
         "ss": "ß",
         "o": "ø",
@@ -68,7 +94,8 @@ HEADING_LEVELS = by_command(
 PARAGRAPH_ENDS = commands("par bigskip medskip smallskip newpage clearpage pagebreak hrule maketitle vfill")
 REFERENCES = commands("ref eqref cref Cref autoref pageref nameref vref")
 CITATIONS = commands("cite citep citet citealp parencite textcite")
-INCLUDES = commands("input include subfile")
+INCLUDES = commands("input include subfile subfileinclude")
+IMPORTS = commands("import subimport inputfrom subinputfrom includefrom subincludefrom")
 PACKAGES = by_command({"usepackage RequirePackage": ".sty", "documentclass LoadClass": ".cls"})
 BOLD = commands("textbf bf bfseries underline")
 # These take a length without braces, as in \vskip 2mm or \parindent=0pt.
@@ -86,10 +113,14 @@ STANDARD_PACKAGES = names(
     " etoolbox xparse enumitem enumerate fancyhdr extramarks natbib hyperref cleveref listings algorithm algorithmic"
     " algorithm2e xcolor"
 )
-SKIPPED_ENVIRONMENTS = names(
-    "verbatim Verbatim lstlisting minted alltt comment tikzpicture pgfpicture picture tikzcd forest circuitikz"
-    " filecontents thebibliography algorithmic algorithm algorithm2e python pycode"
-)
+STANDARD_INPUTS = names("glyphtounicode xy xypic epsf psfig amssym amssym.def pdfcolor insbox cyracc.def")
+# With the word that stands in for each, unless it shows nothing that bears on the text.
+SKIPPED_ENVIRONMENTS = {
+    **dict.fromkeys(names("verbatim Verbatim lstlisting minted alltt python pycode"), "code"),
+    **dict.fromkeys(names("algorithmic algorithm algorithm2e"), "algorithm"),
+    **dict.fromkeys(names("tikzpicture pgfpicture picture tikzcd forest circuitikz"), "image"),
+    **dict.fromkeys(names("comment filecontents thebibliography"), ""),
+}
 LISTS = names("enumerate itemize description list trivlist compactenum compactitem inparaenum questions parts subparts")
 # Environments that only arrange text, with the number of their arguments.
 LAYOUT = {
