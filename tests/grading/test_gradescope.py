@@ -5,7 +5,6 @@ import os
 import shutil
 import subprocess
 import sys
-import sysconfig
 import venv
 import zipfile
 from pathlib import Path
@@ -28,7 +27,7 @@ def root(tmp_path_factory: pytest.TempPathFactory) -> Path:
     [packages] = (root / "venv").glob("lib/*/site-packages")
     [wheel] = (root / "source").glob("chalkcheck-*.whl")
     shutil.unpack_archive(wheel, packages, "zip")
-    (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
+    (packages / "dependencies.pth").write_text("\n".join(path for path in sys.path if path.endswith("-packages")))
     return root
 
 
@@ -48,13 +47,15 @@ def test_correct_answers_pass_with_their_points(root: Path) -> None:
 
 
 def test_a_review_does_not_show_as_failed(root: Path) -> None:
-    review, flawed = run_autograder(root, "ben.md")["tests"]
+    results = run_autograder(root, "ben.md")
+    review, flawed, for_staff = results["tests"]
+    assert for_staff["visibility"] == "hidden" and "no total yet" in results["output"]  # which hides the score too
     assert review.keys().isdisjoint({"status", "score", "max_score"})
     assert flawed["status"] == "failed" and "Line 3" in flawed["output"]
 
 
 def test_an_empty_submission_has_results_too(root: Path) -> None:
-    assert [test["name"] for test in run_autograder(root)["tests"]] == ["Problem 1: missing", "Problem 2: missing"]
+    assert [test["name"] for test in run_autograder(root)["tests"][:2]] == ["Problem 1: missing", "Problem 2: missing"]
 
 
 def test_setup_is_a_shell_script(root: Path) -> None:

@@ -1,6 +1,7 @@
 """`chalkcheck grade`."""
 
 from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -54,7 +55,7 @@ def grade(
     except KeyboardInterrupt:
         typer.echo("Stopped. What was checked is kept: the same command goes on from here.", err=True)
         raise typer.Exit(130) from None
-    print_notes(result)
+    print_notes(result.notes)
     counts = Counter(row.outcome for row in result.grades)
     if as_json:
         typer.echo(grades_json(result), nl=False)
@@ -69,8 +70,8 @@ def grade(
     finish(not counts["flawed"], result.faults)
 
 
-def print_notes(result: "GradeResult") -> None:
-    for note in result.notes:
+def print_notes(notes: Iterable[str]) -> None:
+    for note in notes:
         typer.echo(f"note: {''.join(filter(str.isprintable, note))}", err=True)
 
 

@@ -19,7 +19,7 @@ from .marks.decisions import Log, placements
 from .model import Answer, GradeResult
 from .output.copies import Copies
 from .output.folder import Output, locked
-from .output.gradebooks import ensure_same_class, read_gradebook
+from .output.gradebooks import given_gradebook
 from .output.pages import page_names
 from .output.platforms import some_of
 from .output.publishing import FILES, Publisher
@@ -58,21 +58,17 @@ def grade(
     source, folder = Path(submissions), Path(out)
     if source.resolve() == folder.resolve():
         raise InputError(f"{folder} holds the submissions; choose another folder for the output")
-    if column and not gradebook:
-        raise InputError("--column names a column of the export that --gradebook gives")
     ensure_writable(folder)
     problems = load_sheet(Path(sheet), encoding)
     frozen = pickle.dumps(problems)
-    # A typo in one of these should not cost a whole run.
-    overrides.read_overrides(folder / overrides.FILE_NAME, encoding)
-    book = read_gradebook(Path(gradebook), problems.title, column, encoding) if gradebook else None
+    overrides.read_overrides(folder / overrides.FILE_NAME, encoding)  # a typo should not cost a whole run
     with TemporaryDirectory(prefix="chalkcheck-") as scratch:
         found, left_out = find_submissions(source, Path(scratch), ignore=[folder, *problems.files])
-        if gradebook and book:
-            ensure_same_class(Path(gradebook), book, [one.account for one in found])
+        accounts = [one.account for one in found]
+        book = given_gradebook(Path(gradebook) if gradebook else None, column, problems.title, accounts, encoding)
         warnings = check_sheet(problems)
         with locked(folder, "run", waiting):
-            platforms = {f"{one.account.platform}.csv" for one in found if one.account}
+            platforms = {f"{account.platform}.csv" for account in accounts if account}
             with locked(folder, "output"):
                 Output(folder).ensure_free([*FILES, *platforms, *page_names([one.student for one in found]).values()])
             run = _Run(problems, frozen, folder, found)

@@ -19,7 +19,7 @@ _LITTER = re.compile(
     r"|.*\.(aux|log|out|toc|fls|fdb_latexmk|synctex(\.gz)?|bbl|blg|bak|sw[op]|tmp|orig)",
     re.IGNORECASE | re.DOTALL,
 )
-_DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, OSError, ValueError)
+DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, OSError, ValueError)
 
 
 @dataclass
@@ -58,7 +58,7 @@ def _open(archive: Path) -> zipfile.ZipFile:
             return zipfile.ZipFile(archive, metadata_encoding="utf-8")  # macOS writes UTF-8 names without saying so
         except UnicodeDecodeError:
             return zipfile.ZipFile(archive)
-    except _DAMAGE as error:
+    except DAMAGE as error:
         raise InputError(f"{archive.name} cannot be opened as a zip file: {error}") from error
 
 
@@ -77,6 +77,6 @@ def _extract(opened: zipfile.ZipFile, member: zipfile.ZipInfo, target: Path, unp
         try:
             with opened.open(member) as content:
                 shutil.copyfileobj(content, output)
-        except _DAMAGE:
+        except DAMAGE:
             output.truncate(0)
             unpacked.damaged.add(target)

@@ -175,7 +175,7 @@ def _read(path: Path) -> Decision:
         Change(Setting._make(str(change[name]) for name in Setting._fields), change["value"], list(change["replaces"]))
         for change in record["changes"]
     ]
-    if not all(fits(change.setting.field, change.value) for change in changes):
+    if not (changes or record["undoes"]) or not all(fits(one.setting.field, one.value) for one in changes):
         raise ValueError(path)
     return Decision(path.stem, str(record["label"]), changes, str(record["undoes"]), path.parent.name == _MERGED)
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from ...errors import InputError
 from ..model import Answer
 from ..output.folder import STATE
 from ..output.store import Store, key_of
@@ -20,6 +21,12 @@ _NOTE = "An earlier version graded this folder. Run grade again for the students
 
 def open_classroom(folder: Path) -> Classroom | None:
     return stored_classroom(folder) or _first_classroom(folder)
+
+
+def graded_class(folder: Path) -> Classroom:
+    if (classroom := open_classroom(folder)) is None:
+        raise InputError(f"{folder} holds no graded class; give the folder that `chalkcheck grade --out` wrote")
+    return classroom
 
 
 def open_history(folder: Path) -> History:

@@ -30,6 +30,11 @@ class Override:
     points: float | None
     comment: str
 
+    @property
+    def said(self) -> tuple[object, ...]:
+        """The same for the same row in another file."""
+        return self.student.casefold(), self.problem, self.mistake, self.points, self.comment
+
 
 def encoding_notes(path: Path, encoding: str | None) -> Sequence[str]:
     """A file this short can pass for several encodings, so the one that was taken is named."""

@@ -37,11 +37,12 @@ class Mark:
     rulings: Sequence[Ruling] = ()  # the one with the last word comes last
     items: Sequence[str] = ()  # of the rubric, in force
     flag: str = ""  # what has changed since a person looked
-    disputes: Sequence[str] = ()
+    disputes: Sequence[str] = ()  # between overrides.csv and the review page
+    rivalries: Sequence[str] = ()  # between two copies that were merged
 
     @property
     def is_waiting(self) -> bool:
-        return self.grade.points is None or bool(self.flag or self.disputes)
+        return self.grade.points is None or bool(self.flag or self.rivalries)
 
 
 @dataclass(frozen=True)
@@ -143,15 +144,15 @@ def _worded(item: Item) -> str:
 
 def _with_doubts(mark: Mark, gathered: Rulings, rivalries: Mapping[tuple[str, str, str], Sequence[str]]) -> Mark:
     grade = mark.grade
-    disputes = list(_disagreements(mark))
+    contested: list[str] = []
     for ruling in mark.rulings:
         if ruling.line is None:
             about = ("group", grade.problem, ruling.group) if ruling.group else ("answer", grade.problem, grade.student)
-            disputes += rivalries.get(about, ())
+            contested += rivalries.get(about, ())
     flag = _CHANGED.get(_change(mark, gathered), "")
     if flag:
         grade = replace(grade, stale=True, reason=f"{flag} {grade.reason}")
-    return replace(mark, grade=grade, flag=flag, disputes=disputes)
+    return replace(mark, grade=grade, flag=flag, disputes=list(_disagreements(mark)), rivalries=contested)
 
 
 def _deciding(mark: Mark) -> Ruling | None:
@@ -215,7 +216,7 @@ def _said(setting: Setting, value: Any) -> str:
 def _notes(mark: Mark) -> Iterator[str]:
     grade, deciding = mark.grade, _deciding(mark)
     about = f"{grade.student}, problem {grade.problem}"
-    yield from (f"{about}: {dispute}" for dispute in mark.disputes)
+    yield from (f"{about}: {dispute}" for dispute in (*mark.disputes, *mark.rivalries))
     if deciding is None:
         return
     if mark.flag:

@@ -14,7 +14,8 @@ from ..sheet.problems import Problem, Sheet, load_sheet
 from .saving import save
 
 _TIMEOUT = 8 * 60  # Gradescope stops everything after ten minutes
-_PENDING = "Points shown are for answers checked as correct. The course staff sets the points for the others."
+_PENDING = "There is no total yet: the course staff sets the points for {problems}."
+_FOR_STAFF = "The autograder's score counts only the answers that it found correct. Add the points for {problems}."
 _OPENINGS = {
     "correct": "Correct",
     "flawed": "A step is wrong",
@@ -36,13 +37,25 @@ def main(root: Path) -> None:
 
 
 def results(sheet: Sheet, answers: Mapping[str, Answer]) -> dict[str, object]:
-    earned = sum(problem.points or 0 for problem in sheet.problems if answers[problem.number].outcome == "correct")
+    """Gradescope needs a score, and shows it to a student unless a test is hidden. So one is, while any is unset."""
+    scored = [one for one in sheet.problems if answers[one.number].outcome == "correct" and one.points is not None]
+    unset = [problem.number for problem in sheet.problems if problem not in scored]
+    problems = f"{'problem' if len(unset) == 1 else 'problems'} {', '.join(unset)}"
+    private = [f"Problem {number}: {answer.private}" for number, answer in answers.items() if answer.private]
+    for_staff = {
+        "name": "For the course staff",
+        "output": "\n".join([_FOR_STAFF.format(problems=problems), *private]),
+        "output_format": "text",
+        "visibility": "hidden",
+    }
+    tests = [_test(problem, answers[problem.number]) for problem in sheet.problems]
     return {
-        "score": earned,
-        "output": _PENDING,
+        "score": sum(problem.points or 0 for problem in scored),
+        "output": _PENDING.format(problems=problems) if unset else "Every answer was checked as correct.",
         "output_format": "text",
         "visibility": "visible",
-        "tests": [_test(problem, answers[problem.number]) for problem in sheet.problems],
+        "stdout_visibility": "hidden",
+        "tests": [*tests, for_staff] if unset else tests,
     }
 
 
@@ -52,6 +65,7 @@ def _test(problem: Problem, answer: Answer) -> dict[str, object]:
         "name_format": "text",
         "output": f"{_OPENINGS[answer.outcome]}.\n{answer.reason}",
         "output_format": "text",
+        "visibility": "visible",
     }
     if answer.outcome == "correct":
         points = {} if problem.points is None else {"score": problem.points, "max_score": problem.points}

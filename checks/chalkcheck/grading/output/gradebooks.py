@@ -45,8 +45,20 @@ class Gradebook:
         return 2 * len(ids & {student.id for student in self.students}) > len(ids)
 
 
-def read_gradebook(path: Path, title: str, column: str | None = None, encoding: str | None = None) -> Gradebook:
+def given_gradebook(
+    path: Path | None, column: str | None, title: str, accounts: Sequence[Account | None], encoding: str | None = None
+) -> Gradebook | None:
     """`column` names the assignment's; by default it is the only one, or the one that the sheet's `title` names."""
+    if path is None:
+        if column:
+            raise InputError("--column names a column of the export that --gradebook gives")
+        return None
+    gradebook = _read(path, title, column, encoding)
+    _ensure_same_class(path, gradebook, accounts)
+    return gradebook
+
+
+def _read(path: Path, title: str, column: str | None, encoding: str | None) -> Gradebook:
     try:
         text = read_text(path, encoding).text
     except InputError as error:
@@ -102,7 +114,7 @@ def _moodle(path: Path, header: list[str], rows: list[list[str]], column: str | 
     return Gradebook("moodle", header, at, students, _number("".join(rows[0][at + 1 : at + 2])))
 
 
-def ensure_same_class(path: Path, gradebook: Gradebook, accounts: Sequence[Account | None]) -> None:
+def _ensure_same_class(path: Path, gradebook: Gradebook, accounts: Sequence[Account | None]) -> None:
     """With another course's export, or another assignment's, everyone in it would seem to have handed nothing in."""
     platform = gradebook.platform.capitalize()
     if not any(account and account.platform == gradebook.platform for account in accounts):

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from ..marks.classroom import Student
-from ..marks.points import Mark, Marks
+from ..marks.points import Marks
 from ..model import Answer, GradeResult, Total
 from .store import key_of
 
@@ -33,24 +33,18 @@ def page_names(students: Sequence[str]) -> dict[str, str]:
     }
 
 
-def feedback_page(
-    title: str,
-    student: Student,
-    total: Total,
-    marks: Mapping[str, Mark],
-    answers: Mapping[str, Answer],
-    placed: Mapping[str, str],
-) -> bytes:
-    """It is given one student's data only, so it can show nobody else's."""
+def feedback_page(marks: Marks, student: Student, total: Total, answers: Mapping[str, Answer]) -> bytes:
+    """The template is given one student's data only, so it can show nobody else's."""
+    own, placed = marks.by_student[student.name], marks.placed.get(student.name, {})
     passages = {name: html for answer in answers.values() for name, html in answer.unplaced.items()}
     work, errors = {}, {}
-    for number, mark in marks.items():
+    for number, mark in own.items():
         # Only a mistake that the grader has let stand is shown. The other verdicts say what the checker could not do.
         stands = mark.grade.outcome == mark.answer.outcome == "flawed"
         errors[number] = mark.answer.reason if stands else ""
         assigned = [html for name, html in passages.items() if placed.get(name) == number != student.placed.get(name)]
         work[number] = _with_verdicts("".join([answers[number].html, *assigned]), of_mistakes=stands)
-    return _render("feedback.html", title=title, total=total, marks=marks, work=work, errors=errors)
+    return _render("feedback.html", title=marks.classroom.title, total=total, marks=own, work=work, errors=errors)
 
 
 def _with_verdicts(html: str, of_mistakes: bool) -> str:

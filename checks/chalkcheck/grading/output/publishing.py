@@ -6,12 +6,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from ...errors import InputError
 from ..intake.submissions import natural_order
 from ..marks import overrides
 from ..marks.classroom import Classroom, full_answers, save_classroom
 from ..marks.decisions import Log
-from ..marks.migration import open_classroom, open_history
+from ..marks.migration import graded_class, open_classroom, open_history
 from ..marks.points import Marks, set_points
 from ..model import Grade, GradeResult, MistakeGroup, Total
 from .folder import STATE, Output, locked
@@ -23,12 +22,6 @@ from .store import Store
 from .tables import grades_csv, grades_json, totals_csv
 
 FILES = ("index.html", "grades.csv", "grades.json", "totals.csv", "feedback.zip")
-
-
-def graded_class(folder: Path) -> Classroom:
-    if (classroom := open_classroom(folder)) is None:
-        raise InputError(f"{folder} holds no graded class; give the folder that `chalkcheck grade --out` wrote")
-    return classroom
 
 
 class Publisher:
@@ -94,8 +87,7 @@ class Publisher:
                 typeset[name] = student.record, repr((placed, total)), [mark.grade for mark in own.values()]
                 page = output.keep(name) if self._typeset.get(name) == typeset[name] else None
                 if page is None:
-                    answers = full_answers(self.folder, student)
-                    page = feedback_page(marks.classroom.title, student, total, own, answers, placed)
+                    page = feedback_page(marks, student, total, full_answers(self.folder, student))
                     output.write(name, page)
                 if total.points is not None and (member := name_in_zip(student, name)):
                     archive.writestr(zipfile.ZipInfo(member), page, zipfile.ZIP_DEFLATED, compresslevel=1)
