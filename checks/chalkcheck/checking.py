@@ -37,7 +37,7 @@ def check(
     """
     contexts = () if context is None else (load_context(context, encoding),)
     files = [paths] if isinstance(paths, str | PathLike) else paths
-    documents = [load(Path(path), macros_from=contexts, encoding=encoding) for path in files]
+    documents = [load(Path(path), macros_from=contexts, encoding=encoding, surroundings=True) for path in files]
     if report is not None:
         from .report import ensure_writable
 

@@ -122,10 +122,13 @@ Piece = Prose | Formula | Heading | Boundary
 
 @dataclass(frozen=True)
 class Parameter:
-    """How a macro takes one argument: `{…}`, `[…]`, a star, all up to `text`, or (literal) just `text` itself."""
+    """How a macro takes one argument: `{…}`, `[…]`, a star, all up to `text`, or (literal) just `text` itself.
 
-    kind: Literal["required", "optional", "star", "until", "literal"] = "required"
-    text: str = ""  # an optional argument's default, or the delimiter
+    A `group` is `{…}` and `between` is, say, `(…)`, either of which may be left out.
+    """
+
+    kind: Literal["required", "optional", "star", "until", "literal", "group", "between"] = "required"
+    text: str = ""  # an optional argument's default, or the delimiters
 
 
 @dataclass(frozen=True)
@@ -142,6 +145,7 @@ class Document:
     sources: Mapping[tuple[str, int], Source]  # by path and cell
     warnings: Sequence[str] = ()  # which encoding was taken for a file, where that was a guess
     macros: Mapping[str, Macro] = field(default_factory=dict)  # as they stand at its end
+    dependencies: Sequence[str] = ()  # every file that was opened or looked for, those for macros alone too
 
     @property
     def gaps(self) -> list[Formula]:

@@ -3,30 +3,40 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ...errors import InputError
 from ..document import Document, Source
 from .expansion import Expander
-from .files import Folder, check_size, clean
+from .files import LATEX_SUFFIXES, Folder, check_size, clean, project_around
 from .latex import LatexScanner
 from .markdown import MarkdownScanner
 from .notebook import read_cells
 
 __all__ = ["load", "load_text"]
 
-_LATEX_SUFFIXES = {".tex", ".ltx", ".latex", ".sty", ".cls"}
 _MARKDOWN_SUFFIXES = {".md", ".markdown", ".qmd", ".rmd", ".ipynb"}
 _WHOLE_LATEX = re.compile(r"^[ \t]*\\(?:documentclass|begin\{document\})", re.M)
 
 
 def load(
-    path: Path, *, root: Path | None = None, macros_from: Sequence[Document] = (), encoding: str | None = None
+    path: Path,
+    *,
+    root: Path | None = None,
+    macros_from: Sequence[Document] = (),
+    encoding: str | None = None,
+    surroundings: bool = False,
+    unsaved: Mapping[Path, str] | None = None,
 ) -> Document:
-    """Read a file and all that it includes from `root`, by default its own folder. Raises `InputError`."""
-    folder = Folder(path, root or path.parent, encoding)
-    return _document(folder.read(path).text, str(path), folder, macros_from)
+    """Read a file and all that it includes from `root`, by default its own folder. Raises `InputError`.
+
+    With `surroundings`, macros also come from its root file and from the other LaTeX sources of its project, which ends
+    at `root` if that is given. `unsaved` holds text to read in place of files.
+    """
+    outer = (root or project_around(path)) if surroundings else None
+    folder = Folder(path, root or path.parent, encoding, outer=outer, unsaved=unsaved)
+    return _document(folder.read(path).text, str(path), folder, macros_from, surroundings=surroundings)
 
 
 def load_text(text: str, name: str = "text.md", *, macros_from: Sequence[Document] = ()) -> Document:
@@ -34,16 +44,21 @@ def load_text(text: str, name: str = "text.md", *, macros_from: Sequence[Documen
     return _document(clean(text), name, Folder(Path(name), None), macros_from)
 
 
-def _document(text: str, name: str, folder: Folder, macros_from: Sequence[Document]) -> Document:
+def _document(
+    text: str, name: str, folder: Folder, macros_from: Sequence[Document], *, surroundings: bool = False
+) -> Document:
     if not text.strip():
         raise InputError(f"{name}: the file is empty")
     suffix = Path(name).suffix.lower()
     sources = read_cells(text, name) if suffix == ".ipynb" else [Source(name, 0, text)]
     check_size(name, sum(len(source.text) for source in sources))
-    latex = suffix in _LATEX_SUFFIXES or (suffix not in _MARKDOWN_SUFFIXES and bool(_WHOLE_LATEX.search(text)))
+    latex = suffix in LATEX_SUFFIXES or (suffix not in _MARKDOWN_SUFFIXES and bool(_WHOLE_LATEX.search(text)))
     macros = {key: macro for document in macros_from for key, macro in document.macros.items()}
     expander = Expander(name, macros, latex=latex)
     scanner = (LatexScanner if latex else MarkdownScanner)(expander, folder)
+    if latex and surroundings:
+        scanner.inclusion.read_root(sources[0])
     for source in sources:
         scanner.scan(source)
-    return Document(name, scanner.finish(), scanner.inclusion.sources, tuple(folder.notes), macros)
+    pieces = scanner.finish()
+    return Document(name, pieces, scanner.inclusion.sources, tuple(folder.notes), macros, tuple(folder.dependencies))

@@ -21,10 +21,14 @@ _FIXED = commands(
     "begin end item par chapter section subsection subsubsection paragraph subparagraph maketitle title author date"
     " caption footnote label ref eqref cite citep citet tag emph textbf textit text input include usepackage def let"
     " newcommand renewcommand newtheorem left right frac sqrt qed qedhere [ ] ( ) \\ { }"
+    " tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge"
 )
 _COMMENT = re.compile(r"(\\.)|%.*\n?[ \t]*")
 _PARAMETER_TEXT = re.compile(r"(?:\\.|[^{}\\$]){0,200}(?=\{)", re.S)
-_SPECIFIER = re.compile(r"([A-Za-z])\s*(?:\{((?:[^{}]|\{[^{}]*\})*)\})?")
+_SPECIFIER = re.compile(
+    r"(?:[dDrR]\s*(?P<pair>\S\S)|t\s*(?P<token>\\[A-Za-z]+|\S)|(?P<letter>[A-Za-z]))"
+    r"(?:\s*\{(?P<default>(?:[^{}]|\{[^{}]*\})*)\})?"
+)
 _DEFINER = re.compile(r"\s*\\(?:long|def|edef|let|expandafter)(?![A-Za-z])")
 _COMMAND = re.compile(r"\\noexpand\s*\\[A-Za-z@]+|\\(?:[A-Za-z@]+|.)")
 _UNKNOWN = "\\undefined"  # in place of a body that cannot be had, so that no formula is read without it
@@ -50,6 +54,7 @@ class Definitions:
             "DeclareMathOperator": self._operator,
             "DeclarePairedDelimiter": self._delimiter,
             "DeclarePairedDelimiterX": self._delimiter_with_body,
+            "DeclarePairedDelimiterXPP": self._delimiter_with_affixes,
             "NewDocumentCommand RenewDocumentCommand DeclareDocumentCommand ProvideDocumentCommand": self._xparse,
             "newenvironment renewenvironment": lambda: self._environment(self._counted_parameters),
             "NewDocumentEnvironment RenewDocumentEnvironment": lambda: self._environment(self._specified_parameters),
@@ -86,11 +91,7 @@ class Definitions:
 
     def _specified_parameters(self) -> tuple[Parameter, ...]:
         """`{s o O{default} m}`"""
-        kinds = {"s": Parameter("star"), "o": Parameter("optional", NO_VALUE)}
-        return tuple(
-            Parameter("optional", default) if letter == "O" else kinds.get(letter, _REQUIRED)
-            for letter, default in _SPECIFIER.findall(self._body())
-        )
+        return tuple(map(_specified, _SPECIFIER.finditer(self._body())))
 
     def _command(self, *, overwrite: bool = True) -> None:
         self.stream.accept("*")
@@ -148,10 +149,18 @@ class Definitions:
         name, count = self.stream.word(), len(self._counted_parameters())
         self._paired(name, count, self._body(), self._body(), self._body().replace("\\delimsize", ""))
 
-    def _paired(self, name: str, count: int, left: str, right: str, inside: str) -> None:
-        inside = re.sub("#([1-7])", lambda match: f"#{int(match[1]) + 2}", inside)  # after the star and the size
+    def _delimiter_with_affixes(self) -> None:
+        name, count = self.stream.word(), len(self._counted_parameters())
+        before, left, right, after, inside = (self._body() for _ in range(5))
+        self._paired(name, count, left, right, inside.replace("\\delimsize", ""), before, after)
+
+    def _paired(
+        self, name: str, count: int, left: str, right: str, inside: str, before: str = "", after: str = ""
+    ) -> None:
+        body = f"{before}\\left{left.strip()} {inside} \\right{right.strip()}{after and ' '}{after}"
+        body = re.sub("#([1-7])", lambda match: f"#{int(match[1]) + 2}", body)  # after the star and the size
         parameters = (Parameter("star"), Parameter("optional"), *[_REQUIRED] * count)
-        self._define(name, Macro(f"\\left{left.strip()} {inside} \\right{right.strip()}", parameters))
+        self._define(name, Macro(body, parameters))
 
     def _environment(self, read_parameters: Callable[[], tuple[Parameter, ...]]) -> None:
         self.stream.accept("*")
@@ -173,3 +182,15 @@ class Definitions:
     def _name_theorem(self, name: str, printed: str, counter: str) -> None:
         self.macros[f"theorem{{{name}}}"] = Macro(printed)
         self.macros[f"counter{{{name}}}"] = Macro(counter)
+
+
+def _specified(specifier: re.Match[str]) -> Parameter:
+    default = NO_VALUE if specifier["default"] is None else specifier["default"]
+    if specifier["pair"]:
+        return Parameter("between", specifier["pair"] + default)
+    if specifier["token"]:
+        return Parameter("star", specifier["token"])
+    optional = Parameter("optional", default)
+    return {"s": Parameter("star"), "g": Parameter("group"), "o": optional, "O": optional}.get(
+        specifier["letter"], _REQUIRED
+    )

@@ -149,7 +149,7 @@ class Environments:
             untitled = tuple(replace(parameter, text="") for parameter in macro.parameters)
             arguments = self.expander.arguments(replace(macro, parameters=untitled), token)
         else:
-            option = self._option()
+            option = self.stream.optional() if self._is_standard(name) else self._option()
             group = self.stream.group() if self.stream.peek(_SAME_LINE_BRACE) and not self._is_standard(name) else None
             arguments = [argument for argument in (option, group) if argument]
         texts = [argument for argument in arguments if _is_running_text(argument.value)]

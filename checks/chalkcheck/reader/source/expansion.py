@@ -6,12 +6,13 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
+from pathlib import Path
 
 from ...errors import InputError
 from ...limits import MAX_EXPANDED_CHARACTERS, MAX_EXPANSIONS, MAX_NESTING
 from ..document import Macro, Parameter, Text
-from .definitions import Definitions
+from .definitions import NO_VALUE, Definitions
 from .programming import FALSE, TRUE, Programming
 from .scopes import Scopes
 from .splicing import join, made
@@ -43,6 +44,7 @@ class Expander:
         self._definitions = Definitions(self.stream, self.scopes).readers
         self._expansions = 0
         self._characters = 0
+        self._packages: set[str] = set()
 
     def next(self, pattern: re.Pattern[str]) -> Token | None:
         """The next token that is not a macro, a definition or a conditional. Raises `MacroError`."""
@@ -98,6 +100,19 @@ class Expander:
                 if define := self._definitions.get(command.value):
                     define()
 
+    def use_package(self, name: str, token: Token) -> bool:
+        """Define the commands of a common package, if it is one that we know and it is not loaded yet."""
+        code = _known_packages().get(name)
+        if code and name not in self._packages:
+            self._packages.add(name)
+            self.define_from(code, token)
+        return bool(code)
+
+    def start_afresh(self) -> None:
+        """Keep the macros, but forget what it took to define them."""
+        self._expansions = self._characters = 0
+        self.programming.counters.clear()
+
     def arguments(self, macro: Macro, token: Token) -> list[Text]:
         arguments = []
         for parameter in macro.parameters:
@@ -119,7 +134,11 @@ class Expander:
             case "optional":
                 return self.stream.optional() or made(parameter.text, token.text)
             case "star":
-                return made(TRUE if self.stream.accept("*") else FALSE, token.text)
+                return made(TRUE if self.stream.accept(parameter.text or "*") else FALSE, token.text)
+            case "group":
+                return self.stream.group() or made(NO_VALUE, token.text)
+            case "between":
+                return self.stream.between(*parameter.text[:2]) or made(parameter.text[2:], token.text)
             case "until" | "literal":
                 return self.stream.until(parameter.text)
 
@@ -148,6 +167,11 @@ class Expander:
         if count == 1:
             return MacroError(f"macros are nested more than {MAX_NESTING} deep, or grow too large")
         return MacroError(f"the macro {name} never stops expanding (a macro loop, or nesting over {MAX_NESTING} deep)")
+
+
+@cache
+def _known_packages() -> dict[str, str]:
+    return {path.stem: path.read_text("utf-8") for path in Path(__file__).with_name("packages").glob("*.sty")}
 
 
 @lru_cache(maxsize=4096)

@@ -7,7 +7,7 @@ import os
 import re
 import stat
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from ...errors import InputError
 from ...limits import MAX_NOTEBOOK_BYTES, MAX_TEXT_BYTES
 from ..document import Source
 
+LATEX_SUFFIXES = {".tex", ".ltx", ".latex", ".sty", ".cls"}
 _OTHER_FORMATS = {
     b"%PDF-": "a PDF",
     b"PK\x03\x04": "a zip archive or a Word document",
@@ -103,18 +104,46 @@ def clean(text: str) -> str:
 
 
 class Folder:
-    """Finds the files that a document names, and never one outside `root`."""
+    """Finds the files that a document names.
 
-    def __init__(self, main: Path, root: Path | None, encoding: str | None = None) -> None:
+    Its text comes only from within `root`. LaTeX sources between `root` and `outer` may give definitions.
+    """
+
+    def __init__(
+        self,
+        main: Path,
+        root: Path | None,
+        encoding: str | None = None,
+        *,
+        outer: Path | None = None,
+        unsaved: Mapping[Path, str] | None = None,
+    ) -> None:
         self._encoding = encoding
         self._main = main
-        self._root = None if root is None else Path(os.path.realpath(root))
-        self.notes: dict[str, None] = {}  # on encodings: in order, each once
+        self._root = root and _real(root)
+        self._outer = outer and _real(outer)
+        self._unsaved = {_real(path): text for path, text in (unsaved or {}).items()}
+        self.bases = [main.parent]  # where LaTeX may be run
+        self.notes: dict[str, None] = {}  # in order, each once
+        self.dependencies: dict[str, None] = {}
 
     def read(self, path: Path) -> Source:
-        text, notes = read_text(path, self._encoding)
-        self.notes |= dict.fromkeys(notes)
+        self.dependencies[str(path)] = None
+        text, notes = self._decoded(path)
+        if not self.is_outside(path) or path == self._main:
+            self.notes |= dict.fromkeys(notes)
         return Source(str(path), 0, text)
+
+    def _decoded(self, path: Path) -> Decoded:
+        unsaved = self._unsaved.get(_real(path))
+        return read_text(path, self._encoding) if unsaved is None else Decoded(clean(unsaved), ())
+
+    def peek(self, path: Path) -> Source | None:
+        """A file that may turn out to have nothing to do with the document."""
+        try:
+            return Source(str(path), 0, self._decoded(path).text) if self._allows(path) and self._exists(path) else None
+        except InputError:
+            return None
 
     def open(self, name: str, suffixes: Sequence[str], beside: Source) -> Source:
         """Raises `InputError` with the reason why the file cannot be had."""
@@ -131,16 +160,53 @@ class Folder:
             return False
         return True
 
+    def is_main(self, path: Path) -> bool:
+        return _real(path) == _real(self._main)
+
+    def is_outside(self, path: Path) -> bool:
+        return not (self._root and _real(path).is_relative_to(self._root))
+
+    def directories_around(self) -> Iterator[Path]:
+        """The document's own, and then each one above it that may be looked into."""
+        directory = self._main.parent
+        for _ in _real(directory).parts:
+            if not (self._outer and _real(directory).is_relative_to(self._outer)):
+                return
+            yield directory
+            directory = Path(os.path.normpath(directory / ".."))
+
+    def _allows(self, path: Path) -> bool:
+        real = _real(path)
+        may_define = self._outer and real.is_relative_to(self._outer) and real.suffix.lower() in LATEX_SUFFIXES
+        return bool(may_define) or not self.is_outside(path)
+
+    def _exists(self, path: Path) -> bool:
+        return _real(path) in self._unsaved or os.path.isfile(path)
+
     def _find(self, name: str, suffixes: Sequence[str], beside: Source) -> Path:
-        reason = "was not found"
-        for path in self._candidates(name, suffixes, Path(beside.path).parent):
-            if self._root is None or not Path(os.path.realpath(path)).is_relative_to(self._root):
-                reason = "is outside the document's folder"
-            elif os.path.isfile(path):
+        candidates = list(self._candidates(name, suffixes, Path(beside.path).parent))
+        allowed = list(filter(self._allows, candidates))
+        escapes = any(os.path.islink(path) for path in candidates if path not in allowed)
+        for path in allowed:
+            if self._exists(path):
                 return path
-        raise InputError(f"{name} {reason}")
+        self.dependencies |= dict.fromkeys(map(str, allowed))
+        raise InputError(
+            f"{name} was not found" if allowed and not escapes else f"{name} is outside the document's folder"
+        )
 
     def _candidates(self, name: str, suffixes: Sequence[str], nearby: Path) -> Iterator[Path]:
-        for folder in dict.fromkeys([self._main.parent, nearby]):
+        for folder in dict.fromkeys([*self.bases, self._main.parent, nearby]):
             for suffix in suffixes:
                 yield Path(os.path.normpath(folder / (name + suffix)))
+
+
+def project_around(path: Path) -> Path:
+    """The root of the file's repository. Without one, the folder two above the file's own."""
+    folders = (_real(path.parent) / path.name).parents
+    repositories = (folder for folder in folders if any(os.path.exists(folder / mark) for mark in (".git", ".hg")))
+    return next(repositories, folders[min(2, len(folders) - 1)])
+
+
+def _real(path: Path) -> Path:
+    return Path(os.path.realpath(path))

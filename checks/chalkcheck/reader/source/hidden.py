@@ -25,5 +25,5 @@ def is_bare_formula(text: str, macros: Mapping[str, Macro]) -> bool:
     bodies = [macros[name].body for name in set(_COMMAND.findall(text)) if name in macros]
     if OPENS_FORMULA.search(text) or _INNER.match(text) or any(map(OPENS_DISPLAY.search, bodies)):
         return False
-    states = len(text) > 2 and any(map(RELATION.search, [text, *bodies]))
-    return states and not looks_like_prose(text) and not _SETTING.match(text)
+    states = len(text) > 2 and any(map(RELATION.search, [_SETTING.sub("", text), *bodies]))
+    return states and not looks_like_prose(text)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...errors import InputError
@@ -11,6 +12,7 @@ from ...limits import MAX_NESTING
 from ..document import Macro, Source, Text
 from . import vocabulary
 from .files import check_size
+from .roots import is_whole, roots_of
 from .splicing import whole
 from .stream import Token
 
@@ -18,7 +20,14 @@ if TYPE_CHECKING:
     from .latex import LatexScanner
 
 _BARE_NAME = re.compile(r"[ \t]*[^\s{}\\%]+")
+_MAY_DEFINE = re.compile(
+    r"\\(?:[gex]?def|let|(?:re)?new|provide|Declare|declare|(?:Ren|N)ew|Provide|in[cp]|sub[fi]|import|use|Req)"
+)
 _DEEPEST_PACKAGE = 20  # they are read by recursion, which must end long before Python's stack does
+
+
+class _ChapterReached(Exception):
+    pass
 
 
 class Inclusion:
@@ -29,11 +38,51 @@ class Inclusion:
         self.folder = scanner.folder
         self.sources: dict[tuple[str, int], Source] = {}
         self._size = 0
+        self._packages: set[str] = set()
+        self._borrowing = False  # whether the files being read only lend their macros, and are no part of the document
+        self._in_root = False
+        self.root_preamble: dict[str, Macro] | None = None  # the macros at the root's \begin{document}
 
     def register(self, source: Source) -> Text:
         self._size += len(source.text)
         check_size(self.expander.name, self._size)
-        return whole(self.sources.setdefault((source.path, source.cell), source))
+        return whole(source if self._borrowing else self.sources.setdefault((source.path, source.cell), source))
+
+    def read_root(self, chapter: Source) -> None:
+        """Take the macros that stand where the root file includes the chapter, or else those of its preamble."""
+        if is_whole(chapter):
+            return
+        if not (roots := roots_of(chapter, self.folder)):
+            self.folder.bases = list(self.folder.directories_around())
+            return
+        root = self.folder.read(Path(roots[0].path))
+        self.folder.bases = [Path(root.path).parent]
+        if roots[1:]:
+            note = f"Several files include {chapter.path}, and its macros were taken from {root.path}."
+            self.folder.notes[
+                f"{note} To choose another, add a line such as: % !TEX root = {Path(roots[1].path).name}"
+            ] = None
+        self._in_root = True
+        try:
+            self.definitions(root, (root.path,), borrowed=True)
+            if self.root_preamble is not None:
+                self.expander.macros.clear()
+                self.expander.macros.update(self.root_preamble)
+        except _ChapterReached:
+            pass
+        except InputError as error:
+            self.folder.notes[f"The macros of {root.path} were read only in part: {error}"] = None
+        self._in_root, self._size = False, 0
+        self.expander.start_afresh()
+
+    def definitions(self, source: Source, calls: tuple[str, ...], *, borrowed: bool = False) -> bool:
+        """Read a file for its macros alone, and say whether it has formulas too."""
+        before = self._borrowing
+        self._borrowing |= borrowed or self.folder.is_outside(Path(source.path))
+        try:
+            return self.scanner.read_definitions(self.register(source), calls)
+        finally:
+            self._borrowing = before
 
     def input(self, token: Token) -> None:
         name = self.stream.group() or (bare.text if (bare := self.stream.take(_BARE_NAME)) else None)
@@ -65,22 +114,31 @@ class Inclusion:
             if name.removesuffix(".tex") not in vocabulary.STANDARD_INPUTS:
                 self.scanner.report(token, f"{error}, so its text is not read")
             return
-        calls = token.frame.calls
+        calls, last = token.frame.calls, self.stream.last
+        if self._in_root and self.folder.is_main(Path(source.path)):
+            raise _ChapterReached
         if source.path in (*calls, self.expander.name) or len(calls) >= MAX_NESTING:
             self.scanner.report(token, f"{name} includes itself, and is read only once")
             return
         self.expander.count(token)
-        self.scanner.begin_file(self.register(source), (*calls, source.path))
+        if self._borrowing and not _MAY_DEFINE.search(source.text):
+            return
+        if self._borrowing or not self.folder.is_outside(Path(source.path)):
+            self.scanner.begin_file(self.register(source), (*calls, source.path))
+        elif self.definitions(source, (*calls, source.path)):
+            self.stream.last = last
+            self.scanner.report(token, f"{name} is outside the document's folder, so only its macros are read")
 
     def packages(self, token: Token) -> None:
         """Read the definitions of those that lie beside the document. The others are LaTeX's own."""
         self.stream.optional()
         for name in re.findall(r"%.*|([^\s,%]+)", self.stream.word()):
-            if not name or name in vocabulary.STANDARD_PACKAGES:
+            if not name or self.expander.use_package(name, token) or name in vocabulary.STANDARD_PACKAGES:
                 continue
             try:
                 source = self.folder.open(name, [vocabulary.PACKAGES[token.value]], token.frame.text.source)
             except InputError:
                 continue
-            if (source.path, 0) not in self.sources and len(token.frame.calls) < _DEEPEST_PACKAGE:
-                self.scanner.read_definitions(self.register(source), (*token.frame.calls, source.path))
+            if source.path not in self._packages and len(token.frame.calls) < _DEEPEST_PACKAGE:
+                self._packages.add(source.path)
+                self.definitions(source, (*token.frame.calls, source.path))

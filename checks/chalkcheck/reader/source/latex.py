@@ -23,6 +23,7 @@ from .splicing import made, stripped
 from .stream import PARAGRAPH_BREAK, Token
 
 _BEGIN_DOCUMENT = re.compile(r"^[^%\n]*(\\begin\s*\{document\})", re.M)
+_ADDRESS = re.compile(r"\{[^{}\n]*\}")  # in which % starts no comment
 _DOLLAR = re.compile(r"\$")
 _SAME_LINE_BRACE = re.compile(r"[ \t]*\{")
 _UP_TO_PARTNER = re.compile(r"(?:[^\n]|\n(?![ \t]*\n)){1,2000}?\\e(?!ps|ta\b|ll|xp|xists|qu|mp|qref|nd\b)[a-z]+")
@@ -58,6 +59,7 @@ class LatexScanner:
         self.inclusion = Inclusion(self)
         expander.report, expander.if_unclosed = self.report, self.if_unclosed
         self._definitions_only = 0  # files being read for their macros, one within the other
+        self._formulas_passed = 0  # that stood in such files
         self._titles = 0  # being read, one within the other
         self._body: Page | None = None  # set aside while a preamble is read
         self._awaited: Text  # the \begin{document} that should end that preamble
@@ -104,7 +106,7 @@ class LatexScanner:
             "\\newline": self._line_break,
             "\\points": lambda token: expander.call(_POINTS, token),
             **dict.fromkeys(["\\ensuremath", "\\boxed"], self._ensure_math),
-            "\\footnote": lambda token: expander.call(_FOOTNOTE, token),
+            **dict.fromkeys(["\\footnote", "\\footnotetext"], lambda token: expander.call(_FOOTNOTE, token)),
             "\\caption": lambda token: expander.call(_CAPTION, token),
             "\\texorpdfstring": lambda token: expander.call(_FIRST_OF_TWO, token),
         }
@@ -240,7 +242,8 @@ class LatexScanner:
     def brace(self, token: Token) -> None:
         if token.value in ("{", "\\bgroup"):
             # In a preamble, braces are mostly the arguments of commands that are not known.
-            self.scopes.open("{", self.if_unclosed(token, "this {"), limits=self._body is None)
+            limits = self._body is None or bool(self._definitions_only and self.scopes.is_open("document"))
+            self.scopes.open("{", self.if_unclosed(token, "this {"), limits=limits)
         elif self.scopes.is_open("{"):
             self.scopes.close("{")
         elif token.is_typed and self._body is None:
@@ -249,13 +252,18 @@ class LatexScanner:
     # Formulas
 
     def formula(self, opener: Token, closer: str) -> None:
-        # Within a preamble's braces, a dollar is part of some setting that we do not know.
-        if self._body is None or (opener.is_typed and not self.scopes.is_open("{") and not self._definitions_only):
+        if self._body is not None and (self.scopes.is_open("{") or not opener.is_typed):
+            return  # part of some setting that we do not know
+        if self._definitions_only:
+            self._formulas_passed += 1
+        else:
             self.add_formula(read_formula(self.expander, opener, closer))
 
     def add_formula(self, formula: Formula) -> None:
         if self._body is None:
             self.page.add(formula)
+        elif self._definitions_only:
+            self._formulas_passed += 1
         elif RELATION.search(formula.text.value) and not self.scopes.is_open("{"):
             problem = "this formula stands before \\begin{document}"
             self._body.add(replace(formula, problem=problem, gap="setup"))
@@ -321,6 +329,8 @@ class LatexScanner:
         self.leave_out("code", token)
 
     def _skip_arguments(self, count: int, token: Token) -> str:
+        if token.value in ("\\href", "\\url") and self.stream.take(_ADDRESS):
+            return ""
         arguments = []
         self.stream.accept("*")
         for _ in range(count or 1):
@@ -367,11 +377,15 @@ class LatexScanner:
         self.stream.push(text, calls)
 
     def begin_document(self, token: Token) -> None:
+        is_subfile = self.scopes.is_open("document")
         if self._definitions_only:
+            if not is_subfile:
+                self.inclusion.root_preamble = dict(self.expander.macros)
+            self.scopes.open("document", limits=is_subfile)
             return
         self.scopes.abandon(self.scopes.depth if self._body is None else self._preamble_depth)
         self._end_preamble()
-        self.scopes.open("document", self.if_unclosed(token, "\\begin{document}", "setup"), limits=False)
+        self.scopes.open("document", self.if_unclosed(token, "\\begin{document}", "setup"), limits=is_subfile)
 
     def _end_preamble(self) -> None:
         if self._body is not None and not self._titles:
@@ -382,13 +396,21 @@ class LatexScanner:
         while frames and not frames.pop().is_file:
             pass
 
-    def read_definitions(self, text: Text, calls: tuple[str, ...]) -> None:
-        """Read LaTeX for its macros alone."""
-        page, body, depth = self.page, self._body, self.scopes.depth
+    def read_definitions(self, text: Text, calls: tuple[str, ...]) -> bool:
+        """Read LaTeX for its macros alone, and say whether it has formulas too."""
+        if not self.stream.latex:
+            expander = Expander(self.expander.name, self.expander.macros, latex=True)
+            latex = LatexScanner(expander, self.folder)
+            latex.inclusion.sources = self.inclusion.sources
+            return latex.read_definitions(text, calls)
+        page, body, depth, passed = self.page, self._body, self.scopes.depth, self._formulas_passed
         self.page, self._body = Page(), Page()
         self._definitions_only += 1
-        with self.stream.only(text, calls):
-            self._run()
-        self._definitions_only -= 1
-        self.scopes.abandon(depth)
-        self.page, self._body = page, body
+        try:
+            with self.stream.only(text, calls):
+                self._run()
+        finally:
+            self._definitions_only -= 1
+            self.scopes.abandon(depth)
+            self.page, self._body = page, body
+        return self._formulas_passed > passed

@@ -68,7 +68,8 @@ _OBSIDIAN_MARK = re.compile(r"(?<!%)%%(?!%)")
 _OPENS_A_LINE = re.compile(r"(?<=\n)%% *\w")
 _CALLOUT = re.compile(r"\[!([A-Za-z]+)\][+-]?")
 _REFERRING_ROLES = re.compile(r"eq|ref|numref|prf:ref|doc|cite.*")
-_QUOTED_LINES = re.compile(r"[ \t]*>.*(?:\n[ \t]*>.*)*")
+# A line without the mark goes on with the quotation, unless it is blank or starts a block.
+_QUOTED_LINES = re.compile(rf"[ \t]*>.*(?:\n[ \t]*(?:>|(?!{_ITEM}|[#`~:<=]|---|\$\$|\*\*|\\begin|\\\[)\S).*)*", re.M)
 _QUOTE_MARKS = re.compile(r"(?:[ \t]*>)+")
 _HEADING = re.compile(r" *(#+)[ \t]*(.*)")
 _HEADING_TAIL = re.compile(r"(?:[ \t]#+|\{#[^{}]*\})[ \t]*$")
@@ -137,15 +138,16 @@ class MarkdownScanner(LatexScanner):
         if found is None and "\\" in token.value:
             self.report(token, "this front matter is not valid YAML, so its macros are not read", "setup")
         for header in found or ():
-            latex = LatexScanner(Expander(self.expander.name, self.expander.macros, latex=True), self.folder)
-            try:
-                source = token.frame.text.source
-                code = self.folder.open(header.file, ("",), source) if header.file else None
-            except InputError as error:
-                self.report(token, f"{error}, so its macros are not read", "setup")
-                continue
-            latex.read_definitions(self.inclusion.register(code) if code else made(header.code, token.text), ())
-            self.inclusion.sources |= latex.inclusion.sources
+            if header.file:
+                self._header_file(header.file, token)
+            else:
+                self.read_definitions(made(header.code, token.text), ())
+
+    def _header_file(self, name: str, token: Token) -> None:
+        try:
+            self.inclusion.definitions(self.folder.open(name, ("",), token.frame.text.source), ())
+        except InputError as error:
+            self.report(token, f"{error}, so its macros are not read", "setup")
 
     def _add_heading(self, text: Text, level: int, token: Token) -> None:
         self._indents = []
@@ -175,7 +177,7 @@ class MarkdownScanner(LatexScanner):
         self.stream.put_back(token)
         block = self.stream.take(_QUOTED_LINES) or token
         first = _QUOTE_MARKS.match(block.value)
-        marks = re.compile(rf"^(?:[ \t]*>){{1,{first[0].count('>') if first else 1}}} ?(.*\n?)", re.M)
+        marks = re.compile(rf"^(?:[ \t]*>){{0,{first[0].count('>') if first else 1}}} ?(.*\n?)", re.M)
         text = block.text
         body = join([text.slice(*line.span(1)) for line in marks.finditer(block.value)], text)
         if callout := _CALLOUT.match(body.value):

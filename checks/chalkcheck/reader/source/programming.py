@@ -81,6 +81,7 @@ class Programming:
             "\\togglefalse": lambda _: self._set_flag(stream.word(), False),
             "\\begingroup": self._begin_group,
             "\\endgroup": lambda _: expander.scopes.close("\\begingroup"),
+            "\\require": lambda token: expander.use_package(stream.word(), token),  # MathJax's \usepackage
             "\\csname": self._computed_name,
             "\\expandafter": self._expand_after,
             "\\newcounter": lambda _: self._new_counter(stream.word()),

@@ -133,12 +133,29 @@ class Stream:
         """One command or character."""
         return self.take(_SINGLE[self.latex])
 
-    def accept(self, character: str) -> bool:
-        if self.upcoming() != character:
+    def accept(self, wanted: str) -> bool:
+        """Take this character or command, if it comes next."""
+        if self.upcoming() != wanted[0]:
             return False
         self.skip_spaces()
-        self.single()
+        if (token := self.single()) and token.value != wanted:
+            self.put_back(token)
+            return False
         return True
+
+    def between(self, opener: str, closer: str) -> Text | None:
+        """The inside of a pair of brackets, which may hold further pairs, if that comes next."""
+        if self.upcoming() != opener:
+            return None
+        self.skip_spaces()
+        frame, depth = self.frames[-1], 1
+        for token in _DELIMITED.finditer(frame.text.value, frame.at + 1, frame.at + _LONGEST_DELIMITED):
+            depth += -1 if token[0] == closer else token[0] == opener
+            if not depth:
+                return frame.text.slice(self._advance(token.end()).start + 1, token.start())
+            if token[0] == "$" or PARAGRAPH_BREAK.match(token[0]):
+                break
+        return None
 
     def group(self) -> Text | None:
         """The inside of `{…}`, if that comes next and is closed."""

@@ -21,7 +21,7 @@ def commands(listed: str) -> frozenset[str]:
 
 # These change only how the text looks. What stands in their braces is read on.
 LOOKS = commands(
-    "center flushright"
+    "center flushright titlepage subfloat subfigure"
     " noindent indent centering raggedright raggedleft centerline leftline rightline justify flushleft hfil vfil emph"
     " textit textsl textsc texttt textrm textsf textup textmd textnormal text mbox hbox vbox fbox framed uline hl em"
     " it sl sc tt rm sf itshape slshape scshape upshape mdseries ttfamily rmfamily sffamily normalfont selectfont tiny"
@@ -41,7 +41,7 @@ DISCARDED = by_command(
         " theoremstyle hypersetup geometry graphicspath usetikzlibrary tikzset lstset phantom hphantom vphantom href"
         " linespread setstretch newlength setlist captionsetup enlargethispage nocite cline raisebox scalebox parbox"
         " sout st hyperlink hypertarget newboolean newtoggle typeout markright addvspace fontfamily rowcolor cellcolor"
-        " cmidrule needspace pagecolor selectlanguage rotatebox": 1,
+        " cmidrule needspace pagecolor hyphenation captionof selectlanguage rotatebox": 1,
         "setlength addtolength rule fontsize markboth numberwithin counterwithin multicolumn multirow resizebox"
         " fcolorbox settowidth extramarks": 2,
         "addcontentsline definecolor": 3,
@@ -52,7 +52,7 @@ DISCARDED = by_command(
 UNREAD = by_command(
     {
         "includegraphics includepdf includesvg includestandalone tikz": (1, "image"),
-        "lstinputlisting verbatiminput": (1, "code"),
+        "lstinputlisting verbatiminput VerbatimInput path": (1, "code"),
         "inputminted mintinline": (2, "code"),
         "todo marginpar marginnote": (1, "aside"),
         "url": (1, "link"),
@@ -68,6 +68,9 @@ PRINTED = by_command(
         "textemdash": "—",
         "proof": "Proof. ",
         "solution": "Solution. ",
+        "textless": "<",
+        "textgreater": ">",
+        "textquotedbl": '"',
         "S": "§",
         "ss": "ß",
         "o": "ø",
@@ -92,8 +95,8 @@ HEADING_LEVELS = by_command(
     {"chapter section": 1, "subsection": 2, "subsubsection": 3, "paragraph": 4, "subparagraph": 5}
 )
 PARAGRAPH_ENDS = commands("par bigskip medskip smallskip newpage clearpage pagebreak hrule maketitle vfill")
-REFERENCES = commands("ref eqref cref Cref autoref pageref nameref vref")
-CITATIONS = commands("cite citep citet citealp parencite textcite")
+REFERENCES = commands("ref eqref cref Cref autoref pageref nameref vref prettyref")
+CITATIONS = commands("cite citep citet citealp parencite textcite citeyear citeyearpar citeauthor autocite")
 INCLUDES = commands("input include subfile subfileinclude")
 IMPORTS = commands("import subimport inputfrom subinputfrom includefrom subincludefrom")
 PACKAGES = by_command({"usepackage RequirePackage": ".sty", "documentclass LoadClass": ".cls"})
@@ -126,7 +129,8 @@ LISTS = names("enumerate itemize description list trivlist compactenum compactit
 LAYOUT = {
     **dict.fromkeys(
         names(
-            "center flushleft flushright quote quotation figure table subequations small footnotesize large framed"
+            "center centering flushleft flushright quote quotation figure table"
+            " subequations small footnotesize large framed"
             " mdframed tcolorbox shaded titlepage abstract sloppypar singlespace doublespace samepage frame"
         ),
         0,
