@@ -14,28 +14,37 @@ from .meanings import missed_meanings, symbols_of
 from .premises import Standing, terms_of, variables_of
 from .repair import find_repair
 from .rulings import Ruling, ruling
-from .stipulation import unknown_grounds
+from .suspicion import second_sign
 
 
 def accuse_or_doubt(docket: Docket, findings: Mapping[Reading, Finding]) -> tuple[Ruling, Standing]:
     step = docket.step
     claim, finding = step.readings[0].term, findings[step.readings[0]]
     if not isinstance(finding, Failure):
-        return ruling(step, "undecided", finding.message if isinstance(finding, Unknown) else "", claim), Standing.OPEN
+        unknown = finding if isinstance(finding, Unknown) else Unknown("", held=False)
+        kind = "tested" if unknown.held else "given" if step.taken else "open"
+        return ruling(step, "undecided", unknown.message, claim, kind=kind), Standing.OPEN
     counterexample, grounds = finding.counterexample, docket.grounds(claim)
     formulas = [*(reading.term for reading in step.readings), *terms_of(grounds.assumptions)]
     involved = symbols_of(variables_of(formulas), docket.consistency.symbols)
     missed = missed_meanings(claim, involved)
     docket.notes.hangs_on([symbol for symbol in missed if symbol.origin != "declared"])
-    excuse = _not_asserted(step) or next(iter(missed.values()), "") or _excuse(docket, findings)
-    excuse = excuse or _stipulated(docket, grounds)
-    if not excuse:
+    excuse, held_back = _excuse(docket, findings), _not_asserted(step) or next(iter(missed.values()), "")
+    if not (excuse or held_back):
         return _refuted(docket, grounds, counterexample, involved), Standing.FALSE
-    message = f"{wording.fails(counterexample)}, but {excuse}."
-    doubted = ruling(
-        step, "undecided", message, claim, counterexample=dict(counterexample.values), sides=counterexample.sides
-    )
+    sign = None if excuse else second_sign(docket, grounds, counterexample)
+    unknown_function = next((one.doubt for one in involved if one.doubt and one.variable.type.kind == "fun"), "")
+    shown = {} if unknown_function else {"counterexample": dict(counterexample.values), "sides": counterexample.sides}
+    fails = "It does not follow from what was read" if unknown_function else wording.fails(counterexample)
+    if sign:
+        message = f"{fails}. It is not called a mistake, since {held_back}. {sign.sentence}"
+        repair = latex(sign.repair.claim) if sign.repair else None
+        return ruling(step, "undecided", message, claim, kind="suspect", repair=repair, **shown), Standing.FALSE
+    message = f"{fails}{':' if unknown_function else ', but'} {unknown_function or held_back or excuse}."
     impossible = finding.inherited or docket.consistency.clash([*grounds.bounds, claim])
+    doubted = ruling(
+        step, "undecided", message, claim, kind="given" if step.taken and not impossible else "open", **shown
+    )
     return doubted, Standing.FALSE if impossible else Standing.SUSPECT
 
 
@@ -54,7 +63,7 @@ def without_meaning(step: Step, before: Step | None) -> Ruling:
 def _not_asserted(step: Step) -> str:
     if step.role == "goal":
         return "it is only a goal, so it does not count as a mistake"
-    return "" if step.role == "claim" else step.doubt or "the text does not plainly assert it"
+    return step.unclear if step.role == "claim" else step.doubt or "the text does not plainly assert it"
 
 
 def _excuse(docket: Docket, findings: Mapping[Reading, Finding]) -> str:
@@ -68,12 +77,6 @@ def _excuse(docket: Docket, findings: Mapping[Reading, Finding]) -> str:
     if not docket.consistency.has_model(terms_of(docket.scope.stated)):
         return "no values were found that meet all the other assumptions"
     return ""
-
-
-def _stipulated(docket: Docket, grounds: Grounds) -> str:
-    word = unknown_grounds(grounds.claim, docket.step.hints, grounds.assumptions)
-    possible = word and not docket.consistency.clash([*grounds.bounds, grounds.claim])
-    return f"it may rest on words that were not understood, such as “{word}”" if possible else ""
 
 
 def _refuted(docket: Docket, grounds: Grounds, counterexample: Counterexample, involved: Sequence[Symbol]) -> Ruling:

@@ -45,6 +45,7 @@ class Ledger:
         self.choices: dict[int, dict[str, int]] = {}  # how each chain has had to read ambiguous notation
         self._standings: list[Standing] = []
         self._premises: dict[Fact, list[Premise]] = {}
+        self._demoted: dict[Premise, Premise] = {}
 
     def record(self, ruling: Ruling, standing: Standing) -> None:
         self.rulings.append(ruling)
@@ -62,12 +63,25 @@ class Ledger:
     def scope(self, step: Step) -> Scope:
         facts = list(step.facts)
         given = self._all(fact for fact in facts if fact.kind != "claimed")
+        given = [self._as(Standing.SOFT, premise) if premise.fact in step.soft else premise for premise in given]
         stated = [premise for premise in given if not premise.granted]
         claimed = [fact for fact in facts if fact.kind == "claimed"]
         in_view = [fact for fact in claimed[:-_WINDOW] if fact.title] + claimed[-_WINDOW:]
         hypotheses = {premise.theorem.conclusion for premise in stated}
-        claims = [claim for claim in self._all(in_view) if claim.granted or claim.theorem.hypotheses <= hypotheses]
+        soft = hypotheses.union(premise.theorem.conclusion for premise in given if premise.standing is Standing.SOFT)
+        claims = [
+            claim if claim.granted or claim.theorem.hypotheses <= hypotheses else self._as(Standing.OPEN, claim)
+            for claim in self._all(in_view)
+            if claim.granted or claim.theorem.hypotheses <= soft
+        ]
         return Scope(stated, [premise for premise in given if premise.granted], claims)
+
+    def is_sound(self, fact: Fact) -> bool:
+        """Whether its step has a proof that rests on nothing but the text's hypotheses, firm or soft."""
+        return fact.step is not None and self._standings[fact.step] is Standing.PROVED
+
+    def _as(self, standing: Standing, premise: Premise) -> Premise:
+        return self._demoted.setdefault(premise, replace(premise, standing=standing))
 
     def _all(self, facts: Iterable[Fact]) -> list[Premise]:
         return [premise for fact in facts for premise in self._premises_of(fact)]

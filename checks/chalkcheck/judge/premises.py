@@ -18,6 +18,7 @@ class Standing(Enum):
     OPEN = auto()  # an earlier step that is conditional or undecided
     SUSPECT = auto()  # an earlier step that fails somewhere but was not accused: it may be meant as an assumption
     FALSE = auto()  # an earlier step that is refuted, or follows from one
+    SOFT = auto()  # the text assumed it, but may have left it behind
     GUESSED = auto()  # the range of a symbol whose type was guessed
     CONVENTION = auto()  # a letter's conventional range
     CONDITION = auto()  # that a term of the step is defined

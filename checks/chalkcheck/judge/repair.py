@@ -39,6 +39,7 @@ from .relations import EQUATIONS, RELATIONS, sides_of
 from .wording import math
 
 _CANDIDATES, _SEARCHES, _PROOFS = 400, 16, 3
+_NEW_VALUE = "the value changed"
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,11 @@ class Repair:
     claim: Term
     edit: str  # "a sign changed"
     hypothesis: Term | None = None
+
+    @property
+    def is_small(self) -> bool:
+        """Any false equation can be mended by a new value, or by a hypothesis."""
+        return self.hypothesis is None and self.edit != _NEW_VALUE
 
     @property
     def advice(self) -> str:
@@ -110,7 +116,7 @@ def _repairs(
     if claim.op == "eq" and all(part.op in ("num", "div", "neg") for part in subterms(claim.args[1])):
         value = bounds(claim.args[0], counterexample.model)
         if value and value[0] == value[1]:
-            yield Repair(op("eq", claim.args[0], value[0]), "the value changed")
+            yield Repair(op("eq", claim.args[0], value[0]), _NEW_VALUE)
     # A written sign is turned before a new one is added: a - b reads better than a + (-b).
     yield from edits("a sign changed", change_sign, negate)
     yield from chain(edits("two factors swapped", lambda part: reverse(part, all_square)), renumbered, rescaled)

@@ -20,15 +20,23 @@ def uphold(docket: Docket, claim: Term, proof: Proof, reading: str = "") -> tupl
     step, ledger = docket.step, docket.ledger
     facts = tuple(premise.fact for premise in proof.used if premise.fact)
     earlier = [before for before in map(ledger.ruling_on, facts) if before]
-    unproved = [before for before in earlier if before.result.verdict != "proved"]
+    unproved = [before for fact in facts if (before := ledger.ruling_on(fact)) and not ledger.is_sound(fact)]
+    firm = {premise.theorem.conclusion for premise in docket.scope.stated}
+    soft = [
+        premise
+        for premise in docket.scope.guessed
+        if premise.standing is Standing.SOFT and premise.theorem.conclusion in proof.theorem.hypotheses - firm
+    ]
     guesses = docket.guesses(claim)
     docket.notes.hangs_on(guesses)
-    needs = _distinct(
-        [wording.need(grant) for grant in proof.grants if not ledger.ruling_on(grant.fact)],
+    granted = [one for one in proof.grants if not ledger.ruling_on(one.fact) and one.standing is not Standing.SOFT]
+    unstated = _distinct(
+        map(wording.need, granted),
         map(wording.guessed_type, guesses),
         [reading, *step.caveats],
     )
-    proved = not (needs or unproved or proof.grants)
+    needs = _distinct(unstated, (wording.soft_need(premise, step) for premise in soft))
+    proved = not (needs or unproved)
     given = [*(premise.theorem for premise in proof.used), *proof.lemmas]
     lemmas = [lemma.title for lemma in docket.lemmas if lemma.theorem in proof.lemmas] if proof.lemmas else []
     own = ancestry([proof.theorem], stop=(premise.theorem for premise in proof.used))
@@ -52,7 +60,7 @@ def uphold(docket: Docket, claim: Term, proof: Proof, reading: str = "") -> tupl
     upheld = replace(upheld, theorem=proof.theorem, facts=facts, assumptions=assumptions, recovers=proof.recovers)
     inherited = {grant.standing for grant in proof.grants}
     worst = next((standing for standing in (Standing.FALSE, Standing.SUSPECT) if standing in inherited), Standing.OPEN)
-    return upheld, Standing.PROVED if proved else worst
+    return upheld, worst if unstated or unproved else Standing.PROVED
 
 
 def _distinct(*groups: Iterable[str]) -> tuple[str, ...]:

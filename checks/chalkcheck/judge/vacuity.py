@@ -17,6 +17,11 @@ from .upholding import uphold
 def clash_behind(docket: Docket, proof: Proof) -> tuple[Term, ...]:
     """Assumptions of the proof that contradict each other. If they have no model either, the document gets a note."""
     scope, consistency = docket.scope, docket.consistency
+    stated = [premise for premise in scope.stated if premise.theorem.conclusion in proof.theorem.hypotheses]
+    if any(premise.fact and premise.fact.passing for premise in stated):
+        held = [premise for premise in stated if not premise.supposed or (premise.fact and premise.fact.passing)]
+        if clash := consistency.clash(terms_of(held)):
+            return clash
     if consistency.has_model(scope.unsupposed, "quick"):
         return ()
     if clashing := proof.clash(scope.suppositions):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from ..plurals import counted
 from ..printing import latex
 from ..reader.document import Place
-from ..reader.statements import Reading, Symbol
+from ..reader.statements import Reading, Step, Symbol
 from ..refuter import Counterexample, NotFound
 from ..terms import BOOL, INTEGERS, MATRIX, ONE, OUTCOME, REAL, Term, conjuncts, fun
 from .premises import Premise, Standing, variables_of
@@ -74,6 +74,10 @@ def reading(chosen: Reading) -> str:
 def need(premise: Premise) -> str:
     suffix = {Standing.CONVENTION: " (its usual range)", Standing.GUESSED: " (guessed from its use)"}
     return _range(premise.term) + suffix.get(premise.standing, "")
+
+
+def soft_need(premise: Premise, step: Step) -> str:
+    return f"{_range(premise.term)} still holds ({step.soft[premise.fact] if premise.fact else ''})"
 
 
 def _range(formula: Term) -> str:

@@ -40,6 +40,7 @@ class Fact:
     discharged: tuple[Fact, ...] = ()
     generalised: tuple[Term, ...] = ()
     supposed: bool = False  # assumed for a contradiction, or for one case: it may clash with the other facts
+    passing: bool = False  # supposed by an "if" that seeks no contradiction, so a clash with it proves nothing
     antecedent: bool = False  # supposed only as the left side of an arrow, or as the row above
     title: str = ""  # of a lemma, or of a hypothesis taken on trust: "Hoeffding's lemma"
 
@@ -67,6 +68,7 @@ class Step:
     problem: Literal["", "unread", "ill-formed"] = ""
     message: str = ""  # the cause of the problem
     facts: Sequence[Fact] = ()  # in the text's order
+    soft: Mapping[Fact, str] = field(default_factory=dict)  # those that may not be meant here, each with the reason
     hints: tuple[str, ...] = ()  # reasons that the text gives: "by Markov's inequality", "induction on n"
     title: str = ""  # a goal's name: "union bound"
     chain: int | None = None  # links of one chain share this number
@@ -74,6 +76,9 @@ class Step:
     # and a counterexample must meet them.
     presumed: tuple[Term, ...] = ()
     doubt: str = ""  # why the step is unmarked
+    unclear: str = ""  # the words around it that were not understood, so that it is never accused
+    taken: bool = False  # the text states it, and does not draw it from what came before
+    disowned: bool = False  # the text only wants it, or supposes it for the sake of an arrow
     caveats: tuple[str, ...] = ()  # what every reading takes for granted, as `needs` would say it
     sentence: int = 0  # counts through the text. Steps are listed as they are judged: a trailing "since" comes first.
 
@@ -87,6 +92,15 @@ class Demand:
 
 
 @dataclass(frozen=True)
+class Gap:
+    """A sentence that was not understood."""
+
+    place: Place
+    words: str  # some of those that the grammar does not account for
+    variables: frozenset[Term]  # that it names
+
+
+@dataclass(frozen=True)
 class Derivation:
     document: Document
     steps: Sequence[Step]
@@ -95,3 +109,4 @@ class Derivation:
     assumptions: Sequence[Fact] = ()
     demands: Sequence[Demand] = ()
     faults: Sequence[str] = ()  # internal errors, each of which cost a sentence
+    gaps: Sequence[Gap] = ()

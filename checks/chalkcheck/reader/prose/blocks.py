@@ -35,7 +35,11 @@ class Block:
     presumed: list[Term] = field(default_factory=list)
     doubted: dict[Term, str] = field(default_factory=dict)  # variables that may have a meaning that was missed
     lingering: set[str] = field(default_factory=set)  # names left over from a sentence that has ended
-    vague: str = ""  # why nothing here can be accused: an assumption was not understood
+    described: dict[Term, str] = field(default_factory=dict)  # symbols, defined ones too, that unknown words name
+    soft: dict[Fact, str] = field(default_factory=dict)  # the facts that may no longer be meant, each with the reason
+    unclear: str = ""  # why nothing here can be accused: words were not understood
+    absurd: bool = False  # something was supposed here that was not read, so its steps may be meant to be false
+    pointwise: bool = False  # its hypothesis is about one outcome at a time
     goals: list[Goal] = field(default_factory=list)
     level: int = 0  # of a section's heading, or an item's depth
     name: str = ""  # of the environment that opened it
@@ -66,7 +70,8 @@ class Blocks:
     def open(self, kind: Kind, *, level: int = 0, name: str = "", title: str = "") -> Block:
         outer = self.top
         inner = Block(kind, outer.scope.copy(), list(outer.facts), [], list(outer.presumed), dict(outer.doubted))
-        inner.lingering, inner.vague, inner.first_step = set(outer.lingering), outer.vague, len(self.steps)
+        inner.lingering, inner.unclear, inner.first_step = set(outer.lingering), outer.unclear, len(self.steps)
+        inner.described, inner.soft, inner.absurd = dict(outer.described), dict(outer.soft), outer.absurd
         inner.level, inner.name, inner.title = level, name, title
         self.stack.append(inner)
         return inner
@@ -88,6 +93,10 @@ class Blocks:
                 hypotheses.append(fact)
         if not only_results:
             self.top.doubted |= block.doubted
+        if block.kind not in ("section", "statement", "aside", "proof"):
+            self.top.described |= block.described
+            self.top.soft |= block.soft
+            self.top.unclear = self.top.unclear or block.unclear
         return block, hypotheses
 
     def merge(self) -> None:
@@ -99,7 +108,8 @@ class Blocks:
             block.presumed,
             block.doubted,
         )
-        outer.lingering, outer.vague = block.lingering, block.vague
+        outer.lingering, outer.unclear = block.lingering, block.unclear
+        outer.described, outer.soft = block.described, block.soft
         outer.variables += block.variables
         outer.goals += block.goals
 

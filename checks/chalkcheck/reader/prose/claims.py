@@ -2,32 +2,37 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from ...terms import FALSE, ZERO, op
+from ...terms import FALSE, REAL, ZERO, op
 from ..document import Place
-from ..formula import FormulaError, Link, LooseIndex, Mark, Meaning, Node, connect, names, read, subjects
-from ..formula.patterns import ORDERS
+from ..formula import FormulaError, Link, Mark, Meaning, Node, connect, names, read, spelled, subjects
+from ..formula.patterns import ORDERS, is_subject
 from ..statements import Demand, Fact, Reading, Step
 from .blocks import Goal
 from .clauses import CLAIMING
 from .dependence import constancies, has_derivative
-from .hedging import DENIED
+from .harmless import Plain, is_borrowed
 from .hypotheses import Introducer, is_formula
 from .items import Item
+from .notation import LOGARITHM
 from .propositions import conjoined
-from .sentences import ROW
-from .state import State
+from .sentences import ROW, Math
+from .softening import is_type
+from .state import State, letter_of
 from .vocabulary import Cue
 
 _TYPING = (r"\in", ":", r"\sim", r"\subseteq", r"\subset")
 _ZEROS = ("0", r"\mathbf{0}", r"\vec{0}")
-_BY_ASSUMPTION = re.compile("assum|hypothesis|given", re.IGNORECASE)
-_SIDE_CONDITION = re.compile(r"(?:as |for )?\\?\w+ ?(?:[<>=]|\\(?:to|rightarrow|gg|ll|[lgn]eq?)(?![a-z])) ?\S+")
 NOT_ASSERTED = "the text does not plainly assert it"
+BORROWED = "the text takes it from elsewhere"
+SOLVED = "it may be the equation that the text solves"
+WANTED = "it may be part of what the text wants"
+ONE_SIDE = "it is one side of an arrow"
+_TAKEN = (NOT_ASSERTED, BORROWED, SOLVED, WANTED, ONE_SIDE)
+_DISOWNED = (SOLVED, ONE_SIDE)
 
 
 def step_for(state: State, node: Node, doubt: str, link: Link | None = None, chain: int | None = None) -> Step | None:
@@ -37,33 +42,79 @@ def step_for(state: State, node: Node, doubt: str, link: Link | None = None, cha
     try:
         meanings = read(node, state.scope)
     except FormulaError as error:
-        unbound = isinstance(error, LooseIndex) and error.name not in state.bare  # whatever is assumed
-        state.fail(node, error, line, doubt or ("" if unbound else state.block.vague))
+        state.fail(node, error, line, doubt)
         return None
     place = node.span.place
     state.guess((fact for meaning in meanings for fact in meaning.facts), place)
+    taken, disowned = doubt in _TAKEN, doubt in _DISOWNED or state.block.absurd or state.seeks_contradiction
     doubt = doubt or state.doubt_about(meanings[0].term) or _free_index(state, node, meanings[0])
-    if link and any(map(_BY_ASSUMPTION.search, link.reasons)) and not _assumes_anything(state):
+    if link and any(map(is_borrowed, link.reasons)) and not _assumes_anything(state):
         doubt = doubt or "it cites an assumption that was not read"
-    if link and any(map(_SIDE_CONDITION.fullmatch, link.reasons)):
-        doubt = doubt or "the note on its sign may say when it holds"
-    caveats = constancies(state, node, meanings[0]) + ["the sentence asserts it"] * (doubt == DENIED)
+    caveats = [*constancies(state, node, meanings[0]), *_meanings_kept(state, node, meanings[0])]
+    caveats += [need for span, need in state.cut_off if _overlap(span, place)]
     caveats += dict.fromkeys(note for meaning in meanings if not meaning.fallback for note in meaning.presumptions)
+    readings = [Reading(meaning.term, meaning.note, meaning.fallback, meaning.choices) for meaning in meanings]
+    notation = state.notation.needs(node, state.is_declared)
+    if notation == [LOGARITHM] and not caveats and len(readings) > 1 and all(one.fallback for one in readings[1:]):
+        readings = [replace(one, note=one.note or LOGARITHM, fallback=False) for one in readings]  # all bases may do
+    else:
+        caveats += notation
     doubt = doubt or (f"its reading is a guess ({caveats[0]})" if caveats else "")
     return Step(
         place,
         line,
         node.span.source,
         "unmarked" if doubt else "claim",
-        tuple(Reading(meaning.term, meaning.note, meaning.fallback, meaning.choices) for meaning in meanings),
+        tuple(readings),
         facts=tuple(state.block.facts),
+        soft=dict(state.block.soft),
         hints=(*(link.reasons if link else ()), *state.hints),
         chain=chain,
         presumed=tuple(state.block.presumed),
         doubt=doubt,
+        unclear=state.block.unclear,
+        taken=taken,
+        disowned=disowned,
         caveats=tuple(caveats),
         sentence=state.sentence,
     )
+
+
+def doubt_on(math: Math, plain: Plain) -> str:
+    """Why an understood sentence may still not put the formula forward as its own finding."""
+    if plain.unstated or (plain.borrowed and len(math.links) < 2):
+        return BORROWED
+    if len(math.links) != 1 or math.node.kind != "chain":
+        return ""
+    left, sign, right = math.node.args[:3]
+    if sign.text == r"\ne" and not (is_subject(left) or is_subject(right)) and set(names(left)) & set(names(right)):
+        return "it may only say that the sides are not always equal"
+    if sign.text == "=" and is_subject(left) and right.kind == "sum" and spelled(right.args[1]) == spelled(left):
+        return SOLVED
+    return ""
+
+
+def _overlap(one: Place, other: Place) -> bool:
+    return (one.line, one.column) < (other.end_line, other.end_column) and (other.line, other.column) < (
+        one.end_line,
+        one.end_column,
+    )
+
+
+def _meanings_kept(state: State, node: Node, meaning: Meaning) -> list[str]:
+    """What unknown words may have changed: a definition, or that a letter which nothing declares is a number."""
+    entries = [entry for name in names(node) for entry in state.scope.lookup(name)]
+    needs = [
+        f"${entry.name.rstrip('_^')}$ is as line {entry.place.line} defines it"
+        for entry in entries
+        if entry.place and not entry.variable and entry.value.term in state.block.described
+    ]
+    symbols = filter(None, map(state.scope.symbols.get, meaning.term.variables))
+    letters = sorted(
+        letter_of(one.variable) for one in symbols if one.origin == "undeclared" and one.variable.type is REAL
+    )
+    spoken_of = [letter for letter in letters if state.notation.missed_words or letter in state.mentioned]
+    return needs + [f"${letter}$ is a real number" for letter in spoken_of]
 
 
 def _assumes_anything(state: State) -> bool:
@@ -121,7 +172,7 @@ def contradiction(state: State, place: Place, source: str) -> None:
     facts, presumed = tuple(state.block.facts), tuple(state.block.presumed)
     doubt = "a contradiction is only said to follow"
     step = Step(place, place.line, source, "unmarked", (Reading(FALSE),), facts=facts, presumed=presumed, doubt=doubt)
-    record(state, replace(step, sentence=state.sentence))
+    record(state, replace(step, soft=dict(state.block.soft), sentence=state.sentence))
 
 
 def demand(state: State, node: Node) -> None:
@@ -151,7 +202,15 @@ def set_goal(state: State, node: Node, depth: int, doubt: str) -> None:
 def reach_goal(state: State, goal: Goal, hints: Sequence[str]) -> None:
     """Where its proof ends."""
     facts = (*state.block.facts, *goal.hypotheses)
-    state.steps.append(replace(goal.step, facts=facts, hints=(*goal.step.hints, *hints)))
+    # Its hypotheses are those that stood before it, as firm as they were there.
+    firm = {fact.term for fact in goal.step.facts if fact not in goal.step.soft}
+    why = {fact.term: reason for fact, reason in goal.step.soft.items()}
+    soft = {
+        fact: why.get(fact.term, "it is assumed only after this statement")
+        for fact in facts
+        if fact.kind in ("assumed", "declared") and fact.term not in firm and not is_type(state, fact)
+    }
+    state.steps.append(replace(goal.step, facts=facts, soft=soft, hints=(*goal.step.hints, *hints)))
     fact = Fact(goal.step.readings[0].term, "claimed", goal.step.place, len(state.steps) - 1, title=goal.step.title)
     hypotheses = [hypothesis for hypothesis in goal.hypotheses if hypothesis.kind != "guessed"]
     state.block.add(state.blocks.lifted(fact, hypotheses, goal.variables))
@@ -202,7 +261,7 @@ class Asserter:
         node = stated[0].node
         for item in stated[1:]:
             node = connect(r"\lor", node, item.node)
-        plain = all(not item.math.doubt or "either" in item.math.doubt for item in stated)
+        plain = not any(item.math.doubt for item in stated)
         self._under_arrow(
             stated[0], [(node, None)], self.doubt or ("" if plain and self.cue in CLAIMING else NOT_ASSERTED)
         )
@@ -213,9 +272,7 @@ class Asserter:
         letters = subjects(item.node)
         if letters and described.noun and not any(map(state.is_declared, letters)) and not item.embedded:
             Introducer(state, "assume").take([item])
-            state.describe(letters, "the text only mentions it")
-        elif described.unknown and (described.verb or "as" in described.unknown[:1]):
-            state.describe(names(item.node), f"the words “{' '.join(described.unknown)}” were not understood")
+            state.suspect(letters, "the text only mentions it")
         state.mention(names(item.node), "the text speaks of it in words that were not understood")
 
     def _statement(self, item: Item, following: Item | None) -> None:
@@ -224,12 +281,16 @@ class Asserter:
         if not arrow and self.cue != "demand" and self._introduces(item):
             Introducer(state, "assume").take([item])
             if item.math.doubt or (self.cue in CLAIMING and node.kind == "chain" and node.args[1].text != "="):
-                state.describe(subjects(node), "the text only mentions it")
+                state.suspect(subjects(node), "the text only mentions it")
             return
         links: list[tuple[Node, Link | None]] = [(link.node, link) for link in item.math.links]
         if node.kind == "quantified":
             links = [(node, None)]
-        elif item.description.verb and item.description and not item.description.unknown:
+        elif (
+            item.description.verb
+            and item.description
+            and not (item.description.unknown or (state.gap and item.is_lone and "=" in item.description.arguments))
+        ):
             links += [(conjoined(stated), None)] if (stated := item.statements()[len(links[:1]) :]) else []
         elif item.description.verb and item.is_lone:
             self._mention(item)
@@ -250,7 +311,7 @@ class Asserter:
         zero = next((at for at, (node, _) in enumerate(links) if _equals_zero(node)), None)
         if zero is None:
             self._guess_zero()
-            self._under_arrow(item, links, doubt or "it may be the equation that the text solves")
+            self._under_arrow(item, links, doubt or SOLVED)
             return
         self.zeroing = False
         self._under_arrow(item, links[:zero], doubt)
@@ -282,13 +343,13 @@ class Asserter:
         if doubt := item.math.doubt or self.doubt:
             return doubt
         if item.embedded or item.condition:
-            return "it stands among words that were not understood"
+            return NOT_ASSERTED
         if isinstance(item.joiner, Mark) or (item.joiner == ROW and self.before and self._is_derived(item)):
             return ""
         if following and isinstance(following.joiner, Mark) and len(links) < 2:
             same_line = following.joiner.span.place.line == item.node.span.place.end_line
             if same_line or following.joiner.kind != "implies" or self.cue == "none":
-                return "it is one side of an arrow"
+                return ONE_SIDE
         if not links:
             return "" if self.cue in ("then", "so") and not item.description.noun else NOT_ASSERTED
         if self.cue in (*CLAIMING, "since"):
@@ -323,7 +384,7 @@ class Asserter:
             except FormulaError:
                 doubt = doubt or "the statement that it comes from was not read"
         elif isinstance(joiner, Mark) and joiner.kind != "implies":
-            doubt = doubt or "it is one side of an arrow"
+            doubt = doubt or ONE_SIDE
         state.chains += 1
         for node, link in links:
             if link and isinstance(joiner, Mark):
@@ -349,7 +410,7 @@ class Asserter:
             announced = link is not None and link.relation in (":=", "=:", r"\leftarrow") and bool(subjects(node))
             spoken_of = self.cue in CLAIMING and any(name in state.mentioned for name in subjects(node))
             implicit = not at and link is not None and not item.math.heard and not spoken_of and is_formula(state, node)
-            if announced or (implicit and not isinstance(item.joiner, Mark) and not item.math.denied):
+            if announced or (implicit and not isinstance(item.joiner, Mark)):
                 math = replace(item.math, statement=replace(item.math.statement, node=node))
                 before = {entry.value.term for entry in state.scope.entries.values()}
                 Introducer(state, "let").take([replace(item, maths=[math], embedded=False, condition=False)])
@@ -363,12 +424,12 @@ class Asserter:
     def _is_solved(self, item: Item, node: Node) -> str:
         """The "= 0" after a derivative, where nothing has been said of the point."""
         if node is self.bounded:
-            return "it may be the condition that the text solves"
+            return SOLVED
         if len(item.math.statement.links) < 2 or not _equals_zero(node) or not has_derivative(item.node):
             return ""
         entries = [entry for name in names(node) for entry in self.state.scope.lookup(name)]
         known = any(entry.value.term in self.state.ties and entry.value.shape.kind != "map" for entry in entries)
-        return "" if known else "it may be the equation that the text solves"
+        return "" if known else SOLVED
 
     def _redefines(self, node: Node) -> str:
         """A symbol that got its meaning without a word may get another in the same way."""

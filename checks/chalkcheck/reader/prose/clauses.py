@@ -5,21 +5,19 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import pairwise
 
 from ..formula import Mark, Node, names, subjects
 from ..formula.patterns import bound_by
 from .items import Item
 from .phrases import items_of
 from .sentences import ROW, Atom, Math, Word, text_of
-from .vocabulary import ADJECTIVES, ARROWS, CUES, FILLERS, GENERAL_REASON, NO_CONDITION, NOUNS, Cue, phrase_at
+from .vocabulary import ADJECTIVES, ARROWS, CUES, FILLERS, NO_CONDITION, NOUNS, Cue, phrase_at
 
 CLAIMING = ("then", "so", "note")
 INTRODUCING = ("let", "choose", "define", "assume")
 RANGING = ("each", "for")
 QUALIFYING = ("each", "for", "if", "otherwise", "setting", "where", "exists", "some", "since", "using")
 _STARTS = frozenset(("", ",", ";", ":", "(", "and", "we", "now", "then", "so", "us", "can", "first", "next", "also"))
-_CITING = frozenset(("using", "use", "used", "uses", "by", "from", "applying", "apply", "combining"))
 _COORDINATORS = frozenset(("and", "but", ";", "while", "whereas", ROW, "⇒"))
 
 
@@ -28,6 +26,7 @@ class Clause:
     cue: Cue
     atoms: list[Atom] = field(default_factory=list)
     trailing: list[Clause] = field(default_factory=list)  # the qualifying clauses that stand after it
+    words: str = ""  # of its cue
 
     @cached_property
     def _scanned(self) -> tuple[list[Item], list[str]]:
@@ -107,27 +106,15 @@ def _cut(atoms: list[Atom], first: Cue) -> list[Clause]:
     while at < len(atoms):
         found = phrase_at(atoms, at, CUES)
         if found and _is_cue(atoms, at, *found, clauses[-1]):
-            clauses.append(Clause(found[1]))
+            clauses.append(Clause(found[1], words=" ".join(map(text_of, atoms[at : at + found[0]]))))
             at += found[0]
         else:
-            if found and found[1] == "using" and _gives_a_reason(atoms, at, clauses):
-                clauses[-1].cue = "then"
+            starts = at and text_of(atoms[at]) == "we" and text_of(atoms[at - 1]) in (",", "@")
+            if starts and clauses[-1].cue in QUALIFYING:  # a main clause, though its verb is not known
+                clauses.append(Clause("none"))
             clauses[-1].atoms.append(atoms[at])
             at += 1
     return clauses
-
-
-def _gives_a_reason(atoms: list[Atom], at: int, clauses: list[Clause]) -> bool:
-    """ "By Jensen's inequality, $F$" asserts F as "then" does."""
-    if len(clauses) > 1 or clauses[0].cue != "none" or not _STARTS.issuperset(map(text_of, atoms[:at])):
-        return False
-    words = list(map(text_of, atoms[at:]))
-    if words[0] in _CITING and not GENERAL_REASON.search(" ".join(words).partition(",")[0]):
-        return False
-    for before, atom in pairwise(atoms[at:]):
-        if isinstance(atom, Math) and atom.links:
-            return text_of(before) in (",", ":") or (atom.display and text_of(before) not in ("to", "of", "in", "into"))
-    return False
 
 
 def _is_cue(atoms: list[Atom], at: int, size: int, cue: Cue, clause: Clause) -> bool:

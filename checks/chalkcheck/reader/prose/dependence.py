@@ -1,6 +1,5 @@
 """A symbol is read as a constant, but the text may let it vary with what a derivative, a sum or a mean binds."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
@@ -11,10 +10,6 @@ from .items import Item
 from .state import State, letter_of
 
 _AVERAGES = frozenset(("expect", "prob", "variance", "covariance", "cond_expect", "cond_prob"))
-_CHANCE = re.compile("random|draw|distributed|sampled|nois|gaussian|normal", re.IGNORECASE)
-_FROM_DATA = re.compile(
-    "chosen|computed|depend(?!ent)|output|learn[et]|estimat|trained|fitted|returned|empirical", re.I
-)
 _DATA = ("x", "y", "z", r"\xi")
 
 
@@ -48,20 +43,29 @@ def constancies(state: State, node: Node, meaning: Meaning) -> list[str]:
     entries = [entry for letter in moved for entry in state.scope.lookup(letter)]
     through = {letter for entry in entries for letter in state.ties.get(entry.value.term, ())} - moved  # x = 2t
     drawn = _drawn(state)
-    averaged = drawn.intersection(free) if any(part.op in _AVERAGES for part in subterms(term)) else set()
     needs = ["the number that exists may be random"] * _witness_may_vary(meaning)
     for name in free:
         for entry in state.scope.lookup(name):
             # A definition follows a derivative and a draw by itself.
             varying = (bound | moved if entry.variable else bound - drawn) | through
-            if entry.variable in state.scope.symbols and state.scope.symbols[entry.variable].doubt:
-                varying |= averaged
             tied = state.ties.get(entry.value.term, frozenset()) & varying - {name}
+            if entry.variable and entry.value.term in state.block.described and name not in moved:
+                tied |= moved | (bound - drawn if entry.name == name and _is_summed(node, name) else set())
             needs += [f"${name}$ does not depend on ${letter}$" for letter in sorted(tied)]
+    if state.block.pointwise and any(part.op in _AVERAGES for part in subterms(term)):
+        needs.append("“otherwise” means at every outcome")
     needs += _constant_in_growth(state, term, free)
-    if state.own_norm and any(part.op == "norm" for part in subterms(term)):
-        needs.append("the norm is Euclidean")
     return needs + sorted(f"${letter_of(variable)}$ is not random" for variable in _perhaps_random(state, term))
+
+
+def _is_summed(node: Node, name: str) -> bool:
+    """Whether the letter stands in the terms of a sum or a product, and not only in its limits."""
+    for part in node.walk():
+        signs = [at for at, factor in enumerate(part.args) if peel(factor)[0].text in (r"\sum", r"\prod")]
+        terms = part.args[signs[0] + 1 :] if part.kind == "product" and signs else ()
+        if any(name in names(term) for term in terms if peel(term)[0].text not in (r"\sum", r"\prod")):
+            return True
+    return False
 
 
 def _constant_in_growth(state: State, term: Term, letters: Sequence[str]) -> list[str]:
@@ -101,24 +105,23 @@ def _witness_may_vary(meaning: Meaning) -> bool:
 
 def _perhaps_random(state: State, term: Term) -> set[Term]:
     """The constants under an average that the text may mean to be random."""
-    symbols, drawn = state.scope.symbols, _drawn(state)
+    described, drawn = state.block.described, _drawn(state)
     return {
         variable
         for average in subterms(term)
         if average.op in _AVERAGES
         for variable in average.args[1].variables
-        if variable in symbols and _may_vary(variable, symbols[variable].doubt, average.args[1], drawn)
+        if variable in state.scope.symbols and _may_vary(variable, variable in described, average.args[1], drawn)
     }
 
 
-def _may_vary(variable: Term, doubt: str, averaged: Term, drawn: set[str]) -> bool:
+def _may_vary(variable: Term, described: bool, averaged: Term, drawn: set[str]) -> bool:
     letter, _, subscript = letter_of(variable).partition("_")
     is_constant = averaged.op == "lambda" and not averaged.args[0].loose
-    is_idle = is_constant and (doubt or letter in _DATA)  # nobody averages these unless they are random
-    if variable.type in (REAL, MATRIX) and (is_idle or _CHANCE.search(doubt)):
+    if variable.type in (REAL, MATRIX) and is_constant and letter in _DATA:  # nobody averages these unless random
         return True
     ignores_its_subscript = subscript in drawn and variable.type.args[:1] != averaged.type.args[:1]
-    return not _is_random(variable.type) and (ignores_its_subscript or bool(_FROM_DATA.search(doubt)))
+    return not _is_random(variable.type) and (ignores_its_subscript or described)
 
 
 def _is_random(type: Type) -> bool:

@@ -35,6 +35,7 @@ from .dependence import doubt_if_general, note_ties, treats_a_constant_as_random
 from .items import Item
 from .propositions import binders, joined, under
 from .revising import confirm, succeed, unset, update
+from .softening import is_type
 from .state import State
 
 Mode = Literal[
@@ -54,6 +55,7 @@ class Introducer:
     qualifiers: Sequence[Clause] = ()  # "for all i", "if x > 0"
     supposed: bool = False
     antecedent: bool = False
+    passing: bool = False  # as in `Fact`
     title: str = ""
     witness: int | None = None  # the step that says that such objects exist
     guessed: bool = False  # the text neither assumes nor shows that they exist
@@ -62,6 +64,7 @@ class Introducer:
 
     def take(self, items: Sequence[Item]) -> None:
         items = self._parameters_first(items)
+        self.state.introduced += [math.node.span.place for item in items for math in item.maths]
         for at, item in enumerate(items):
             rest = items[at + 1 :]
             if rest and (isinstance(rest[0].joiner, Mark) or rest[0].joiner == "or"):
@@ -73,15 +76,8 @@ class Introducer:
                 self._presume(item.stricter())
             except FormulaError as error:
                 self._fail(item.node, error, stated=bool(item.math.links or item.description.adjectives))
-            self.state.own_norm |= item.is_lone and item.description.unknown == ["norm"]
             note_ties(self.state, item, rest)
             self.state.adjectives.update(item.description.adjectives)
-            introduced = item.loose and item.math.links and not item.description.verb and self._is_old(item)
-            if item.description.unknown and not introduced:
-                words = " ".join(item.description.unknown)
-                self.state.describe(subjects(item.node) or names(item.node), f"the words “{words}” were not understood")
-                if at and item.is_lone and not subjects(item.node):  # then they go on about the item before
-                    self.state.describe(subjects(items[at - 1].node), f"the words “{words}” were not understood")
 
     def _presume(self, nodes: Iterable[Node]) -> None:
         for node in () if self.qualifiers else nodes:
@@ -116,7 +112,7 @@ class Introducer:
     def _fail(self, node: Node, error: FormulaError, *, stated: bool) -> None:
         if stated:
             self.state.fail(node, error, doubt="it is an assumption or a definition")
-        self.state.describe(names(node), f"what line {node.span.place.line} says of it was not read")
+        self.state.suspect(names(node), f"what line {node.span.place.line} says of it was not read")
 
     def _is_old(self, item: Item) -> bool:
         return self.new.isdisjoint(subjects(item.node))
@@ -130,22 +126,18 @@ class Introducer:
         letters = subjects(node)
         fresh = bool(letters) and not any(map(state.is_declared, letters))
         relation = node.args[1].text if node.kind == "chain" else ""
-        if item.math.denied and item.description and not item.description.noun:
-            state.describe(names(node), f"the words on line {node.span.place.line} were not understood")
         stated = item.math.links and not fresh and not (item.description.verb and item.description)
         remark = item.loose and (not first or (self.mode == "let" and relation in ORDERS))
-        if stated and not item.math.denied and (remark or (item.qualified and self.mode == "assume")):
-            replace(self, guessed=True).assume(node)
-            state.suspect(names(node), f"the words on line {node.span.place.line} were not understood")
+        if stated and remark and item.joiner == "(":
+            state.mention(names(node), "the text describes it in words")
+        elif stated and remark:
+            self.assume(node)
         elif self._is_update(node, relation) and not item.condition:
             update(state, node)
         elif self._defines(item, node, relation) or (self.mode == "let" and defines_notation(node)):
             self._define(item, node)
-        elif item.embedded or (item.math.denied and item.math.links and not (fresh and relation in _TYPING)):
-            if item.math.links:
-                state.describe(names(node), f"the words on line {node.span.place.line} were not understood")
-            else:
-                state.mention(names(node), "the text describes it in words")
+        elif item.embedded:
+            state.mention(names(node), "the text describes it in words")
         elif self._is_held(item):
             self._hold(node)
         elif self._declares(item, node, relation, fresh):
@@ -184,7 +176,7 @@ class Introducer:
         return not called or (self.mode == "let" and not (at_a_point and state.is_declared(subjects(node)[0])))
 
     def _define(self, item: Item, node: Node) -> None:
-        if item.math.doubt.endswith("with probability”") or any(one.cue == "if" for one in self.qualifiers):
+        if any(one.cue == "if" for one in self.qualifiers):
             raise Unread("it is defined only under a condition", node.span)
         typed = len(node.args) == 5 and node.args[3].text == r"\in"
         if typed and any(part.kind == "dots" for part in tuple_items(node.args[2])):
@@ -246,12 +238,11 @@ class Introducer:
         for statement in item.properties():
             self.assume(statement, kind="declared")
         self._keep_parameters(name for argument in item.description.arguments.values() for name in names(argument))
-        unknown = item.description.unknown
-        if item.is_lone and node == item.node and unknown and (noun in ("", "element") or "complex" in unknown):
-            for variable in declared.variables:  # "linear operators" are no numbers
+        if item.is_lone and node == item.node and item.within is None and item.description.unknown:
+            for variable in declared.variables:  # "extended real numbers" are no real numbers
                 state.scope.symbols[variable] = replace(state.scope.symbols[variable], origin="guessed")
         if noun == "element" and item.is_lone and node == item.node and item.within is None:
-            state.describe(subjects(node), "the text does not say what set it lies in")
+            state.suspect(subjects(node), "the text does not say what set it lies in")
 
     def _keep_parameters(self, letters: Iterable[str]) -> None:
         r""" "With mean $\mu$" introduces μ too."""
@@ -276,6 +267,7 @@ class Introducer:
         state, place = self.state, node.span.place
         self.new.update(subjects(node))
         for entry in declared.entries:
+            state.block.described.pop(entry.value.term, None)
             state.block.lingering.discard(entry.name)
             old = before.get(entry.name)
             if old and old.variable and old.variable is not entry.variable and old.origin == "declared":
@@ -325,12 +317,19 @@ class Introducer:
         if self.guessed:
             state.guess([term], place)
             return
-        if not self.supposed and any(fact.term is term and fact.kind != "guessed" for fact in state.block.hypotheses):
+        firm = (fact for fact in state.block.hypotheses if fact.kind != "guessed" and fact not in state.block.soft)
+        if not self.supposed and any(fact.term is term for fact in firm):
             return
         fact = Fact(term, kind, place, supposed=self.supposed, antecedent=self.antecedent, title=self.title)
+        fact = replace(fact, passing=self.passing and not state.seeks_contradiction)
         if self.witness is not None:
             fact = replace(fact, kind="assumed", step=self.witness)
         state.block.add(fact)
+        if not (self.antecedent or is_type(state, fact)):
+            if state.supposing and not self.title and self.witness is None:
+                state.suppositions[fact] = len(state.steps)
+            if state.gap and not state.glossed:
+                state.block.soft[fact] = state.gap
         if term.op in ("definite", "semidefinite"):  # most texts mean this too
             state.guess([op("symmetric", *term.args)], place)
         lasting = not self.supposed and self.witness is None and state.block.kind != "clause"

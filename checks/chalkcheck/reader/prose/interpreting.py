@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..formula import FormulaError, Mark, Node, names, subjects
 from ..formula.patterns import peel
-from .claims import NOT_ASSERTED, Asserter, claim, set_goal
+from .claims import NOT_ASSERTED, SOLVED, WANTED, Asserter, claim, doubt_on, set_goal
 from .clauses import CLAIMING, INTRODUCING, QUALIFYING, RANGING, Clause, clauses_of
 from .existence import claim_existence, is_bare, name_witness, take_apart
-from .hedging import mark_hedges
+from .harmless import Plain, without_harmless
 from .hypotheses import Introducer, Mode, is_formula
 from .items import Item
+from .markers import without
 from .propositions import is_bindable, joined, proposition
 from .qualifiers import Leftovers, Qualifiers
 from .rewording import (
@@ -24,12 +25,16 @@ from .rewording import (
     with_whole_conditions,
     without_remark,
 )
-from .sentences import Math, Sentence, Word, text_of
+from .sentences import Math, Sentence, Word
+from .softening import describe_new, qualify_paragraph, take_broken, take_gap
 from .state import State
-from .unread import take_unread
-from .vocabulary import LEADING_WORDS, SETTING_TO_ZERO, Cue
+from .understanding import among_unknown_words, is_glossed, unknown_words
+from .vocabulary import SETTING_TO_ZERO, Cue
 from .where import ranges_after, take_where, without_glosses
 
+_FOR_EXAMPLE = re.compile(r"(?:for example|for instance|e\.g\.)(?: ,)?")
+_SAID_AFTERWARDS = re.compile(r"\b(?:^where|here|throughout)\b")
+_AS_WRITTEN = "the words around the formula neither deny it nor go on with it"
 _ADDING = re.compile(r"(?:also|moreover|furthermore|further|in addition|additionally)(?: ,| :)? @")
 
 
@@ -42,7 +47,6 @@ class Interpreter:
     before: Item | None = None  # the last statement, for an arrow that starts a sentence
     topic: Math | None = None  # the only formula of the last sentence, which "it" or "they" would mean
     steps_before: int = 0  # the last sentence
-    spoken: str = ""  # the last sentence, if it had no formula
     wanting: bool = False  # a demand is being worked on
 
     def take(self, sentence: Sentence, first: Cue = "none", *, supposed: bool = False, stating: bool = False) -> None:
@@ -50,23 +54,41 @@ class Interpreter:
         state = self.state
         state.sentence += 1
         self.wanting = self.wanting and not sentence.opens_paragraph
-        mark_hedges(sentence, state.adjectives, self.spoken)
-        self.spoken = "" if sentence.maths else sentence.outline
-        take_unread(state, sentence, self.steps_before)
-        sentence = with_cases(with_last_link(without_remark(with_plain_laws(sentence))))
-        sentence = with_antecedent(sentence, self.topic)
-        self.topic = sentence.maths[0] if len(sentence.maths) == 1 else None
-        if _ADDING.match(sentence.outline) and first == "none":
-            first = "then"
-            for math in sentence.maths if len(state.steps) == self.steps_before else ():
+        take_broken(state, sentence)
+        example = _FOR_EXAMPLE.match(sentence.outline)
+        adds = _ADDING.match(sentence.outline) and first == "none"
+        plain = without_harmless(
+            without(sentence, *example.span()) if example else sentence, state.adjectives, state.titles
+        )
+        plainly = with_cases(with_last_link(without_remark(with_plain_laws(plain.sentence))))
+        plainly = with_antecedent(plainly, self.topic)
+        self.topic = plainly.maths[0] if len(plainly.maths) == 1 else None
+        clauses = with_whole_conditions(clauses_of(plainly.atoms, "then" if adds else first))
+        if plain.solves and len(state.steps) > self.steps_before:
+            state.steps[-1] = replace(state.steps[-1], role="unmarked", doubt=SOLVED, taken=True, disowned=True)
+        drawn = next(
+            (at for at, one in enumerate(clauses) if one.cue == "so" and any(c.has_math for c in clauses[:at])), None
+        )
+        own = [atom for clause in clauses[drawn:] for atom in clause.atoms] if drawn else []
+        for math in plainly.maths:
+            math.doubt = math.doubt or doubt_on(math, Plain(plainly) if math in own else plain)
+            if adds and len(state.steps) == self.steps_before:
                 math.doubt = math.doubt or "it may add to the assumptions before it"
         self.steps_before = len(state.steps)
-        if sentence.maths or first != "none" or not LEADING_WORDS.isdisjoint(map(text_of, sentence.atoms)):
-            _Sentence(self, sentence, with_whole_conditions(clauses_of(sentence.atoms, first)), supposed, stating).run()
-
-
-def _only_names(clause: Clause) -> bool:
-    return clause.has_math and all(item.is_lone and not item.description for item in clause.items)
+        if not any(one.cue in ("if", "otherwise") for main in clauses for one in (main, *main.trailing)):
+            self.leftovers.ifs.clear()
+        words = unknown_words(plainly, clauses)
+        if words:
+            state.glossed = is_glossed(clauses)
+            take_gap(state, sentence, words, sentence.place)
+            state.cut_off = [(math.node.span.place, _AS_WRITTEN) for math in among_unknown_words(plainly)]
+        elif _SAID_AFTERWARDS.search(plainly.outline) and not any(clause.cue in CLAIMING for clause in clauses):
+            qualify_paragraph(state, f"line {sentence.place.line} may say afterwards what it assumes")
+        if plainly.maths:
+            _Sentence(self, plainly, clauses, supposed, stating, for_example=bool(example)).run()
+        if words:
+            describe_new(state, sentence)
+        state.gap, state.glossed, state.cut_off = "", False, []
 
 
 def _is_new_point(state: State, item: Item) -> bool:
@@ -78,13 +100,20 @@ def _is_new_point(state: State, item: Item) -> bool:
 
 class _Sentence:
     def __init__(
-        self, outer: Interpreter, sentence: Sentence, clauses: list[Clause], supposed: bool, stating: bool
+        self,
+        outer: Interpreter,
+        sentence: Sentence,
+        clauses: list[Clause],
+        supposed: bool,
+        stating: bool,
+        *,
+        for_example: bool,
     ) -> None:
         self.outer, self.state, self.clauses = outer, outer.state, clauses
         self.supposed, self.stating = supposed, stating
-        self.blocks = Qualifiers(outer.leftovers, sentence, stating=stating)
+        self.blocks = Qualifiers(outer.leftovers, sentence, stating=stating, for_example=for_example)
         self.doubt = ""
-        self.refers = bool(re.search(r"[a-z] (holds|hold|is true)\b", sentence.outline))  # to a statement not written
+        self.standing = "throughout" in sentence.outline
         self.zeroing = any(SETTING_TO_ZERO.search(hint) for hint in self.state.hints)
 
     def run(self) -> None:
@@ -99,33 +128,17 @@ class _Sentence:
                 break
             if clause.cue in QUALIFYING:
                 waiting.append(clause)
-            elif clause.cue == "assume" and self.refers and _only_names(clause):
-                self._blur(clause.items[0].node.span.place.line)
             elif clause.has_math:
                 self._main(clause, waiting, self.clauses[at + 1 :])
                 waiting = []
-            elif clause.cue in ("assume", "let") and self._is_last_main(at):
-                self._assumed_in_words(clause)
         for clause, items in wheres.items():
             Introducer(self.state, "assume", ranges_after(clause, self.clauses), self.supposed).take(items)
         self._enter(waiting)
         self.blocks.close_to(0, last=True)
 
-    def _is_last_main(self, at: int) -> bool:
-        return all(clause.cue in QUALIFYING and clause.cue != "exists" for clause in self.clauses[at + 1 :])
-
     def _mood(self, at: int) -> Cue:
         cues = [clause.cue for clause in self.clauses[: at + 1] if clause.cue not in QUALIFYING]
         return cues[-1] if cues else "none"
-
-    def _assumed_in_words(self, clause: Clause) -> None:
-        words = [atom for atom in clause.atoms if isinstance(atom, Word)]
-        texts = {word.text for word in words}
-        if words and (clause.stray_words or self.refers) and (clause.cue == "assume" or "be" in texts):
-            self._blur(words[0].place.line)
-
-    def _blur(self, line: int) -> None:
-        self.state.block.vague = f"the assumption on line {line} is in words that were not understood"
 
     def _main(self, clause: Clause, leading: list[Clause], rest: Sequence[Clause]) -> None:
         state = self.state
@@ -151,7 +164,7 @@ class _Sentence:
 
     def _assert(self, clause: Clause) -> None:
         outer = self.outer
-        doubt = self.doubt or ("it may be part of what the text wants" if outer.wanting else "")
+        doubt = self.doubt or (WANTED if outer.wanting else "")
         asserter = Asserter(self.state, clause.cue, doubt, outer.before)
         asserter.zeroing = self.zeroing
         if clause.items and not isinstance(clause.items[0].joiner, Mark) and clause.cue != "none":
@@ -175,7 +188,7 @@ class _Sentence:
             alone = len(group) == len(first.math.links) == 1 and clause.cue != "goal"
             if silent or (alone and is_formula(state, first.node)):
                 Asserter(state, "none").take(group)
-            elif not self.stating and len(first.math.links) > 2 and (first.embedded or first.math.denied):
+            elif not self.stating and len(first.math.links) > 2 and first.embedded:
                 Asserter(state, "none", "it may be a goal").take(group)  # a calculation, rather than what is asked
             else:
                 self._goal(first.node, [], group)
@@ -219,13 +232,26 @@ class _Sentence:
         points = [item for one in qualifiers if one.cue == "for" and mode == "let" for item in one.items]
         Introducer(state, "let").take([item for item in points if _is_new_point(state, item)])
         introducer.new |= self.blocks.introduced
+        state.supposing = self._supposes(clause)
         introducer.take(items)
+        state.supposing = False
         for item in items:
             if len(item.math.links) > 1 and item.math.links[0].relation in ("=", ":=") and mode == "let":
                 for link in item.math.links[1:]:
                     if link.relation not in (r"\sim", r"\in") and not item.condition and not qualifiers:
                         claim(state, link.node, "it is part of a definition", link)
         self._enter([one for one in trailing if one.cue in ("since", "using")])
+
+    def _supposes(self, clause: Clause) -> bool:
+        """Not so a theorem, a setting, a context, or the "let" that brings in a letter: their hypotheses stand."""
+        state = self.state
+        own = clause.items[0].node.span.place.path in state.own_paths if clause.items else False
+        if self.stating or self.standing or not own or any(block.name == "setting" for block in state.blocks.stack):
+            return False
+        letters = [
+            name for item in clause.items if not item.condition for name in subjects(item.node) or names(item.node)
+        ]
+        return clause.cue in ("assume", "choose") or any(map(state.is_declared, letters))
 
     def _existence(self, leading: list[Clause], clauses: list[Clause], mood: Cue) -> None:
         state, first = self.state, clauses[0]
@@ -279,4 +305,4 @@ class _Sentence:
             elif clause.cue in ("if", "otherwise", "setting", *RANGING):
                 self.blocks.suppose(clause)
                 if "solv" in " ".join(self.state.hints).lower():
-                    self.doubt = "it is an equation being solved"
+                    self.doubt = SOLVED

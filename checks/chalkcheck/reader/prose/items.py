@@ -171,8 +171,6 @@ class Item:
 
     def properties(self) -> list[Node]:
         """What its adjectives state."""
-        if self.math.denied and not self.description.noun:
-            return []
         adjectives = [word for word in self.description.adjectives if not (word == "i.i.d." and self._draw)]
         stated = [node for word in adjectives for node in self._adjective(word)]
         return stated + [node for key in self.description.arguments for node in self._argument(key)]

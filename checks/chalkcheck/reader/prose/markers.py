@@ -10,7 +10,9 @@ from typing import Literal
 from ..document import Boundary, Heading, Text
 from .sentences import Passage, Sentence, Word
 
-Kind = Literal["section", "problem", "statement", "proof", "qed", "case", "base", "induction", "item", "aside", "end"]
+Kind = Literal[
+    "section", "problem", "statement", "proof", "qed", "case", "base", "induction", "item", "bullet", "aside", "end"
+]
 
 _STATEMENTS = "theorem|lemma|proposition|corollary|claim|fact"
 _PROBLEMS = "problem|exercise|question|task|problema|aufgabe|exercice|ejercicio"
@@ -45,6 +47,13 @@ _LETTERED_PROBLEM = re.compile(r"[A-Z]\.\d{1,2}\.?\s")
 _TYPED_HEADING = re.compile(r"(\d{1,2}(?:\.\d{1,2}){0,2}) +[A-Z][^.\n]{2,80}(?<![:,])")
 
 CONTRADICTION = re.compile(r"\b(?:contradicts?|contradicting|contradiction|absurd|impossible)\b")
+CONTRADICTION_REACHED = re.compile(
+    r"(?:^|[,;:] |(?<=@ ))(?:(?:and|but|so|hence|thus) )?(?:"
+    r"(?:(?:which|this|that) (?:is|gives) |(?:we )?(?:get|have|reach|obtain|giving) )?(?:clearly )?"
+    r"(?:(?:a )?contradiction(?: with| to)?|absurd|impossible)|"
+    r"(?:(?:which|this|that) contradicts|contradicting)(?: (?:the|our) (?:assumption|hypothesis|fact))?(?: that)?"
+    r")(?= @|$| [,;]| since| because)"
+)
 FOR_CONTRADICTION = re.compile(
     r"(?:, )?\b(?:(?:for|towards?|by way of|seeking|by|aiming for) (?:the sake of )?(?:a )?contradiction|"
     r"(?:to|on) the contrary)(?: ,)?"
@@ -133,7 +142,8 @@ def _heading(heading: Heading) -> Iterator[Marker]:
         title = re.search(r"\(([^()]*)\)", words) if found[0].title else None
         yield Marker(found[0].kind, heading.level, found[0].name, title[1] if title else "")
     elif not re.match(r"step \w+|solutions?$", words, re.IGNORECASE):
-        name = "setting" if _SETTING.search(words) and not re.search(_PROBLEMS, words, re.IGNORECASE) else ""
+        is_problem = re.search(rf"\b(?:{_PROBLEMS})\b|^\W*q\W*\d", words, re.IGNORECASE)
+        name = "problem" if is_problem else "setting" if _SETTING.search(words) else ""
         yield Marker("section", heading.level, name, words, number[1] if number else "")
 
 
@@ -141,8 +151,7 @@ def _boundary(boundary: Boundary) -> Iterator[Marker]:
     name, title = boundary.name.rstrip("*"), _plain(boundary.text)
     if boundary.kind == "item":
         found = _lead(title.lower(), anywhere=False)
-        if found or title:
-            yield found[0] if found else Marker("item", boundary.depth)
+        yield found[0] if found else Marker("item" if title else "bullet", boundary.depth)
     elif re.fullmatch(_PROBLEMS, name):
         if boundary.kind == "begin":
             number = _NUMBERED.match(title)

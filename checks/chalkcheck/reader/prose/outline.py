@@ -14,13 +14,15 @@ from .blocks import Block
 from .claims import contradiction, reach_goal
 from .clauses import clauses_of
 from .context_parts import ContextParts
+from .harmless import is_topic
 from .induction import assume_goal, base_assumption, doubt_new_families, inherit_range, omits_its_start, size_of
 from .interpreting import Interpreter
-from .markers import CONTRADICTION, FOR_CONTRADICTION, Marker, Unit, marked, without
+from .markers import CONTRADICTION, CONTRADICTION_REACHED, FOR_CONTRADICTION, Marker, Unit, marked, without
 from .qualifiers import Leftovers
 from .sentences import Sentence, Word, passages
+from .softening import disown_paragraph, hypotheses_on, letters_of, soften, take_gap
 from .state import State, letter_of
-from .suppositions import deny_goal, drop_assumptions, end_arbitrary, end_suppositions, swap_roles
+from .suppositions import deny_goal, end_arbitrary, end_suppositions
 from .vocabulary import Cue
 
 _SUPPOSING = re.compile(r"(?:\w+ ,? ?){0,3}?(?:suppose|assume)\b")
@@ -29,15 +31,20 @@ _SPELT_OUT = re.compile(r"(?:not|otherwise|the contrary) [,:;] (?:so that|i\.e\.
 _ANOTHER_CASE = re.compile(
     r"(?:now|next|conversely|instead|finally|second|on the other hand)\b|(?:suppose|assume) (?:now|instead|next)\b"
 )
-_BEYOND_THE_CASE = re.compile(r"(?:\w+ ,? ?){0,2}?(?:in |for )?the (?:general|other|remaining|opposite) cases?\b")
 _ALL_CASES = re.compile(
-    r"(?:\w+ ,? ?){0,2}?(?:in (?:both|all|either|each|every|any) (?:\w+ )?cases?|either way|combining|overall|"
-    r"altogether|by induction|by the principle)\b"
+    r"(?:\w+ ,? ?){0,2}?(?:combining(?! \w+ (?:\w+ )?cases)|overall|altogether|(?P<words>"
+    r"(?:in|combining) (?:both|all|the|these) (?:two |three )?cases|in (?:either|each|every|any) case|either way|"
+    r"by induction(?! on|$)|by the principle of (?:mathematical )?induction))\b"
 )
 _CONCLUDING = re.compile(r"(?:therefore|hence|thus|so|in conclusion|we conclude|this (?:shows|proves))\b")
 _ARBITRARY = re.compile(r"(?:since|as|because) @ (?:(?:,|and|, and) @ )*(?:was|is|were|are) arbitrary(?: ,)?")
+_CHOOSING = re.compile(r"(?:\w+ ,? ?){0,2}?(?:let|take|set|put|choose|pick|consider) @")
+_ADDITIONAL = re.compile(r"\b(?:also|further|furthermore|moreover|addition|additionally)\b")
+_SEEKING = re.compile(
+    r"we (?:will |shall |now )?(?:(?:derive|reach|obtain|get|seek) a contradiction|"
+    r"show (?:that )?this (?:is impossible|leads to a contradiction))"
+)
 _CASES = ("case", "induction")
-_CONDITION_IN_A_HEADING = re.compile(r"\b(?:case|when|if|for|assuming)\b.*(?:[<>=≤≥]|\\(?:[lg]eq?|in|neq?)\b)", re.I)
 _LOOK_AHEAD = 200  # sentences
 
 
@@ -52,7 +59,9 @@ def read(document: Document, context: Sequence[Document] = ()) -> Derivation:
     outline.floor = len(state.blocks.stack)
     outline.take(units)
     outline.close_to(1)
-    return Derivation(document, state.steps, state.symbols(), state.assumptions, state.demands, state.faults)
+    return Derivation(
+        document, state.steps, state.scope.symbols, state.assumptions, state.demands, state.faults, state.gaps
+    )
 
 
 def _units(document: Document) -> list[Unit]:
@@ -68,6 +77,8 @@ class _Outline:
         self.context = ContextParts()
         self.mood: Cue = "none"  # of the next sentence
         self.at_base = False  # the next sentence follows "Base case"
+        self.after_display = False  # a blank line after one ends no paragraph
+        self.in_rival = False  # the last supposition took the place of another, so that it is a case
         self.spoken = ""  # the last sentence, if it was all words: it may give the reason for the next
         self.inductions: list[tuple[int, str]] = []  # the sentences that announce one, after how many steps
 
@@ -88,7 +99,7 @@ class _Outline:
         except Exception as error:
             self.state.faults.append(internal_error(error))
             del self.blocks.stack[depth:]
-            self.blocks.top.vague = "an earlier sentence was not read"
+            take_gap(self.state, sentence, "a sentence", sentence.place)
             cause = f"an internal error ({type(error).__name__}) stopped the reading of its sentence"
             for math in sentence.maths[:1]:
                 self.state.fail(math.node, Unread(cause, math.node.span))
@@ -129,10 +140,15 @@ class _Outline:
             state.block.presumed += [
                 fact.term for fact in hypotheses if fact.term.variables.isdisjoint(block.variables)
             ]
-        self.interpreter.before = self.leftovers.last_if = None
+        self.interpreter.before = None
+        self.leftovers.ifs.clear()
 
     def _marker(self, marker: Marker, ahead: Sequence[Unit]) -> None:
+        if marker.kind == "bullet":
+            end_suppositions(self.state, "another item of the list has begun")
+            return
         self.mood, self.spoken, self.interpreter.wanting = "none", "", False
+        self.state.paragraph = len(self.state.steps)
         match marker.kind:
             case "section" | "problem":
                 self._section(marker)
@@ -171,8 +187,10 @@ class _Outline:
         outer = self._find(lambda block: block.kind == "section" and block.level < marker.level)
         self.close_to(self.floor if outer is None else outer + 1)
         self.blocks.open("section", level=marker.level, name=marker.name * (marker.name == "setting"))
-        if _CONDITION_IN_A_HEADING.search(marker.title):
-            self.blocks.top.vague = "its heading has a condition that was not read"
+        if marker.kind == "problem" or marker.name == "problem":
+            self.blocks.top.unclear = ""
+        elif not is_topic(marker.title):
+            self.blocks.top.unclear = f"its heading “{marker.title}” was not understood"
         self.take(self.context.enter(marker, self.state.scope))
 
     def _end_unenclosed(self, kinds: Sequence[str]) -> None:
@@ -231,8 +249,14 @@ class _Outline:
             self.inductions.append((len(self.state.steps), "by induction"))
 
     def _sentence(self, sentence: Sentence, ahead: Sequence[Unit]) -> None:
-        state, outline = self.state, sentence.outline
+        state, outline, unchanged = self.state, sentence.outline, sentence
         self._end_before(sentence, ahead)
+        if sentence.opens_paragraph and not self.after_display:
+            state.paragraph = len(state.steps)
+        self.after_display = bool(sentence.maths) and sentence.maths[-1].display
+        seeking = self.blocks.top.kind == "contradiction" and _SEEKING.fullmatch(outline)
+        if seeking or state.notation.settle(sentence):
+            return
         state.hints = tuple(filter(None, (sentence.prose, self.spoken)))
         self.spoken = "" if any(math.links for math in sentence.maths) else sentence.prose
         if "induction" in outline:
@@ -241,10 +265,8 @@ class _Outline:
         if found := _ARBITRARY.search(outline):
             self.leftovers.settle()
             sentence = end_arbitrary(state, sentence, found)
-        sentence = drop_assumptions(state, sentence)
-        swap_roles(state, sentence)
-        if _BEYOND_THE_CASE.match(outline):
-            end_suppositions(state)
+        if found := _ALL_CASES.match(sentence.outline):
+            sentence = without(sentence, *found.span("words")) if found["words"] else sentence
         announced = FOR_CONTRADICTION.search(sentence.outline)
         if announced:
             sentence = without(sentence, *announced.span())
@@ -253,25 +275,50 @@ class _Outline:
             self.interpreter.take(parts[0], "assume", supposed=True)
             sentence = parts[1]
         elif self.at_base and omits_its_start(sentence):
-            state.block.vague = "its base case does not say where the induction starts"
+            state.block.unclear = "its base case does not say where the induction starts"
         self.at_base = False
         if supposing and not announced and self._awaits_hypothesis() and _first_marker(ahead, ("item",)) != "base":
             self._take_hypothesis(sentence)
             return
         if supposing and self.mood == "none" and (announced or _SUPPOSING_NOT.match(outline) or _contradicted(ahead)):
             if not (sentence.maths or announced):  # "the opposite" may be that of the last supposition
-                end_suppositions(state)
+                end_suppositions(state, f"line {sentence.place.line} supposes the opposite")
             self.blocks.open("contradiction")
             if not sentence.maths:
                 deny_goal(state, sentence)
                 return
             if spelt_out := _SPELT_OUT.search(sentence.outline):
                 sentence = without(sentence, *spelt_out.span())
-        elif supposing and _ANOTHER_CASE.match(outline) and not re.search(r"\b(also|further|addition\w*)\b", outline):
-            end_suppositions(state)
-        self._interpret(sentence)
-        if CONTRADICTION.search(sentence.outline):
+        else:
+            self._end_rivals(sentence, supposing=bool(supposing))
+        state.seeks_contradiction = bool(CONTRADICTION.search(sentence.outline))
+        under = any(block.kind in ("contradiction", "case") for block in self.blocks.stack) or " if " in f" {outline}"
+        reached = CONTRADICTION_REACHED.search(sentence.outline) if under else None
+        if announced and not supposing and not (ahead and _supposes(ahead[0])):
+            take_gap(state, sentence, announced[0].strip(", "), unchanged.place)
+            state.block.absurd = True
+        elif state.seeks_contradiction and not under:
+            disown_paragraph(state)
+        self._interpret(without(sentence, *reached.span()) if reached else sentence)
+        if reached or (state.seeks_contradiction and (sentence.maths or re.search(r"contradict(s|ing)", outline))):
             self._contradict(sentence)
+
+    def _end_rivals(self, sentence: Sentence, *, supposing: bool) -> None:
+        state, outline = self.state, sentence.outline
+        reason = f"line {sentence.place.line} may start another case" if sentence.atoms else ""
+        if outline.startswith("conversely"):
+            block = next(one for one in reversed(self.blocks.stack) if one.kind != "item")
+            given = set(self.blocks.stack[self.blocks.stack.index(block) - 1].facts) if block.kind == "proof" else set()
+            soften(state, [one for one in hypotheses_on(state, letters_of(sentence)) if one not in given], reason)
+            state.block.described |= {
+                entry.value.term: reason
+                for name in letters_of(sentence)
+                for entry in state.scope.lookup(name)
+                if not entry.value.term.variables
+            }
+        if (supposing or _CHOOSING.match(outline)) and not _ADDITIONAL.search(outline):
+            about = None if _ANOTHER_CASE.match(outline) else state.variables_named(letters_of(sentence))
+            self.in_rival |= end_suppositions(state, reason, about)
 
     def _announced(self) -> list[str]:
         """The inductions of the innermost proof or section."""
@@ -326,11 +373,17 @@ class _Outline:
             by_induction = self.blocks.stack[depth].kind == "induction" and "hypothesis" in outline
             if (_ALL_CASES.match(outline) and not by_induction and not _case_follows(ahead)) or concludes:
                 self.close_to(depth)
+        elif (found := _ALL_CASES.match(outline)) and found["words"] or (self.in_rival and sentence.opens_paragraph):
+            end_suppositions(self.state, f"line {sentence.place.line} may leave the case behind")
+            self.in_rival = False
         elif block.kind == "contradiction" and _CONCLUDING.match(outline):
             last = [step for step in self.state.steps[block.first_step :][-1:] if step.readings]
             claim = last[0].readings[0].term if last else None
-            if claim and not claim.variables and claim.op not in ("exists", "forall"):  # such as 1 < 0
-                self._close()
+            still_sought = CONTRADICTION.search(outline) or _contradicted(ahead)
+            if claim and not (claim.variables or still_sought) and claim.op not in ("exists", "forall"):
+                self._close()  # the last step may have been absurd, as 1 < 0 is
+                if any(side.op != "num" for side in claim.args):
+                    self.blocks.top.unclear = "it is not plain whether the supposition has ended"
         elif block.kind == "statement" and block.goals and not block.name and sentence.opens_paragraph:
             goes_on = outline.startswith(("@", "where", "moreover"))
             if not goes_on and not _proof_follows(ahead):
@@ -348,8 +401,12 @@ class _Outline:
                 self.close_to(depth)
 
 
+def _supposes(unit: Unit) -> bool:
+    return isinstance(unit, Sentence) and _SUPPOSING.match(unit.outline) is not None
+
+
 def _first_marker(ahead: Sequence[Unit], passing: Sequence[str]) -> str:
-    return next((unit.kind for unit in ahead if isinstance(unit, Marker) and unit.kind not in passing), "")
+    return next((unit.kind for unit in ahead if isinstance(unit, Marker) and unit.kind not in (*passing, "bullet")), "")
 
 
 def _proof_follows(ahead: Sequence[Unit]) -> bool:
@@ -364,7 +421,7 @@ def _contradicted(ahead: Sequence[Unit]) -> bool:
     """Whether a contradiction comes before anything else is supposed."""
     for unit in ahead:
         if isinstance(unit, Marker):
-            if unit.kind not in ("item", "case"):
+            if unit.kind not in ("item", "case", "bullet"):
                 return False
         elif FOR_CONTRADICTION.search(unit.outline) or _SUPPOSING.match(unit.outline):
             return False

@@ -17,7 +17,6 @@ from .vocabulary import (
     NOUNS,
     PADDING,
     POSSESSIONS,
-    SELECTORS,
     SUCH_THAT,
     VERBS,
     phrase_at,
@@ -31,15 +30,9 @@ def items_of(atoms: Sequence[Atom]) -> tuple[list[Item], list[str]]:
     """The items, and the unknown words that belong to none."""
     scanner = _Scanner(atoms)
     scanner.run()
-    items = _shared(scanner.items)
-    missed = [*scanner.ahead.unknown, *(word for item in items for word in item.description.unknown)]
-    if selector := next((word for word in missed if word.lower() in SELECTORS), ""):
-        for described in (item.description for item in items):
-            if selector == "respectively" or not described.noun:
-                described.unknown += [selector] * (bool(described) and selector not in described.unknown)
-                described.adjectives.clear()
-                described.arguments = {key: node for key, node in described.arguments.items() if key == "shape"}
-    return items, scanner.ahead.unknown
+    left_over = scanner.ahead  # no formula came for these words to describe
+    stray = [*left_over.unknown, *left_over.adjectives, *filter(None, [left_over.noun])]
+    return _shared(scanner.items), stray
 
 
 class _Scanner:
@@ -237,6 +230,8 @@ class _Scanner:
     def _is_filler(self, word: str, described: Description) -> bool:
         if word == "some":
             return [self._text(self.at + 1), self._text(self.at + 2) in VERBS] != ["@", True]
+        if word in ("its", "their", "first", "next") and described.verb:  # these pick one out
+            return False
         if word == "given":
             return self.at > 0 and self._text(self.at - 1) in ("a", "any", "the", "be", "is", "are")
         return word in FILLERS and not (word == "that" and (described.noun or described.unknown))

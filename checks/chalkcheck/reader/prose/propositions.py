@@ -21,7 +21,7 @@ def joined(items: Sequence[Item]) -> Node | None:
     if not items:
         return None
     for item in items:
-        if item.embedded or item.math.denied or (item.description.unknown and (item.is_lone or item.description.verb)):
+        if item.embedded or (item.description.unknown and (item.is_lone or item.description.verb)):
             raise Unread("the words around it were not understood", item.node.span)
     for loosest in ("iff", "implies", "implied", "or"):
         for at, item in enumerate(items[1:], 1):

@@ -15,12 +15,13 @@ from .items import Item
 from .propositions import is_condition
 from .sentences import Sentence, Word
 from .state import State
+from .suppositions import end_rivals
 
 
 @dataclass
 class Leftovers:
     state: State
-    last_if: Term | None = None  # what "otherwise" denies
+    ifs: list[Term | None] = field(default_factory=list)  # of the last sentences: what "otherwise" denies
     presumed: list[Term] = field(default_factory=list)  # from the last "if"
     ranging: Block | None = None  # a "for all" that the next sentence may go on with
 
@@ -37,8 +38,24 @@ class Leftovers:
         state.blocks.linger(*state.blocks.close(), skipped=block.name.split())
 
 
+def _is_pointwise(condition: Term) -> bool:
+    """ "If $X > 0$" is about each outcome, so its "otherwise" is no denial of the whole."""
+    return condition.op == "forall" and condition.args[0].op == "carrier" and condition.args[1].op == "lambda"
+
+
+def _denied(condition: Term) -> Term:
+    if not _is_pointwise(condition):
+        return op("not", condition)
+    outcomes, holds = condition.args
+    return condition.with_args((outcomes, holds.with_args((op("not", holds.args[0]),))))
+
+
+def block_is_plain(state: State) -> bool:
+    return all(block.kind != "contradiction" for block in state.blocks.stack)
+
+
 class Qualifiers:
-    def __init__(self, left: Leftovers, sentence: Sentence, *, stating: bool) -> None:
+    def __init__(self, left: Leftovers, sentence: Sentence, *, stating: bool, for_example: bool) -> None:
         self.left, self.state, self.stating = left, left.state, stating
         self.depth = len(self.state.blocks.stack)
         self.opened: list[Clause] = []  # the qualifier of each block that the sentence has opened
@@ -48,8 +65,8 @@ class Qualifiers:
             name for script in scripts for name in names(script) if name.islower() and len(name) == 1
         )
         self.first_word = next((atom for atom in sentence.atoms if isinstance(atom, Word)), None)
-        self.for_example = sentence.outline.startswith(("for example", "for instance", "e.g."))
-        if self.for_example:
+        self.for_example = for_example
+        if for_example:
             self.open(Clause("if"))
 
     def suppose(self, clause: Clause) -> None:
@@ -65,22 +82,35 @@ class Qualifiers:
             item.node.kind == "chain" and item.node.args[1].text in ORDERS and not item.noun for item in clause.items
         )
         if clause.cue == "otherwise":
-            if left.last_if and self.first_word:
-                denial = op("not", left.last_if)
-                Introducer(state, "assume", supposed=True).add(denial, "assumed", self.first_word.place)
-            block.vague = "" if left.last_if else "it is not plain what “otherwise” refers to"
+            self._otherwise()
         elif clause.cue in RANGING and not is_condition(clause) and not (clause.cue == "for" and known and bounded):
             Introducer(state, "bind", indices=self.indices).take(
                 [item for item in clause.items if not self.is_index(item)]
             )
         else:
-            Introducer(state, "assume", clause.trailing, supposed=True, indices=self.indices).take(clause.items)
-        described = clause.cue == "for" and any(item.is_lone and item.qualified for item in clause.items)
-        if clause.cue != "otherwise" and (clause.stray_words or described or not clause.has_math):
-            block.vague = "it has a condition in words that were not understood"
+            passing = block_is_plain(state)
+            Introducer(state, "assume", clause.trailing, supposed=True, passing=passing, indices=self.indices).take(
+                clause.items
+            )
+            end_rivals(state, state.blocks.own_facts())
         if clause.cue == "if":
             stated = [fact.term for fact in state.blocks.own_facts() if fact.supposed]
-            left.last_if = conjunction(stated) if stated and not block.vague and not block.variables else None
+            plain = stated and not (state.gap or block.variables or (stated[1:] and any(map(_is_pointwise, stated))))
+            left.ifs.append(conjunction(stated) if plain else None)
+
+    def _otherwise(self) -> None:
+        """It denies the last "if", and is likely to deny those just before it too."""
+        state, ifs = self.state, self.left.ifs
+        if not (ifs and ifs[-1] and self.first_word) or None in ifs:
+            state.block.unclear = state.block.unclear or "it is not plain what “otherwise” refers to"
+            state.block.absurd = True
+        if ifs and ifs[-1] and self.first_word:
+            place = self.first_word.place
+            Introducer(state, "assume", supposed=True).add(_denied(ifs[-1]), "assumed", place)
+            state.block.pointwise = _is_pointwise(ifs[-1])
+            state.block.presumed = [term for term in state.block.presumed if term not in ifs]
+            state.guess((_denied(earlier) for earlier in ifs[:-1] if earlier), place)
+        ifs.clear()
 
     def is_index(self, item: Item) -> bool:
         """A bare "for all $i$" leaves the range to the family that `i` indexes."""
@@ -107,7 +137,7 @@ class Qualifiers:
                 and not self.opened
                 and clause.cue in RANGING
                 and block.variables
-                and not (hides or around.goals and self.stating or block.vague or left.ranging)
+                and not (hides or around.goals and self.stating or state.gap or left.ranging)
             ):
                 left.ranging = block
                 return

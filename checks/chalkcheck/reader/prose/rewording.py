@@ -12,7 +12,16 @@ from .sentences import Atom, Math, Sentence, Word, text_of
 from .templates import filled
 from .vocabulary import COMPARISONS, phrase_at
 
-_REMARKS = ("with equality", "and equality", "where equality", "since otherwise", "because otherwise", "as otherwise")
+_REMARKS = (
+    "( otherwise",
+    "or else",
+    "with equality",
+    "and equality",
+    "where equality",
+    "since otherwise",
+    "because otherwise",
+    "as otherwise",
+)
 _PIECE = r"(?:@|\d+)(?: ,)? (?:if|when|for) @"
 _AND = r" (?:[,;↵] )*(?:and )?"
 _PIECEWISE = re.compile(

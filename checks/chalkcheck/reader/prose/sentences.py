@@ -14,8 +14,9 @@ from ..formula.patterns import ORDERS, is_subject, subject_side
 ROW = "↵"  # a word that stands between the rows of a display, and between displays
 _TOKEN = re.compile(
     r"\([^()]{1,200}\)|(?:[^\W\d_]\.){1,5}[^\W\d_]\b\.?|(?i:eqn?|ineq|cf|resp|thm|def|fig|sec|etc|vs)\.|\d+(?:\.\d+)+"
-    r"|\\[A-Za-z]+|\w+(?:['’\-–]\w+)*|[.!?;:,()∎□■=<>≤≥]"
+    r"|\\[A-Za-z]+|\w+(?:(?:['’\-–]|--)\w+)*|[^\s\-–—'’‘\"“”„«»`*_~{}\[\]]"
 )
+_RESPELLED = str.maketrans("’–@#⇒↵", "'-¤¤⟹¤")
 _BETWEEN_LINKS = frozenset((",", ".", ROW))
 
 
@@ -46,7 +47,6 @@ class Math:
     heard: int = 0  # how many of its links stood in an earlier sentence
     doubt: str = ""  # why the words around it do not plainly assert it
     chained: bool = False  # it was written as a chain, though its end links may have been left out
-    denied: bool = False  # those words may even say that it does not hold
 
     @property
     def node(self) -> Node:
@@ -76,6 +76,14 @@ class Sentence:
         return " ".join(text_of(atom) for atom in self.atoms)
 
     @property
+    def place(self) -> Place:
+        """Of its first word or formula."""
+        if not self.atoms:
+            return self.broken[0].text.place()
+        first = self.atoms[0]
+        return first.place if isinstance(first, Word) else (first.node if isinstance(first, Math) else first).span.place
+
+    @property
     def prose(self) -> str:
         return " ".join(atom.written for atom in self.atoms if isinstance(atom, Word) and atom.text != ROW)
 
@@ -85,6 +93,14 @@ Passage = Sentence | Heading | Boundary
 
 def text_of(atom: Atom) -> str:
     return atom.text if isinstance(atom, Word) else "@" if isinstance(atom, Math) else "⇒"
+
+
+def words_in(text: Text) -> list[Word]:
+    """Signs count as words, so that none is passed over. Those that stand for formulas in an outline are masked."""
+    return [
+        Word(found[0].lower().replace("--", "-").translate(_RESPELLED), text, *found.span())
+        for found in _TOKEN.finditer(text.value)
+    ]
 
 
 def passages(pieces: Iterable[Piece]) -> list[Passage]:
@@ -137,10 +153,9 @@ class _Builder:
         self.sentence.opens_paragraph = True
 
     def _prose(self, text: Text, *, in_formula: bool = False) -> None:
-        for found in _TOKEN.finditer(text.value):
-            word = Word(found[0].lower().replace("’", "'").replace("–", "-"), text, *found.span())
+        for word in words_in(text):
             if not in_formula:
-                self._break_before(word, text.value[max(found.start() - 2, 0) : found.start()])
+                self._break_before(word, text.value[max(word.start - 2, 0) : word.start])
             self._word(word)
             self.after_display = self.after_break = False
 

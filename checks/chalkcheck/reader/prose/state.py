@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from ...terms import Term
 from ..document import Place
 from ..formula import FormulaError, IllFormed, Node, Scope, names
-from ..statements import Demand, Fact, Step, Symbol
+from ..statements import Demand, Fact, Gap, Step
 from .blocks import ENDED, Block, Blocks
+from .notation import Notation
 
 
 @dataclass
@@ -25,7 +26,16 @@ class State:
     concluded: set[Term] = field(default_factory=set)  # those of them that follow a "so", and may hold only there
     ties: dict[Term, frozenset[str]] = field(default_factory=dict)  # the letters that a symbol was given in terms of
     adjectives: set[str] = field(default_factory=set)  # that something was assumed to be
-    own_norm: bool = False  # the text has said in words what the bars of a norm mean
+    notation: Notation = field(default_factory=Notation)
+    gaps: list[Gap] = field(default_factory=list)
+    gap: str = ""  # why this sentence was not understood
+    glossed: bool = False  # its unknown words only say what its subject stands for
+    supposing: bool = False  # what this clause states is a supposition or an example, and no standing hypothesis
+    seeks_contradiction: bool = False  # this sentence does
+    suppositions: dict[Fact, int] = field(default_factory=dict)  # each with the number of steps before it
+    introduced: list[Place] = field(default_factory=list)  # of the formulas that declare, define or assume
+    cut_off: list[tuple[Place, str]] = field(default_factory=list)  # this sentence's formulas among unknown words
+    paragraph: int = 0  # the number of steps before this one
     sentence: int = 0
     ranging: frozenset[str] = frozenset()  # the letters that a "for all" of this sentence names
     hints: tuple[str, ...] = ()
@@ -42,6 +52,10 @@ class State:
     @property
     def scope(self) -> Scope:
         return self.blocks.top.scope
+
+    @property
+    def titles(self) -> list[str]:
+        return [fact.title for fact in self.block.facts if fact.title[:1].isalpha()]
 
     def is_declared(self, name: str) -> bool:
         entries = self.scope.lookup(name)
@@ -64,17 +78,6 @@ class State:
         for entry in (entry for name in letters for entry in self.scope.lookup(name)):
             self.ties[entry.value.term] = self.ties.get(entry.value.term, to) | to
 
-    def describe(self, letters: Iterable[str], reason: str) -> None:
-        """The words say more of these symbols than was understood, wherever the symbols stand."""
-        letters = list(letters)
-        self.mention(letters, reason)
-        for variable in self.variables_named(letters):
-            self.doubt(variable, reason)
-
-    def doubt(self, variable: Term, reason: str) -> None:
-        if variable in self.scope.symbols:
-            self.scope.symbols[variable] = replace(self.scope.symbols[variable], doubt=reason)
-
     def mention(self, letters: Iterable[str], reason: str) -> None:
         """Where nothing declares these letters, they are not to be taken for arbitrary numbers."""
         for name in letters:
@@ -90,8 +93,8 @@ class State:
     def doubt_about(self, claim: Term) -> str:
         """Why a step that makes this claim cannot be accused, through any symbol that assumptions tie to it."""
         block = self.block
-        if block.vague or not block.doubted:
-            return block.vague
+        if not block.doubted:
+            return ""
         reached = set(claim.variables)
         rest = [fact.term.variables for fact in block.hypotheses]
         while near := [variables for variables in rest if not reached.isdisjoint(variables)]:
@@ -113,19 +116,12 @@ class State:
                 problem="ill-formed" if isinstance(error, IllFormed) else "unread",
                 message=str(error),
                 doubt=doubt,
+                unclear=self.block.unclear,
                 sentence=self.sentence,
             )
         )
         if doubt or not isinstance(error, IllFormed):
             self.suspect(names(node), f"it stands in a formula that was not read, on line {line or place.line}")
-
-    def symbols(self) -> dict[Term, Symbol]:
-        return {
-            variable: replace(symbol, doubt=symbol.doubt or self.mentioned.get(letter_of(variable), ""))
-            if symbol.origin != "declared"
-            else symbol
-            for variable, symbol in self.scope.symbols.items()
-        }
 
 
 def letter_of(variable: Term) -> str:

@@ -1,21 +1,16 @@
 """Sentences that start or end a supposition without stating it: "suppose not", "since $h$ was arbitrary"."""
 
 import re
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from ...terms import conjunction, op, subterms
-from ..formula import names, subjects
+from ...terms import Term, conjunction, op
+from ..formula import subjects
 from ..statements import Fact
-from .hypotheses import Introducer
 from .markers import without
 from .sentences import Math, Sentence, Word
+from .softening import soften
 from .state import State
-
-_DROPPING = re.compile(
-    r"\b(?:if we )?(?:drop(?:ping)?|remov(?:e|ing)|relax(?:ing)?|without|no longer|do not|don't)"
-    r"(?: (?!loss|any\b|further)\w+){0,2} (?:assum|hypothesis that|independence)[^,;:]*?(?= [,;:]| we | then |$)"
-)
-_SWAPPING = re.compile(r"\b(?:exchang|interchang|swapp?|switch|revers)\w* (?:the roles of )?@ and @")
 
 
 def end_arbitrary(state: State, sentence: Sentence, found: re.Match[str]) -> Sentence:
@@ -33,39 +28,26 @@ def end_arbitrary(state: State, sentence: Sentence, found: re.Match[str]) -> Sen
     return _after_cut(sentence, found)
 
 
-def end_suppositions(state: State) -> None:
-    """ "Now suppose" may start another case. What was supposed before is then only a guess."""
-    own = state.blocks.own_facts() if len(state.blocks.stack) > 1 else state.blocks.top.facts
-    last_claim = max((at for at, fact in enumerate(own) if fact.kind == "claimed"), default=0)
-    earlier = [fact for fact in own[:last_claim] if fact.kind == "assumed" and fact.place.path in state.own_paths]
-    earlier = [fact for fact in earlier if fact.place.line == earlier[-1].place.line and not fact.title]
-    _weaken(state, earlier)
+def end_suppositions(state: State, reason: str, about: Collection[Term] | None = None) -> bool:
+    """Those from which steps were drawn go soft, or just those about these variables. Whether there were any."""
+    ended = [fact for fact in _used(state) if about is None or not fact.term.variables.isdisjoint(about)]
+    soften(state, ended, reason)
+    return bool(ended)
 
 
-def drop_assumptions(state: State, sentence: Sentence) -> Sentence:
-    """ "Even without independence", "if we drop the assumption that $x$ is positive"."""
-    found = _DROPPING.search(sentence.outline)
-    if not found:
-        return sentence
-    letters = [name for math in _within(sentence, found) for name in names(math.node)]
-    variables = set(state.variables_named(letters))
-    assumed = [fact for fact in state.block.facts if fact.kind in ("assumed", "declared") and fact.term.op != "member"]
-    if "independen" in found[0]:
-        dropped = [fact for fact in assumed if any(part.op.startswith("independent") for part in subterms(fact.term))]
-    elif letters:
-        dropped = [fact for fact in assumed if variables & fact.term.variables]
-    else:
-        dropped = [fact for fact in assumed if fact.place.line == assumed[-1].place.line]
-    _weaken(state, dropped)
-    return _after_cut(sentence, found)
+def end_rivals(state: State, supposed: Sequence[Fact]) -> None:
+    """An "if" starts another case, or the converse, where it compares the same sides or supposes what was derived."""
+    for earlier in _used(state):
+        derived = [step.readings[0].term for step in state.steps[state.suppositions[earlier] :] if step.readings]
+        for fact in supposed:
+            same_sides = len(fact.term.args) == 2 and set(fact.term.args) == set(earlier.term.args)
+            if same_sides or fact.term in derived:
+                soften(state, [earlier], f"line {fact.place.line} may start another case")
 
 
-def swap_roles(state: State, sentence: Sentence) -> None:
-    """After "exchanging $x$ and $y$", what ties the two together may no longer hold."""
-    if found := _SWAPPING.search(sentence.outline):
-        pair = set(state.variables_named(name for math in _within(sentence, found) for name in names(math.node)))
-        stated = [fact for fact in state.block.facts if fact.kind in ("assumed", "declared")]
-        _weaken(state, [fact for fact in stated if len(pair & fact.term.variables) > 1])
+def _used(state: State) -> list[Fact]:
+    steps = len(state.steps)
+    return [fact for fact in state.block.hypotheses if state.suppositions.get(fact, steps) < steps]
 
 
 def _within(sentence: Sentence, found: re.Match[str]) -> list[Math]:
@@ -78,12 +60,6 @@ def _after_cut(sentence: Sentence, found: re.Match[str]) -> Sentence:
     return replace(rest, atoms=[atom for atom in rest.atoms if atom not in cut])
 
 
-def _weaken(state: State, facts: list[Fact]) -> None:
-    """From here on a step that needs one of these is conditional."""
-    state.blocks.withdraw(facts)
-    state.block.facts += [Fact(fact.term, "guessed", fact.place) for fact in facts]
-
-
 def deny_goal(state: State, sentence: Sentence) -> None:
     """ "Suppose not"."""
     goals = next((block.goals for block in reversed(state.blocks.stack) if block.goals), [])
@@ -91,6 +67,6 @@ def deny_goal(state: State, sentence: Sentence) -> None:
     denies = re.search(r"\b(not|otherwise|contrary|opposite|false|fails)\b", sentence.outline)
     if goals and denies and isinstance(first, Word) and not any(goal.hypotheses or goal.variables for goal in goals):
         denial = op("not", conjunction(goal.step.readings[0].term for goal in goals))
-        Introducer(state, "assume", supposed=True).add(denial, "assumed", first.place)
+        state.block.add(Fact(denial, "assumed", first.place, supposed=True))
     else:
-        state.blocks.top.vague = "what is supposed for a contradiction is in words that were not understood"
+        state.blocks.top.unclear = "what is supposed for a contradiction is in words that were not understood"

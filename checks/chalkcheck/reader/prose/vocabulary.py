@@ -47,12 +47,20 @@ _CUES: dict[Cue, str] = {
     "easy to see|easy to check|easily seen|we can obtain|we can get|we can easily obtain|we can derive|we derive|"
     "we calculate|we can compute|we can bound|we bound|we will have|we will get|we thus have|we therefore have|"
     "we end up with|we can rewrite|we rewrite|can be rewritten as|simplifies to|reduces to|says that|tells us|"
-    "shows that|is clear that|one checks|is given by|can be written as|can be expressed as",
+    "shows that|is clear that|one checks|is given by|can be written as|can be expressed as|"
+    "it is easy to see|it is easy to check|it is easy to show|it is easy to verify|it is easily seen|it is clear|"
+    "it is straightforward to check|it is straightforward to verify|it is immediate|it can be shown|we check|"
+    "we verify|one finds|one obtains|one sees|one verifies|one computes|one can check|one can see|one can verify|"
+    "we can check|we can verify|we may conclude|we infer|we learn|we reach|we are left with|we have shown|we got|"
+    "we can deduce|we can simplify|we can expand|we must have|we start from|we start with|we begin with|"
+    "erhalten wir|ergibt sich|folgt|obtenemos|se tiene|on obtient|on trouve",
     "so": "so|hence|thus|therefore|consequently|whence|this implies|which implies|this means|which means|this shows|"
     "which shows|this proves|have shown|in particular|finally|equivalently|that is ,|i.e.|in other words|"
-    "as a result|as a consequence|in conclusion|in summary|to sum up|also gilt|daher|somit|folglich|por lo tanto|donc",
-    "note": "note|notice|observe|recall|clearly|obviously|we know|moreover|furthermore|similarly|likewise|indeed|"
-    "on the other hand|on the one hand|in fact|es gilt|tenemos|on a",
+    "as a result|as a consequence|in conclusion|in summary|to sum up|also gilt|"
+    "daher|somit|folglich|damit|luego|ainsi|por lo tanto|donc",
+    "note": "note|we note|we observe|we notice|notice|observe|recall|clearly|obviously|we know|"
+    "moreover|furthermore|similarly|likewise|indeed|"
+    "on the other hand|on the one hand|conversely|in fact|es gilt|tenemos|on a",
     "each": "for all|for any|for every|for each|for arbitrary|für alle|für jedes|para todo|para cada|pour tout",
     "for": "for|für|para|pour",
     "if": "if|when|whenever|provided|as long as|as soon as|once|so long as|assuming|given that|in case|in the case|"
@@ -73,8 +81,6 @@ _CUES: dict[Cue, str] = {
     "putting everything together|putting this together",
 }
 CUES = table(_CUES)
-# Without one of these, a sentence that has no formula changes nothing.
-LEADING_WORDS = frozenset(phrase[0] for phrase, cue in CUES.items() if cue in ("let", "assume", "if", "otherwise"))
 
 ARROWS = table({
     "iff": "if and only if|if , and only if ,|iff|is equivalent to|exactly when|precisely when|just when",
@@ -195,15 +201,12 @@ POSSESSIONS = (
     "full row rank",
     "harmless",
 )
-# With one of these in a clause, its adjectives may not hold of every subject.
-SELECTORS = word_set("one some either neither nor none most respectively given")
 PADDING = table({True: "almost surely|a.s.|from now on|for now|as usual|for the moment|in what follows"})
 VERBS = frozenset(["be", "is", "are", "denote", "denotes"])
 FILLERS = word_set(
     "a an the any arbitrary fixed given two three that we us now also all both each every again further first next "
-    "still always throughout and then instead just simply some our its their it holds hold true parameter parameters "
-    "value values "
-    "drawn variable variables moreover additionally addition simplicity convenience for have by"
+    "throughout and then some our its their it holds hold true parameter parameters drawn variable variables moreover "
+    "additionally addition simplicity convenience for have by"
 )
 # "For" before these says what the sentence is about, and sets no condition.
 NO_CONDITION = word_set(
@@ -211,64 +214,8 @@ NO_CONDITION = word_set(
     "upper base inductive induction converse term step problem question now"
 )
 
-# A reason that holds of everything, so that "by" it a formula is plainly asserted.
-GENERAL_REASON = re.compile(
-    r"\b(jensen|markov|chebyshev|cauchy|schwarz|triangle|union bound|linearity|(chain|product|quotient|sum) rule|am-gm|"
-    r"bayes|total (probability|expectation|variance)|tower|binomial theorem|inclusion|algebra|computation|calculation|"
-    r"geometric (series|sum)|definition of)"
-)
-# Said of "the data" or of "them", with no formula, these may be assumptions.
-TRAITS = word_set(
-    "independent uncorrelated centred centered orthonormal orthogonal perpendicular normalised normalized standardised "
-    "standardized whitened symmetric disjoint exclusive invertible convex concave sorted identically i.i.d. fair "
-    "unbiased separable"
-)
 SETTING_TO_ZERO = re.compile(
     r"\b(set|setting|sets|equate|equating|put|putting)\b.{0,40}\b(derivatives?|gradients?|partials?|it|this|them)\b"
     r".{0,40}\b(to|equal)\b(?! (get|obtain|find))|first-order (optimality )?condition",
     re.IGNORECASE,
-)
-
-# Anywhere in a sentence, these keep it from plainly asserting, or assuming, its formulas.
-HEDGES = table({True: (
-    "with probability|with high probability|with prob|w.p.|w.h.p.|whp|in expectation|on average|in probability|"
-    "false|wrong|wrongly|incorrect|incorrectly|mistake|mistakenly|erroneously|tempting|naively|fails|fail|whether|"
-    "unless|except|until|sufficiently|large enough|small enough|for large|for small|approximately|roughly|"
-    "asymptotically|in the limit|"
-    "in general|necessarily|some authors|might assume|could assume|next section|modulo|eventually|up to|ignoring|"
-    "neglecting|?|conditioned on|conditional on|conditionally|"
-    "conditioning on|to first order|to second order|to leading order|dropping higher|dropping lower|omitting|rounding|"
-    "dropping constants|dropping the constant|dropping terms|discarding|truncating|integer division|boolean algebra|"
-    "in binary|find the error|spot the error|positive root|negative root|larger root|smaller root|positive solution|"
-    "after centering|after centring|after normalizing|after normalising|after rescaling|after sorting|"
-    "after reordering|after relabeling|after relabelling|after standardizing|after standardising|"
-    "relabeling|relabelling|taking the limit|taking limits|for a constant|for a suitable|for a certain|"
-    "for an appropriate|for a universal|a student"
-)})  # fmt: skip
-# The same, but only between the commas around a formula.
-DENIALS = word_set("not no never neither nor cannot can't don't doesn't isn't won't needn't nicht kein keine pas")
-GUARDS = word_set(
-    "would could might should only either example e.g. instance say subject constraint constraints system condition "
-    "conditions equality optimum optimal optimality stationary minimised minimized maximised maximized attained "
-    "minimum maximum minimiser minimizer maximiser maximizer critical achieved update updates wlog w.l.o.g. "
-    "generality event probability best equations"
-)
-# These give some symbol a value that the text does not write.
-TUNING = re.compile(
-    r"\b(optimi[sz](e|ing)|m(in|ax)imi[sz]ing|balancing|tuning|solve|solving|equating|setting [^@,]*to @)(?!\w)"
-)
-# A reason that borrows a property, unless the text has stated it with this word.
-PROPERTIES = {"convexity": "convex", "concavity": "concave", "symmetry": "symmetric", "monotonicity": "increasing"}
-# After a relation, any other word may use it as a noun: "$x = 1$ is a root", "$n > 9$ samples suffice".
-SEQUELS = word_set(
-    "and but so hence thus therefore then which by from since as because for where when whenever if iff with using due "
-    "too also again here always almost a.s. holds hold follows pointwise provided or while whereas that i.e. we it in "
-    "on "
-    "after via according thanks otherwise respectively implies this q.e.d. qed rhs lhs und y et für para pour"
-)
-# Before a lone relation these point to something that the text may have been told elsewhere.
-BORROWINGS = word_set(
-    "assumption assumptions hypothesis assumed given definition construction choice case must part hint problem "
-    "question recall know lecture lectures notes textbook smoothness lipschitz lipschitzness realizability "
-    "realisability taylor"
 )

@@ -1,0 +1,94 @@
+"""Notation that has rival meanings. Its usual one is firm only while nothing unread can have announced another."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+from ..formula import Node
+from .sentences import Sentence
+
+
+@dataclass(frozen=True)
+class _Rivalled:
+    need: str  # its usual meaning, as `needs` would say it
+    is_in: Callable[[Node], bool]  # whether a part of a formula is this notation
+    named: str  # how words speak of it
+    settled: str = r"(?!)"  # the sentence that gives it its usual meaning
+
+
+def _is_integer_part(node: Node) -> bool:
+    """Square brackets that group nothing, and follow no name: not `[a + b]`, nor `E[X]`."""
+    parts = [part for at, part in enumerate(node.args) if node.kind != "product" or not at or _is_number(node.args[0])]
+    return node.kind in ("chain", "sum", "product") and any(
+        part.is_("group", "[]") and part.args and part.args[0].kind not in ("sum", "list", "chain") for part in parts
+    ) and not any(sign.text in (r"\in", r"\subseteq", r"\subset") for sign in node.args)  # fmt: skip
+
+
+def _is_number(node: Node) -> bool:
+    return node.kind == "number"
+
+
+LOGARITHM = "logarithms are natural"
+_RIVALLED = (
+    _Rivalled(
+        LOGARITHM,
+        lambda node: node.is_("name", r"\log"),
+        r"\blog",
+        r"(?:(?:all )?log(?:arithm)?s are natural(?: logarithms)?|@ (?:is|denotes) the natural logarithm)",
+    ),
+    _Rivalled(
+        "the norm is Euclidean",
+        lambda node: node.is_("group", r"\|\|"),
+        r"\bnorms?\b",
+        r"(?:(?:all norms are|norms are|the norm is) euclidean|(?:let )?@ (?:is|be|denotes?) the euclidean norm)",
+    ),
+    _Rivalled(
+        "the inner product is the dot product",
+        lambda node: node.is_("group", r"\langle\rangle"),
+        r"\binner products?\b",
+        r"(?:the inner product is|(?:let )?@ (?:is|be|denotes?)) "
+        r"the (?:dot|(?:standard|usual|euclidean) inner) product",
+    ),
+    _Rivalled("square brackets only group", _is_integer_part, r"\bbrackets?\b"),
+    _Rivalled(r"$\pi$ is the circle's constant", lambda node: node.is_("symbol", r"\pi"), r"\bpi\b"),
+)
+
+
+@dataclass
+class Notation:
+    unsure: set[_Rivalled] = field(default_factory=set)
+    settled: set[_Rivalled] = field(default_factory=set)  # the text has said that it means the usual
+    missed_words: bool = False  # some sentence of the document was not understood
+
+    def settle(self, sentence: Sentence) -> bool:
+        """Take in "all logarithms are natural", if that is what the sentence says."""
+        for one in _RIVALLED:
+            shown = all(any(map(one.is_in, math.node.walk())) for math in sentence.maths)
+            if shown and re.fullmatch(rf"(?:(?:here|throughout)(?: ,)? )?{one.settled}", sentence.outline):
+                self.settled.add(one)
+                self.unsure.discard(one)
+                return True
+        return False
+
+    def unsettle(self, sentence: Sentence, *, everything: bool) -> None:
+        """After a sentence that was not understood."""
+        self.missed_words |= everything
+        shown = [part for math in sentence.maths if not math.links for part in math.node.walk()]
+        for one in _RIVALLED:
+            named = re.search(one.named, sentence.outline) or any(map(one.is_in, shown))
+            if named or (everything and one not in self.settled):
+                self.unsure.add(one)
+
+    def needs(self, node: Node, is_own: Callable[[str], bool]) -> list[str]:
+        """`is_own` tells the letters that the text has given a meaning itself."""
+        parts = [part for part in _without_subscripted(node) if not (part.kind == "symbol" and is_own(part.text))]
+        return [one.need for one in _RIVALLED if one in self.unsure and any(map(one.is_in, parts))]
+
+
+def _without_subscripted(node: Node) -> Iterator[Node]:
+    """Its parts, but for those whose subscript says which is meant: `\\log_2`, `\\|x\\|_1`."""
+    yield node
+    for part in (*node.args[0].args, *node.args[1:]) if node.kind == "sub" else node.args:
+        yield from _without_subscripted(part)
