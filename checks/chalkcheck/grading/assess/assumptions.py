@@ -97,9 +97,9 @@ def _can_be_met(fresh: frozenset[Term], standing: Sequence[Fact], given: Sequenc
 
 def assumed_in_words(problem: Problem, judgement: Judgement) -> Place | None:
     """An assumption in words that the reader did not understand, and the sheet does not use."""
-    doubts = [symbol.doubt for one, symbol in judgement.derivation.symbols.items() if one in problem.variables]
+    missed = [gap.words.lower() for gap in judgement.derivation.gaps if gap.variables & problem.variables]
     theirs = " ".join(words for words, _ in sentences(problem.text.pieces)).lower()
-    unknown = [words for doubt in doubts for words in re.findall("“(.+?)”", doubt.lower()) if words not in theirs]
+    unknown = [words for words in missed if words not in theirs]
     said = [(words.lower(), place) for words, place in sentences(judgement.derivation.document.pieces)]
     inducts = any("induct" in words for words, _ in said)
     for words, place in said:

@@ -135,7 +135,7 @@ def _check_problem(problem: Problem) -> Iterator[str]:
             yield f"Problem {problem.number}: the goal may need what the sheet does not say. {result.message}"
     if not problem.goals:
         yield f'Problem {problem.number} has no "Show that" with a formula, so no answer to it can be marked correct.'
-    doubts = (symbol.doubt for symbol in problem.derivation.symbols.values() if symbol.origin == "declared")
+    doubts = (f"“{gap.words}” was not understood" for gap in problem.derivation.gaps if gap.variables)
     for doubt in dict.fromkeys(filter(None, doubts)):
         yield f"Problem {problem.number}: {doubt}, so a false step may go to review instead of being marked flawed."
     if problem.points is None:

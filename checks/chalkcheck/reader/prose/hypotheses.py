@@ -308,11 +308,12 @@ class Introducer:
                 self.state.guess([term], place)
                 self.state.suspect(names(node), f"line {place.line} speaks of it as if it were random")
             else:
-                self.add(term, kind, place)
+                self.add(term, kind, place, guess=next(iter(meanings[0].presumptions), ""))
         self.state.guess(terms[:1] * (len(terms) > 1), place)
         self.state.block.presumed += terms[1:]
 
-    def add(self, term: Term, kind: Literal["declared", "assumed", "defined"], place: Place) -> None:
+    def add(self, term: Term, kind: Literal["declared", "assumed", "defined"], place: Place, guess: str = "") -> None:
+        """`guess` is what its reading takes for granted."""
         state = self.state
         if self.guessed:
             state.guess([term], place)
@@ -328,8 +329,8 @@ class Introducer:
         if not (self.antecedent or is_type(state, fact)):
             if state.supposing and not self.title and self.witness is None:
                 state.suppositions[fact] = len(state.steps)
-            if state.gap and not state.glossed:
-                state.block.soft[fact] = state.gap
+            if reason := guess or ("" if state.glossed else state.gap):
+                state.block.soft[fact] = reason
         if term.op in ("definite", "semidefinite"):  # most texts mean this too
             state.guess([op("symmetric", *term.args)], place)
         lasting = not self.supposed and self.witness is None and state.block.kind != "clause"

@@ -26,9 +26,9 @@ from .rewording import (
     without_remark,
 )
 from .sentences import Math, Sentence, Word
-from .softening import describe_new, qualify_paragraph, take_broken, take_gap
+from .softening import describe_new, qualify_paragraph, take_broken, take_gap, withhold
 from .state import State
-from .understanding import among_unknown_words, is_glossed, unknown_words
+from .understanding import among_unknown_words, is_glossed, unknown_labels, unknown_words
 from .vocabulary import SETTING_TO_ZERO, Cue
 from .where import ranges_after, take_where, without_glosses
 
@@ -82,6 +82,8 @@ class Interpreter:
             state.glossed = is_glossed(clauses)
             take_gap(state, sentence, words, sentence.place)
             state.cut_off = [(math.node.span.place, _AS_WRITTEN) for math in among_unknown_words(plainly)]
+        elif label := unknown_labels(plainly):
+            withhold(state, f"“{label}” on line {sentence.place.line} was not understood")
         elif _SAID_AFTERWARDS.search(plainly.outline) and not any(clause.cue in CLAIMING for clause in clauses):
             qualify_paragraph(state, f"line {sentence.place.line} may say afterwards what it assumes")
         if plainly.maths:

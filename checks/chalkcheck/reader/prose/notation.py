@@ -30,6 +30,7 @@ def _is_number(node: Node) -> bool:
     return node.kind == "number"
 
 
+_EXPLAINING = re.compile(r"\b(?:write|define|denote by) @|@(?= (?:to )?(?:denotes?|stands? for|means?) )")
 LOGARITHM = "logarithms are natural"
 _RIVALLED = (
     _Rivalled(
@@ -80,6 +81,13 @@ class Notation:
             named = re.search(one.named, sentence.outline) or any(map(one.is_in, shown))
             if named or (everything and one not in self.settled):
                 self.unsure.add(one)
+
+    @staticmethod
+    def explained(sentence: Sentence) -> list[Node]:
+        """Other signs that the sentence gives a meaning in words: "write $a * b$ for"."""
+        starts = (sentence.outline.count("@", 0, found.end()) - 1 for found in _EXPLAINING.finditer(sentence.outline))
+        nodes = [sentence.maths[at].node for at in starts if not sentence.maths[at].links]
+        return [node for node in nodes if not any(one.is_in(node) for one in _RIVALLED)]
 
     def needs(self, node: Node, is_own: Callable[[str], bool]) -> list[str]:
         """`is_own` tells the letters that the text has given a meaning itself."""

@@ -101,7 +101,7 @@ _OPERATIONS = _verbs(
     "expand simplify rearrange factor factorise factorize differentiate combine sum add subtract multiply divide "
     "square exponentiate collect group regroup gather cancel distribute rewrite compute calculate evaluate split "
     "separate isolate move pull bring clear reindex re-index telescope unroll transpose substitute plug insert apply "
-    "use invoke chain merge bound cross-multiply open unfold rationalise rationalize"
+    "use invoke chain merge bound cross-multiply open unfold flip rationalise rationalize"
 )
 _TAKEN = "(?:the |a )?(?:natural |partial |second )?" + _one_of(
     "expectations?|expected values?|logs?|logarithms?|derivatives?|gradients?|square roots?|transposes?|traces?|"
@@ -171,6 +171,12 @@ _ROWS = (
     ),
     (r"^(?:there are|we consider|we distinguish|we have|we split into|consider) (?:two |three )?cases (?:: )?$", ""),
     (rf"^{_PHRASE}{_WHOLE}{_PROVES}{_RESULT}$|^the rest is {_OBJECT}+$|^(?:you|we) may use {_OBJECT}+$", ""),
+    (  # a student's remark on the sheet takes back none of their own steps
+        r"^(?:i (?:think|believe|suspect) (?:that )?|maybe |perhaps )?(?:there is a typo in )?"
+        r"the (?:sheet|handout|problem statement|question) "
+        r"(?:(?:is missing|has|contains) a (?:sign|factor|typo|misprint|sign error) )?$",
+        "",
+    ),
     (r"\( think of @ as (?:an?|the) \w+ \) |(?<=# )(?:holds|is true) ", ""),
     (rf"(?<=# )(?:, )?(?:since|because|as) {_TRUISM}$", ""),
     (rf"{_START}(?:since |because |as )?{_TRUISM}(?=, |: |we |so |$)", "then"),

@@ -12,7 +12,7 @@ from dataclasses import replace
 
 from ...terms import op
 from ..document import Place
-from ..formula import names, subjects
+from ..formula import names, reserve, subjects
 from ..statements import Fact, Gap, Step
 from .sentences import Sentence, Word
 from .state import State
@@ -33,6 +33,8 @@ def take_gap(state: State, sentence: Sentence, words: str, place: Place) -> None
     state.bare.update(bare)
     state.gaps.append(Gap(place, words, frozenset(state.variables_named(letters))))
     state.notation.unsettle(sentence, everything=not in_context)
+    for node in state.notation.explained(sentence):
+        reserve(node, state.scope)
     soften(state, hypotheses_on(state, letters, in_context=in_context), reason)
     describe(state, letters, reason, in_context=in_context)
     if not in_context:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from ..formula import names, subjects
@@ -24,9 +24,22 @@ _PUNCTUATION = word_set(f", : ; {ROW}")
 def unknown_words(sentence: Sentence, clauses: Sequence[Clause]) -> str:
     """Some words of the sentence that were not understood, or nothing."""
     every = [one for main in clauses for one in (main, *main.trailing)]
-    notes = (note for math in sentence.maths for link in math.links for note in link.reasons if not is_reason(note))
+    notes = _unknown_notes(math for math in sentence.maths if not _has_braces(math))
     stray = (word for clause in every for word in _unknown_in(clause))
     return next(stray, "") or next(notes, "") or next(_misplaced(clauses), "")
+
+
+def unknown_labels(sentence: Sentence) -> str:
+    """The words under a brace name a part of the formula. They may say more of it, but take nothing back."""
+    return next(_unknown_notes(filter(_has_braces, sentence.maths)), "")
+
+
+def _unknown_notes(maths: Iterable[Math]) -> Iterator[str]:
+    return (note for math in maths for link in math.links for note in link.reasons if not is_reason(note))
+
+
+def _has_braces(math: Math) -> bool:
+    return "brace" in math.node.span.source
 
 
 def _unknown_in(clause: Clause) -> Iterator[str]:
