@@ -57,7 +57,11 @@ def take_broken(state: State, sentence: Sentence) -> None:
         place, source = formula.text.place(), formula.text.original()
         step = Step(place, place.line, source, "claim", (), "unread", formula.problem, sentence=state.sentence)
         state.steps.append(step)
-        state.suspect(re.findall(r"\\[A-Za-z]+|[A-Za-z]", source[:2000]), "it stands in a formula that was not read")
+        if formula.gap == "text":
+            take_gap(state, Sentence(), source[:40], place)
+        elif not formula.gap:
+            letters = re.findall(r"\\[A-Za-z]+|[A-Za-z]", source[:2000])
+            state.suspect(letters, "it stands in a formula that was not read")
     if found := _CONVERSE.search(sentence.outline):
         place = next(atom.place for atom in reversed(sentence.atoms) if isinstance(atom, Word))
         cause = "the converse is claimed in words: write “if and only if”"
