@@ -11,7 +11,7 @@ def verdicts(tmp_path, text, context):
 
 def test_a_local_part_holds_under_its_heading_alone(tmp_path):
     context = 'Let $x$ be real.\n\n# Under "positive case"\n\nLet $x > 0$.\n'
-    text = "# 1. The positive case\n\nThen $|x| = x$.\n\n# 2. The rest\n\nThen $|x| = x$.\n"
+    text = "# 1. The positive case\n\nThen $|x| = x$.\n\n# 2. Algebra\n\nThen $|x| = x$.\n"
     assert verdicts(tmp_path, text, context) == ["proved", "refuted"]
 
 

@@ -38,6 +38,10 @@ def second_sign(docket: Docket, grounds: Grounds, counterexample: Counterexample
         return None
     repair = find_repair(claim, counterexample, facts, symbols, lambda mended: mended.op != "implies")
     mended = f" {repair.advice}" if repair else ""
+    if docket.step.in_passing:
+        return Sign(repair.advice, repair) if repair and repair.is_small and repair.claim.op == claim.op else None
+    if repair and (claim.op, repair.claim.op) in (("lt", "le"), ("gt", "ge")):
+        return None  # the text may have set the case of equality aside
     if not any(part.op in ("var", "named") for part in subterms(claim)):
         return Sign(f"It has no symbols, so no assumption can make it true.{mended}", repair)
     if repair and repair.is_small and (repair.claim.op == claim.op or claim.op not in EQUATIONS):

@@ -78,7 +78,8 @@ class Step:
     doubt: str = ""  # why the step is unmarked
     unclear: str = ""  # the words around it that were not understood, so that it is never accused
     taken: bool = False  # the text states it, and does not draw it from what came before
-    disowned: bool = False  # the text only wants it, or supposes it for the sake of an arrow
+    disowned: bool = False  # the text may mean it to be false, or only an equation to solve
+    in_passing: bool = False  # it stands in a line of words that were not understood, and nothing asserts it
     caveats: tuple[str, ...] = ()  # what every reading takes for granted, as `needs` would say it
     sentence: int = 0  # counts through the text. Steps are listed as they are judged: a trailing "since" comes first.
 
@@ -110,3 +111,4 @@ class Derivation:
     demands: Sequence[Demand] = ()
     faults: Sequence[str] = ()  # internal errors, each of which cost a sentence
     gaps: Sequence[Gap] = ()
+    introduced: Sequence[Place] = ()  # of the formulas that declare, define or assume

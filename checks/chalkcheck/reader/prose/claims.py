@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from ...terms import FALSE, REAL, ZERO, op
 from ..document import Place
-from ..formula import FormulaError, Link, Mark, Meaning, Node, connect, names, read, spelled, subjects
+from ..formula import FormulaError, Link, Mark, Meaning, Node, Unread, connect, names, read, spelled, subjects
 from ..formula.patterns import ORDERS, is_subject
 from ..statements import Demand, Fact, Reading, Step
 from .blocks import Goal
@@ -17,15 +18,16 @@ from .dependence import constancies, has_derivative
 from .harmless import Plain, is_borrowed
 from .hypotheses import Introducer, is_formula
 from .items import Item
-from .notation import LOGARITHM
+from .notation import CONVENTION, LOGARITHM
 from .propositions import conjoined
-from .sentences import ROW, Math
+from .sentences import ROW, Math, Sentence
 from .softening import is_type
 from .state import State, letter_of
 from .vocabulary import Cue
 
 _TYPING = (r"\in", ":", r"\sim", r"\subseteq", r"\subset")
 _ZEROS = ("0", r"\mathbf{0}", r"\vec{0}")
+_RELATION = re.compile(r"[=<>]|\\[lg]eq?\b")
 NOT_ASSERTED = "the text does not plainly assert it"
 BORROWED = "the text takes it from elsewhere"
 SOLVED = "it may be the equation that the text solves"
@@ -46,6 +48,7 @@ def step_for(state: State, node: Node, doubt: str, link: Link | None = None, cha
         return None
     place = node.span.place
     state.guess((fact for meaning in meanings for fact in meaning.facts), place)
+    in_passing = doubt == NOT_ASSERTED and bool(state.gap) and not state.displayed
     taken, disowned = doubt in _TAKEN, doubt in _DISOWNED or state.block.absurd or state.seeks_contradiction
     doubt = doubt or state.doubt_about(meanings[0].term) or _free_index(state, node, meanings[0])
     if link and any(map(is_borrowed, link.reasons)) and not _assumes_anything(state):
@@ -74,15 +77,20 @@ def step_for(state: State, node: Node, doubt: str, link: Link | None = None, cha
         doubt=doubt,
         unclear=state.block.unclear,
         taken=taken,
-        disowned=disowned,
+        disowned=disowned or CONVENTION in notation,
+        in_passing=in_passing,
         caveats=tuple(caveats),
         sentence=state.sentence,
     )
 
 
-def doubt_on(math: Math, plain: Plain) -> str:
+def doubt_on(state: State, math: Math, plain: Plain) -> str:
     """Why an understood sentence may still not put the formula forward as its own finding."""
-    if plain.unstated or (plain.borrowed and len(math.links) < 2):
+    # With only numbers in it, "by convexity" is about a function that everyone knows.
+    of_numbers = all(variable.type is REAL for variable in state.variables_named(names(math.node)))
+    if (plain.unstated and (plain.unstated == "symmetry" or not of_numbers)) or (
+        plain.borrowed and len(math.links) < 2
+    ):
         return BORROWED
     if len(math.links) != 1 or math.node.kind != "chain":
         return ""
@@ -166,6 +174,23 @@ def claim(state: State, node: Node, doubt: str, link: Link | None = None, chain:
     if step:
         record(state, step, f"({link.labels[0]})" if link and link.labels else "")
     return step is not None
+
+
+def take_left_over(state: State, sentence: Sentence, steps: int, introduced: int, demands: int) -> None:
+    """A display that the grammar gave no role is still checked. The counts are those from before the sentence."""
+    goals = [goal.step for block in state.blocks.stack for goal in block.goals]
+    places = [one.place for one in (*state.steps[steps:], *goals, *state.demands[demands:])]
+    places += state.introduced[introduced:]
+    for math in sentence.maths:
+        if math.display and not any(_overlap(math.node.span.place, place) for place in places):
+            for link in math.links:
+                claim(state, link.node, ONE_SIDE, link)
+            if not math.statement.links and _RELATION.search(spelled(math.node)) and _is_unreadable(math.node):
+                state.fail(math.node, Unread("a relation stands inside something that was not read", math.node.span))
+
+
+def _is_unreadable(node: Node) -> bool:
+    return any(part.kind == "error" for part in node.walk())
 
 
 def contradiction(state: State, place: Place, source: str) -> None:
@@ -277,7 +302,7 @@ class Asserter:
 
     def _statement(self, item: Item, following: Item | None) -> None:
         state, node = self.state, item.node
-        arrow = isinstance(item.joiner, Mark)
+        arrow, state.displayed = isinstance(item.joiner, Mark), item.math.display
         if not arrow and self.cue != "demand" and self._introduces(item):
             Introducer(state, "assume").take([item])
             if item.math.doubt or (self.cue in CLAIMING and node.kind == "chain" and node.args[1].text != "="):

@@ -21,7 +21,7 @@ class Plain:
     sentence: Sentence
     borrowed: bool = False  # the words point to something that the text may have been told elsewhere
     solves: bool = False  # they say that the formula before is being solved
-    unstated: bool = False  # they rely on a property that the text has assumed of nothing
+    unstated: str = ""  # a property that they rely on, and that the text has assumed of nothing
 
 
 def without_harmless(sentence: Sentence, stated: Container[str], titles: Iterable[str]) -> Plain:
@@ -44,7 +44,7 @@ def without_harmless(sentence: Sentence, stated: Container[str], titles: Iterabl
         replace(sentence, atoms=atoms),
         borrowed=bool(BORROWED.search(cut) or re.search(r"\brecall|\bwe know", shape)),
         solves="solv" in cut,
-        unstated=any(re.search(rf"{word} (?!of [a-z])", cut) for word in unstated),
+        unstated=next((word for word in unstated if re.search(rf"{word} (?!of [a-z])", cut)), ""),
     )
 
 

@@ -64,7 +64,6 @@ class Introducer:
 
     def take(self, items: Sequence[Item]) -> None:
         items = self._parameters_first(items)
-        self.state.introduced += [math.node.span.place for item in items for math in item.maths]
         for at, item in enumerate(items):
             rest = items[at + 1 :]
             if rest and (isinstance(rest[0].joiner, Mark) or rest[0].joiner == "or"):
@@ -266,8 +265,11 @@ class Introducer:
     ) -> None:
         state, place = self.state, node.span.place
         self.new.update(subjects(node))
+        state.introduced.append(place)
         for entry in declared.entries:
             state.block.described.pop(entry.value.term, None)
+            if not entry.value.term.variables and entry.value.term.type is REAL and state.is_running:
+                state.values.add(entry.value.term)
             state.block.lingering.discard(entry.name)
             old = before.get(entry.name)
             if old and old.variable and old.variable is not entry.variable and old.origin == "declared":
@@ -301,6 +303,7 @@ class Introducer:
             body = under(qualifier, body)
         meanings = [meaning for meaning in assume(body or node, self.state.scope) if not meaning.fallback]
         place, terms = node.span.place, [meaning.term for meaning in meanings]
+        self.state.introduced.append(place)
         self.state.guess(meanings[0].facts, place)
         self.state.guess(meanings[0].start, place)
         for term in conjuncts(terms[0]) if len(terms) == 1 else [op("or", *terms)]:

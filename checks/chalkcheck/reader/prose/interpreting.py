@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from ..formula import FormulaError, Mark, Node, names, subjects
 from ..formula.patterns import peel
-from .claims import NOT_ASSERTED, SOLVED, WANTED, Asserter, claim, doubt_on, set_goal
+from .claims import NOT_ASSERTED, SOLVED, WANTED, Asserter, claim, doubt_on, set_goal, take_left_over
 from .clauses import CLAIMING, INTRODUCING, QUALIFYING, RANGING, Clause, clauses_of
 from .existence import claim_existence, is_bare, name_witness, take_apart
 from .harmless import Plain, without_harmless
@@ -26,7 +26,7 @@ from .rewording import (
     without_remark,
 )
 from .sentences import Math, Sentence, Word
-from .softening import describe_new, qualify_paragraph, take_broken, take_gap, withhold
+from .softening import describe_new, letters_of, qualify_paragraph, take_broken, take_gap, withhold
 from .state import State
 from .understanding import among_unknown_words, is_glossed, unknown_labels, unknown_words
 from .vocabulary import SETTING_TO_ZERO, Cue
@@ -54,6 +54,7 @@ class Interpreter:
         state = self.state
         state.sentence += 1
         self.wanting = self.wanting and not sentence.opens_paragraph
+        before = len(state.steps), len(state.introduced), len(state.demands)
         take_broken(state, sentence)
         example = _FOR_EXAMPLE.match(sentence.outline)
         adds = _ADDING.match(sentence.outline) and first == "none"
@@ -71,7 +72,7 @@ class Interpreter:
         )
         own = [atom for clause in clauses[drawn:] for atom in clause.atoms] if drawn else []
         for math in plainly.maths:
-            math.doubt = math.doubt or doubt_on(math, Plain(plainly) if math in own else plain)
+            math.doubt = math.doubt or doubt_on(state, math, Plain(plainly) if math in own else plain)
             if adds and len(state.steps) == self.steps_before:
                 math.doubt = math.doubt or "it may add to the assumptions before it"
         self.steps_before = len(state.steps)
@@ -88,8 +89,10 @@ class Interpreter:
             qualify_paragraph(state, f"line {sentence.place.line} may say afterwards what it assumes")
         if plainly.maths:
             _Sentence(self, plainly, clauses, supposed, stating, for_example=bool(example)).run()
+        take_left_over(state, sentence, *before)
         if words:
             describe_new(state, sentence)
+        state.topic = letters_of(sentence) or state.topic
         state.gap, state.glossed, state.cut_off = "", False, []
 
 
@@ -248,7 +251,7 @@ class _Sentence:
         """Not so a theorem, a setting, a context, or the "let" that brings in a letter: their hypotheses stand."""
         state = self.state
         own = clause.items[0].node.span.place.path in state.own_paths if clause.items else False
-        if self.stating or self.standing or not own or any(block.name == "setting" for block in state.blocks.stack):
+        if self.standing or not own or not state.is_running:
             return False
         letters = [
             name for item in clause.items if not item.condition for name in subjects(item.node) or names(item.node)

@@ -16,6 +16,7 @@ class _Rivalled:
     is_in: Callable[[Node], bool]  # whether a part of a formula is this notation
     named: str  # how words speak of it
     settled: str = r"(?!)"  # the sentence that gives it its usual meaning
+    only_if_named: bool = False  # too common to go soft after just any sentence
 
 
 def _is_integer_part(node: Node) -> bool:
@@ -32,7 +33,18 @@ def _is_number(node: Node) -> bool:
 
 _EXPLAINING = re.compile(r"\b(?:write|define|denote by) @|@(?= (?:to )?(?:denotes?|stands? for|means?) )")
 LOGARITHM = "logarithms are natural"
+CONVENTION = "its signs have their usual meanings"
+_OPERATIONS = (
+    "arithmetic|addition|multiplication|division|equality|operations|calculations|computations|sums|products|powers|"
+    "quotients|roots|inverses|inequalities|comparisons|gradients|derivatives|variances|angles|indices|numbers|scalars"
+)
 _RIVALLED = (
+    _Rivalled(
+        CONVENTION,
+        lambda node: node.kind == "chain",
+        rf"(?:^|, |\b(?:all|here) )(?:\w+ )?(?<!the )(?:{_OPERATIONS}) (?:of \w+ )?(?:is|are)\b|\bwork (?:in|over|mod)",
+        only_if_named=True,
+    ),
     _Rivalled(
         LOGARITHM,
         lambda node: node.is_("name", r"\log"),
@@ -78,8 +90,8 @@ class Notation:
         self.missed_words |= everything
         shown = [part for math in sentence.maths if not math.links for part in math.node.walk()]
         for one in _RIVALLED:
-            named = re.search(one.named, sentence.outline) or any(map(one.is_in, shown))
-            if named or (everything and one not in self.settled):
+            named = re.search(one.named, sentence.outline) or (any(map(one.is_in, shown)) and not one.only_if_named)
+            if named or (everything and not one.only_if_named and one not in self.settled):
                 self.unsure.add(one)
 
     @staticmethod

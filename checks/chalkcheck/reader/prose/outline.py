@@ -20,7 +20,7 @@ from .interpreting import Interpreter
 from .markers import CONTRADICTION, CONTRADICTION_REACHED, FOR_CONTRADICTION, Marker, Unit, marked, without
 from .qualifiers import Leftovers
 from .sentences import Sentence, Word, passages
-from .softening import disown_paragraph, hypotheses_on, letters_of, soften, take_gap
+from .softening import disown_paragraph, hypotheses_on, letters_of, soften, soften_values, take_gap
 from .state import State, letter_of
 from .suppositions import deny_goal, end_arbitrary, end_suppositions
 from .vocabulary import Cue
@@ -60,7 +60,14 @@ def read(document: Document, context: Sequence[Document] = ()) -> Derivation:
     outline.take(units)
     outline.close_to(1)
     return Derivation(
-        document, state.steps, state.scope.symbols, state.assumptions, state.demands, state.faults, state.gaps
+        document,
+        state.steps,
+        state.scope.symbols,
+        state.assumptions,
+        state.demands,
+        state.faults,
+        state.gaps,
+        state.introduced,
     )
 
 
@@ -310,12 +317,7 @@ class _Outline:
             block = next(one for one in reversed(self.blocks.stack) if one.kind != "item")
             given = set(self.blocks.stack[self.blocks.stack.index(block) - 1].facts) if block.kind == "proof" else set()
             soften(state, [one for one in hypotheses_on(state, letters_of(sentence)) if one not in given], reason)
-            state.block.described |= {
-                entry.value.term: reason
-                for name in letters_of(sentence)
-                for entry in state.scope.lookup(name)
-                if not entry.value.term.variables
-            }
+            soften_values(state, letters_of(sentence), reason)
         if (supposing or _CHOOSING.match(outline)) and not _ADDITIONAL.search(outline):
             about = None if _ANOTHER_CASE.match(outline) else state.variables_named(letters_of(sentence))
             self.in_rival |= end_suppositions(state, reason, about)

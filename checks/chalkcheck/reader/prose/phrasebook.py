@@ -72,7 +72,7 @@ _WORKING = (
     "cyclicity triangle union chain tower total complement geometric telescoping inclusion-exclusion direct short "
     "simple quick straightforward routine little some bit elementary basic standard usual easy well-known familiar "
     "classical same similar twice first second third last remaining resulting partial natural expected empirical "
-    "sample indicator shortcut independence non-negativity nonnegativity positivity"
+    "sample indicator shortcut homogeneity independence non-negativity nonnegativity positivity"
 )
 # These lean on what the text says elsewhere, or was told.
 _REFERENCES = (
@@ -111,6 +111,7 @@ _DOING = (
     rf"(?:{_OPERATIONS}|{_verbs('take')}{_TAKEN}|{_verbs('complete')}the square |{_verbs('write work')}(?:\w+ )?out |"
     rf"{_verbs('swap exchange interchange switch change')}(?:the )?(?:order of (?:the )?)?(?:two )?"
     rf"(?:sums?|summations?|expectations?) |{_verbs('put')}(?=(?:\S+ ){{0,4}}(?:over |, |gives |yields |we ))|"
+    rf"{_verbs('remove')}(?:the )?(?:brackets|parentheses) |"
     r"dropping (?:the|a) (?:non-negative|nonnegative|positive|negative) terms? )"
 )
 _CITING = _one_of("by|from|via|using|due to|thanks to|according to|in view of|because of|on account of")
@@ -196,6 +197,11 @@ _ROWS = (
         "",
     ),
     (rf"{_START}{_PHRASE}{_WHOLE}(?=with # )", ""),
+    (
+        rf"{_START}{_PHRASE}(?:reverses|flips|preserves|keeps) the (?:inequality|sign|direction|order) (?=[,:] |$)",
+        "then",
+    ),
+    (rf"{_START}(?:plugging|substituting) (?:it |this |them )?(?:back )?in (?=, |we |gives )", "then"),
     (rf"{_START}(?:{_PHRASE}|which |{_OBJECT}+){_WHOLE}(?<!^@ ){_SHOWS}", "then"),
     (rf"(?:(?<=# )|(?<=# , )|(?<=# \( )){_PHRASE}{_WHOLE}(?=[,;)↵] |$|and |so )", ""),
     (rf"{_START}{_PHRASE}{_WHOLE}(?<!\busing )(?<!\bapplying )(?:as )?(?=[,:↵] |$|we |it |one )", "then"),

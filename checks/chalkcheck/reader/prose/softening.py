@@ -18,6 +18,7 @@ from .sentences import Sentence, Word
 from .state import State
 
 _BARE_LETTER = re.compile(r"(?![aAI]$)[A-Za-z]|\\[A-Za-z]+")
+_PRONOUN = re.compile(r" (?:it|them|the two|both)\b")
 _CONVERSE = re.compile(r"(?:\bif @|@ implies|@ ⇒).*@.* (and (?:conversely|vice versa))$")
 # A sentence can name hypotheses without naming their symbols.
 _OF_HYPOTHESES = re.compile(r"\b(?:assum|hypothesis that|restriction|requirement|condition\b|independence|positivity)")
@@ -29,6 +30,7 @@ def take_gap(state: State, sentence: Sentence, words: str, place: Place) -> None
     reason = f"“{words}” on line {place.line} was not understood"
     bare = [atom.written for atom in sentence.atoms if isinstance(atom, Word) and _BARE_LETTER.fullmatch(atom.written)]
     letters = _spoken_of(state, sentence) + bare
+    letters = letters or (state.topic if _PRONOUN.search(sentence.outline) and not sentence.opens_paragraph else [])
     state.gap = reason
     state.bare.update(bare)
     state.gaps.append(Gap(place, words, frozenset(state.variables_named(letters))))
@@ -38,7 +40,9 @@ def take_gap(state: State, sentence: Sentence, words: str, place: Place) -> None
     soften(state, hypotheses_on(state, letters, in_context=in_context), reason)
     describe(state, letters, reason, in_context=in_context)
     if not in_context:
-        soften(state, () if state.glossed else state.suppositions, reason)
+        if not state.glossed:
+            soften(state, state.suppositions, reason)
+            soften_values(state, state.scope.entries, reason)
         if _OF_HYPOTHESES.search(sentence.outline):
             soften(state, hypotheses_on(state, state.scope.entries), reason)
         withhold(state, reason)
@@ -85,6 +89,13 @@ def describe(state: State, letters: Iterable[str], reason: str, *, in_context: b
     state.suspect(letters, reason)
     for entry in (entry for name in letters for entry in state.scope.lookup(name)):
         if in_context or entry.place is None or entry.place.path in state.own_paths:
+            state.block.described.setdefault(entry.value.term, reason)
+
+
+def soften_values(state: State, letters: Iterable[str], reason: str) -> None:
+    """ "Let $k = 3$" is an example's value, which the text may go on to change."""
+    for entry in (entry for name in letters for entry in state.scope.lookup(name)):
+        if entry.place and entry.place.path in state.own_paths and entry.value.term in state.values:
             state.block.described.setdefault(entry.value.term, reason)
 
 

@@ -30,9 +30,12 @@ class State:
     gaps: list[Gap] = field(default_factory=list)
     gap: str = ""  # why this sentence was not understood
     glossed: bool = False  # its unknown words only say what its subject stands for
+    displayed: bool = False  # the formula that is being claimed
+    topic: list[str] = field(default_factory=list)  # the letters of the last sentence that had any
     supposing: bool = False  # what this clause states is a supposition or an example, and no standing hypothesis
     seeks_contradiction: bool = False  # this sentence does
     suppositions: dict[Fact, int] = field(default_factory=dict)  # each with the number of steps before it
+    values: set[Term] = field(default_factory=set)  # letters that running text has defined as a number
     introduced: list[Place] = field(default_factory=list)  # of the formulas that declare, define or assume
     cut_off: list[tuple[Place, str]] = field(default_factory=list)  # this sentence's formulas among unknown words
     paragraph: int = 0  # the number of steps before this one
@@ -52,6 +55,12 @@ class State:
     @property
     def scope(self) -> Scope:
         return self.blocks.top.scope
+
+    @property
+    def is_running(self) -> bool:
+        """Whether this is running text: neither a setting nor the statement of a result."""
+        around = [block for block in self.blocks.stack if block.kind != "clause"]
+        return around[-1].kind != "statement" and all(block.name != "setting" for block in around)
 
     @property
     def titles(self) -> list[str]:

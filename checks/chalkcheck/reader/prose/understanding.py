@@ -57,7 +57,11 @@ def _unknown_in(clause: Clause) -> Iterator[str]:
         yield from (word.written for word in words if word.text not in glue)
     for item in items:
         bare = item.is_lone and not item.description and not item.condition
-        if item.embedded or (bare and (clause.cue == "assume" or not introduces)) or (item.is_lone and item.node.kind == "error"):
+        if (
+            item.embedded
+            or (bare and (clause.cue == "assume" or not introduces))
+            or (item.is_lone and item.node.kind == "error")
+        ):
             yield _quoted(item)
     for before, atom in pairwise(clause.atoms):
         if isinstance(atom, Math) and text_of(before) == "(" and not introduces:  # it may say when the rest holds
