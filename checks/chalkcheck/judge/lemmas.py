@@ -7,7 +7,6 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,10 +15,9 @@ from ..kernel.errors import Incomplete
 from ..reader import read
 from ..reader.source import load
 from ..reader.statements import Derivation
+from ..reader.titles import HEADING, SHIPPED, TITLE, documents_in
 from .premises import universal
 
-_HEADING = re.compile(r"^#\s+(.+)$", re.MULTILINE)
-_TITLE = re.compile(r"\b(?:Lemma|Theorem|Proposition|Corollary)\b[\s\d.*]*\(([^()]+)\)")
 _FILLER = frozenset(("the", "s", "a", "an", "inequality", "lemma", "theorem"))
 _CITING = re.compile(
     r"\b(?:by|from|via|with|see|cf|us(?:e[sd]?|ing)|appl\w+|invok\w+|recall|gives?|yields?|implies|says|shows|tells)\b",
@@ -94,7 +92,7 @@ class Library:
 
     def _entries(self) -> list[_Entry]:
         if not self._shelf.entries:
-            self._shelf.entries += dict.fromkeys(_skimmed((*self.folders, Path(str(files("chalkcheck.theorems"))))))
+            self._shelf.entries += dict.fromkeys(_skimmed((*self.folders, SHIPPED)))
         return self._shelf.entries
 
     def _proved_in(self, path: Path) -> Goals:
@@ -143,10 +141,8 @@ def _keywords(text: str) -> str:
 
 
 def _skimmed(folders: Iterable[Path]) -> Iterator[_Entry]:
-    """Titles are skimmed from the text, as reading every lemma would cost more than checking a small file."""
-    for folder in folders:
-        for path in (*sorted(folder.glob("lemmas/*.md")), *sorted(folder.glob("*/proof.md"))):
-            for source in load(path).sources.values():
-                titles = [title.strip() for title in _TITLE.findall(source.text)]
-                yield from (_Entry(name.strip(), "".join(titles[-1:]), path) for name in _HEADING.findall(source.text))
-                yield from (_Entry(title, title, path) for title in titles)
+    for path in documents_in(folders):
+        for source in load(path).sources.values():
+            titles = [title.strip() for title in TITLE.findall(source.text)]
+            yield from (_Entry(name.strip(), "".join(titles[-1:]), path) for name in HEADING.findall(source.text))
+            yield from (_Entry(title, title, path) for title in titles)

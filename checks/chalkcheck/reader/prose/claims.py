@@ -179,8 +179,8 @@ def claim(state: State, node: Node, doubt: str, link: Link | None = None, chain:
 def take_left_over(state: State, sentence: Sentence, steps: int, introduced: int, demands: int) -> None:
     """A display that the grammar gave no role is still checked. The counts are those from before the sentence."""
     goals = [goal.step for block in state.blocks.stack for goal in block.goals]
-    places = [one.place for one in (*state.steps[steps:], *goals, *state.demands[demands:])]
-    places += state.introduced[introduced:]
+    places = [step.place for step in (*state.steps[steps:], *goals)]
+    places += [*(wanted.place for wanted in state.demands[demands:]), *state.introduced[introduced:]]
     for math in sentence.maths:
         if math.display and not any(_overlap(math.node.span.place, place) for place in places):
             for link in math.links:

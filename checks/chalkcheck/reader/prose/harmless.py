@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from ..document import Source, Text
 from .phrasebook import BORROWED, LABEL, NOTE, PROPERTIES, RULES, TOPIC
@@ -24,7 +25,7 @@ class Plain:
     unstated: str = ""  # a property that they rely on, and that the text has assumed of nothing
 
 
-def without_harmless(sentence: Sentence, stated: Container[str], titles: Iterable[str]) -> Plain:
+def without_harmless(sentence: Sentence, stated: Container[str], titles: Sequence[str]) -> Plain:
     """`stated` are the adjectives that the text has assumed of something, and `titles` the names of its results."""
     atoms, cut = _without_asides(_without_titles(sentence.atoms, titles))
     shape = shape_of(atoms)
@@ -63,14 +64,15 @@ def _without_asides(atoms: Sequence[Atom]) -> tuple[list[Atom], str]:
     return kept, cut
 
 
-def _without_titles(atoms: list[Atom], titles: Iterable[str]) -> list[Atom]:
+def _without_titles(atoms: list[Atom], titles: Sequence[str]) -> list[Atom]:
     """ "By the doubling lemma" is as plain as "by the theorem"."""
-    for title in titles:
-        shape = shape_of(atoms)
-        if found := re.search(rf"\b(?:by|using|from|applying) (?:the )?({re.escape(_shape_of_text(title))})", shape):
-            start, end = (shape.count(" ", 0, offset) for offset in found.span(1))
-            if start < end and isinstance(first := atoms[start], Word):
-                atoms = [*atoms[:start], replace(first, text="theorem"), *atoms[end:]]
+    shape = shape_of(atoms)
+    for citing in reversed(list(re.finditer(r"\b(?:by|using|from|applying) (?:the )?", shape))):
+        shapes = (_shape_of_text(title).removeprefix("the ") for title in titles)
+        cited = max((one for one in shapes if shape.startswith(one, citing.end())), key=len, default="")
+        start = shape.count(" ", 0, citing.end())
+        if cited and isinstance(first := atoms[start], Word):
+            atoms = [*atoms[:start], replace(first, text="theorem"), *atoms[start + cited.count(" ") :]]
     return atoms
 
 
@@ -89,7 +91,7 @@ def is_reason(note: str) -> bool:
 
 def is_borrowed(note: str) -> bool:
     """Whether a note on a sign points to something that the text may have been told elsewhere."""
-    return re.search("#|assum|hypothesis", _shape_of_note(note)) is not None
+    return re.search("^(?!by # $).*#|assum|hypothesis", _shape_of_note(note)) is not None
 
 
 def is_topic(title: str) -> bool:
@@ -111,9 +113,11 @@ def _shape_of_note(note: str) -> str:
     """A note may be one formula, written without dollars."""
     note = note.strip().removeprefix("(").removesuffix(")")
     is_formula = _STATES.search(note) and not re.search(r"\$|(?<![\\\w])[a-z]{2,} ", note)
-    return "by # " if is_formula else _shape_of_text(note)
+    is_range = re.fullmatch(r"\\?\w+ ?(?:[<>=]|\\(?:[lgn]eq?|in)\b) ?\S+", note)  # it may say when the step holds
+    return ("# " if is_range else "by # ") if is_formula else _shape_of_text(note)
 
 
+@lru_cache(maxsize=1024)
 def _shape_of_text(text: str) -> str:
     shape = []
     for at, part in enumerate(re.split(r"(\$[^$]*\$)", text[: 10 * _LONGEST])):

@@ -90,7 +90,7 @@ PROPERTIES = {
 }
 _SET_PHRASES = _one_of(
     r"with respect to|w\.r\.t\.|wrt|order of|square roots?|absolute values?|expected value|change of variables|"
-    r"quotient rule|previous step|last step|max ≥ mean|induction hypothesis|inductive hypothesis|(?<=ing )up(?! to)|"
+    r"quotient rule|previous step|last step|induction hypothesis|inductive hypothesis|(?<=ing )up(?! to)|"
     r"(?<=from )here|(?<=rule )for|(?<=formula )for|(?<=identity )for|(?<=rules )for"
 )
 LABEL = r"(?:\d+(?:\.\d+)*[a-z]? |\((?:\d+(?:\.\d+)*[a-z]?|[a-z]|[ivx]+|[^\w\s]+|\w+:\S+)\) )"

@@ -19,6 +19,7 @@ from .state import State
 
 _BARE_LETTER = re.compile(r"(?![aAI]$)[A-Za-z]|\\[A-Za-z]+")
 _PRONOUN = re.compile(r" (?:it|them|the two|both)\b")
+_SHORT = 8  # words. A longer sentence is likely to hold what its pronoun stands for.
 _CONVERSE = re.compile(r"(?:\bif @|@ implies|@ ⇒).*@.* (and (?:conversely|vice versa))$")
 # A sentence can name hypotheses without naming their symbols.
 _OF_HYPOTHESES = re.compile(r"\b(?:assum|hypothesis that|restriction|requirement|condition\b|independence|positivity)")
@@ -30,7 +31,8 @@ def take_gap(state: State, sentence: Sentence, words: str, place: Place) -> None
     reason = f"“{words}” on line {place.line} was not understood"
     bare = [atom.written for atom in sentence.atoms if isinstance(atom, Word) and _BARE_LETTER.fullmatch(atom.written)]
     letters = _spoken_of(state, sentence) + bare
-    letters = letters or (state.topic if _PRONOUN.search(sentence.outline) and not sentence.opens_paragraph else [])
+    refers = _PRONOUN.search(sentence.outline) and len(sentence.atoms) <= _SHORT and not sentence.opens_paragraph
+    letters = letters or (state.topic if refers else [])
     state.gap = reason
     state.bare.update(bare)
     state.gaps.append(Gap(place, words, frozenset(state.variables_named(letters))))

@@ -9,6 +9,7 @@ from ...terms import Term
 from ..document import Place
 from ..formula import FormulaError, IllFormed, Node, Scope, names
 from ..statements import Demand, Fact, Gap, Step
+from ..titles import shipped_titles
 from .blocks import ENDED, Block, Blocks
 from .notation import Notation
 
@@ -64,7 +65,7 @@ class State:
 
     @property
     def titles(self) -> list[str]:
-        return [fact.title for fact in self.block.facts if fact.title[:1].isalpha()]
+        return [*(fact.title for fact in self.block.facts if fact.title[:1].isalpha()), *shipped_titles()]
 
     def is_declared(self, name: str) -> bool:
         entries = self.scope.lookup(name)
