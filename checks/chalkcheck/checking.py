@@ -44,7 +44,14 @@ def check(
         ensure_writable(Path(report))
 
     def check_one(document: Document, progress: Progress | None = None) -> DocumentResult:
-        return check_document(document, contexts, certificates=report is not None, progress=progress)
+        own, given = document, contexts
+        if contexts:
+            from .grading.self_check import with_context
+
+            own, joined = with_context(document, contexts[0])
+            given = (joined,)
+        result = check_document(own, given, certificates=report is not None, progress=progress)
+        return replace(result, document=document)
 
     if len(documents) == 1:
         results = [check_one(documents[0], progress)]

@@ -1,7 +1,7 @@
 """Each file in answers/ is a problem, then answers to it under `## name: outcome`.
 
 After `flawed` comes a word for the mistake: answers share a group exactly when they share that word. After `review`
-come words of the reason.
+come words of the reason. In a problem, what follows a line `KEY` is its key.
 """
 
 import re
@@ -14,7 +14,7 @@ import pytest
 from chalkcheck.grading.assess.submission import mark_submission
 from chalkcheck.grading.intake.submissions import File, Submission
 from chalkcheck.grading.model import Answer
-from chalkcheck.grading.sheet.problems import check_sheet, load_sheet
+from chalkcheck.grading.sheet.loading import load_sheet
 
 FOLDER = Path(__file__).parent / "answers"
 PROBLEMS, CASES = {}, {}
@@ -24,15 +24,20 @@ for path in sorted(FOLDER.glob("*.md")):
         CASES[f"{path.stem}/{parts[start]}"] = parts[start + 1 : start + 4]
     # Many students copy the question above their answer, which must change nothing.
     own = [answer for case, answer in CASES.items() if case.startswith(f"{path.stem}/")]
+    question = PROBLEMS[path.stem].partition("KEY\n")[0]
     for outcome in ("correct", "flawed"):
         for _, words, text in [answer for answer in own if answer[0] == outcome][:1]:
-            CASES[f"{path.stem}/copied-{outcome}"] = [outcome, words, PROBLEMS[path.stem] + text]
-    CASES[f"{path.stem}/copied-only"] = ["missing", "", PROBLEMS[path.stem]]
+            CASES[f"{path.stem}/copied-{outcome}"] = [outcome, words, question + text]
+    CASES[f"{path.stem}/copied-only"] = ["missing", "", question]
 
 
-def sheet_for(problem: str, folder: Path) -> Path:
-    (folder / "sheet.md").write_text(f"## Problem 1 (5 points)\n\n{PROBLEMS[problem]}", encoding="utf-8")
-    return folder / "sheet.md"
+@cache
+def sheet_for(problem: str):
+    text, *key = PROBLEMS[problem].split("KEY\n")
+    with TemporaryDirectory() as folder:
+        Path(folder, "sheet.md").write_text(f"## Problem 1 (5 points)\n\n{text}", encoding="utf-8")
+        Path(folder, "key.md").write_text(f"## Problem 1\n\n{''.join(key)}", encoding="utf-8")
+        return load_sheet(Path(folder, "sheet.md"), key=Path(folder, "key.md") if key else None)
 
 
 @cache
@@ -41,13 +46,12 @@ def marked(case: str) -> Answer:
         work = Path(name, "work.md")
         work.write_text(f"## Problem 1\n{CASES[case][2]}", encoding="utf-8")
         submission = Submission("student", {"work.md": File(work, "work.md")})
-        sheet = load_sheet(sheet_for(case.partition("/")[0], Path(name)))
-        return mark_submission(sheet, submission, typeset=False)["1"]
+        return mark_submission(sheet_for(case.partition("/")[0]), submission, typeset=False)["1"]
 
 
 @pytest.mark.parametrize("problem", PROBLEMS)
-def test_sheet(problem: str, tmp_path: Path) -> None:
-    assert check_sheet(load_sheet(sheet_for(problem, tmp_path))) == []
+def test_sheet(problem: str) -> None:
+    assert sheet_for(problem).notes == []
 
 
 @pytest.mark.parametrize("case", CASES)

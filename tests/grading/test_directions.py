@@ -1,5 +1,5 @@
 import pytest
-from chalkcheck.grading.sheet.problems import check_sheet, load_sheet
+from chalkcheck.grading.sheet.loading import load_sheet
 
 
 @pytest.mark.parametrize(
@@ -21,4 +21,4 @@ def test_what_an_answer_must_reach(tmp_path, direction, goals):
     (tmp_path / "sheet.md").write_text(text)
     sheet = load_sheet(tmp_path / "sheet.md")
     assert [goal.latex for goal in sheet.problems[0].goals] == ["x^2 = 4", "x^3 = 8"][-goals:]
-    assert check_sheet(sheet) == []
+    assert sheet.notes == []

@@ -1,7 +1,11 @@
 """However problems are headed, `a` belongs to problem 1 and `b` to problem 2."""
 
+# ruff: noqa: E501
+
 import pytest
-from chalkcheck.grading.intake.headings import number_in_name, split
+from chalkcheck.grading.intake.finding import find_answers
+from chalkcheck.grading.intake.labels import label_of_file
+from chalkcheck.grading.sheet.loading import sheet_of
 from chalkcheck.reader.document import Formula
 from chalkcheck.reader.source import load_text
 
@@ -54,11 +58,69 @@ LATEX = [
     ("text", "name"), [*((text, "a.md") for text in MARKDOWN), *((text, "a.tex") for text in LATEX)]
 )
 def test_split(text: str, name: str) -> None:
-    _, sections = split(load_text(text, name), ["1", "2"])
-    formulas = {
-        number: [piece.text.value for piece in sections[number].pieces if isinstance(piece, Formula)] for number in "12"
+    assert found("## Problem 1\nOne.\n## Problem 2\nTwo.", text, name) == {"1": "a", "2": "b"}
+
+
+def found(sheet: str, text: str, name: str) -> dict[str, str]:
+    answers = find_answers(sheet_of(load_text(sheet)), [load_text(text, name)]).answers
+    return {
+        number: " ".join(piece.text.value for one in some for piece in one.pieces if isinstance(piece, Formula))
+        for number, some in answers.items()
+        if some
     }
-    assert formulas == {"1": ["a"], "2": ["b"]}
+
+
+IN_PARTS = "## Problem A.2\n### Problem A.2a\nOne.\n### Problem A.2b\nTwo.\n## Problem A.3 (Tail bounds)\nThree."
+PARTS = [
+    ("## A.2\n### (a)\n$a$\n### (b)\n$b$\n## A.3\n$c$", "a.md"),
+    ("[A.2a] $a$\n\n[A.2b] $b$\n\n[A.3] $c$", "a.md"),
+    ("**2(a)** $a$\n\n**2(b)** $b$\n\n**3** $c$", "a.md"),
+    ("## Problem 2\n2(a) $a$\n\n2(b) $b$\n## Problem 3\n$c$", "a.md"),
+    ("## Question 2, part (b)\n$b$\n## Question 2, part (a)\n$a$\n## Q3\n$c$", "a.md"),
+    ("## Problem 2\na) $a$\n\nb) $b$\n## Tail bounds\n$c$", "a.md"),
+    ("## Problem 2\n**Part a.** $a$\n\n**Part b.** $b$\n## Problem 3\n(a) $c$", "a.md"),
+    ("## Problem 2\n(i) $a$\n\n(ii) $b$\n## Problem 3\n$c$", "a.md"),
+    ("## Problem 2\n### (a)\n1. First.\n2. So $a$.\n### (b)\n$b$\n## Problem 3\n$c$", "a.md"),
+    ("## 2.1\n$a$\n## 2.2\n$b$\n## 3\n$c$", "a.md"),
+    ("# 1. Algebra\n## A.2.a\n$a$\n## A.2.b\n$b$\n# 2. Tails\n## A.3\n$c$", "a.md"),
+    ("A.2 \\begin{enumerate} \\item $a$ \\item $b$ \\end{enumerate}\n\nA.3 So $c$.", "a.tex"),
+    (
+        r"\begin{questions} \question x \question \begin{parts} \part $a$ \part $b$ \end{parts} \question $c$ \end{questions}",
+        "a.tex",
+    ),
+    (
+        r"\begin{enumerate} \item[2.] \begin{enumerate} \item $a$ \item $b$ \end{enumerate} \item[3.] $c$ \end{enumerate}",
+        "a.tex",
+    ),
+    (r"\section{} \section{} \subsection{} $a$ \subsection{} $b$ \section{} $c$", "a.latex"),
+    (
+        r"\section*{A.2} \begin{enumerate} \item One. \item Two. \end{enumerate}"
+        r"\begin{proof}(a) $a$ \end{proof} \begin{proof}(b) $b$ \end{proof} \section*{A.3} $c$",
+        "a.tex",
+    ),
+]
+
+
+@pytest.mark.parametrize(("text", "name"), PARTS)
+def test_parts(text: str, name: str) -> None:
+    assert found(IN_PARTS, text, name) == {"A.2a": "a", "A.2b": "b", "A.3": "c"}
+
+
+BY_CONTENT = "## Problem 1\nShow that $(a+b)^2 \\ge 4ab$.\n## Problem 2\nShow that $e^t \\ge 1 + t + t^2/4 - 9$."
+FIRST, SECOND = "(a+b)^2 \\geq 4ab", "e^{t} \\ge 1 + t + t^2/4 - 9"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"So ${SECOND}$.\n\nAnd ${FIRST}$.",
+        f"## Growth\n${SECOND}$\n## Means\n${FIRST}$",
+        f"## Problem 7\n${FIRST}$\n## Problem 8\n${SECOND}$",
+        f"## Problem 2\n${FIRST}$\n## Problem 1\n${SECOND}$",
+    ],
+)
+def test_content_decides_where_labels_fail(text: str) -> None:
+    assert found(BY_CONTENT, text, "a.md") == {"1": FIRST, "2": SECOND}
 
 
 @pytest.mark.parametrize(
@@ -74,12 +136,21 @@ def test_split(text: str, name: str) -> None:
     ],
 )
 def test_a_sheet_gives_numbers_and_points(heading: str, number: str, points: float | None) -> None:
-    _, sections = split(load_text(f"# Problem Set 9\n\n{heading} $x$"))
-    assert {found: section.points for found, section in sections.items()} == {number: points}
+    problems = sheet_of(load_text(f"# Problem Set 9\n\n{heading} $x$")).problems
+    assert {problem.number: problem.points for problem in problems} == {number: points}
 
 
 @pytest.mark.parametrize(
-    ("name", "number"), [("problem2.tex", "2"), ("hw1_q2.md", "2"), ("parts/2.md", "2"), ("hw2.md", None)]
+    ("name", "number"),
+    [
+        ("problem2.tex", "2"),
+        ("hw1_q2.md", "2"),
+        ("parts/2.md", "2"),
+        ("hw2.md", None),
+        ("q2_b.tex", "2b"),
+        ("problem-2/main.tex", "2"),
+        ("A.2.md", "A.2"),
+    ],
 )
 def test_a_file_named_after_a_problem(name: str, number: str | None) -> None:
-    assert number_in_name(name, ["1", "2"]) == number
+    assert getattr(label_of_file(name), "name", None) == number

@@ -12,7 +12,6 @@ from pathlib import Path
 
 import chalkcheck
 import pytest
-from chalkcheck.errors import InputError
 from chalkcheck.grading import run
 from chalkcheck.grading.assess.submission import mark_submission
 from chalkcheck.grading.intake.submissions import Submission
@@ -192,19 +191,3 @@ def test_canvas_files_find_each_other(empty: Path) -> None:
     first = grade(empty).grades[0]
     assert (first.student, first.outcome, first.first_error_line) == ("ada", "flawed", 2)
     assert first.file == "ada_1_12_rest-1.tex"
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "message"),
-    [
-        (r"\ge 4$", r"\ge 5$", "line 7: problem 1: the goal is false"),
-        (r"\frac{4}{x}", r"\frac{4{x}", "line 7: problem 1: a formula was not read"),
-        ("real number.", "real number. Assume that $x < 0$.", "problem 1: the assumptions contradict"),
-        ("real number.", r"real number. Assume that $x > \frac{1$.", "line 5: problem 1: a formula was not read"),
-    ],
-)
-def test_a_faulty_sheet_stops_the_run(course: Path, old: str, new: str, message: str) -> None:
-    (course / "sheet.md").write_text((course / "sheet.md").read_text().replace(old, new))
-    with pytest.raises(InputError, match=message):
-        grade(course)
-    assert not (course / "out").exists()

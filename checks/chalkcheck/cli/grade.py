@@ -27,10 +27,14 @@ def grade(
     out: Annotated[Path, typer.Option("--out", metavar="DIR", help="Where grades, pages and overrides.csv go.")],
     gradebook: GradebookOption = None,
     column: ColumnOption = None,
+    key: Annotated[
+        Path | None,
+        typer.Option("--key", metavar="FILE", help="A private key: declarations, goals, points and answers."),
+    ] = None,
     jobs: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Submissions checked at a time.  [default: one a core]")
     ] = None,
-    timeout: Annotated[float, typer.Option(min=1, metavar="SECONDS", help="Time allowed for one submission.")] = 120,
+    timeout: Annotated[float, typer.Option(min=1, metavar="SECONDS", help="Time allowed for one answer.")] = 120,
     as_json: JsonOption = False,
     encoding: EncodingOption = None,
 ) -> None:
@@ -46,6 +50,7 @@ def grade(
                 out,
                 gradebook=gradebook,
                 column=column,
+                key=key,
                 jobs=jobs,
                 timeout=timeout,
                 progress=advance,

@@ -4,10 +4,18 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from ..reader.document import Boundary, Document, Formula, Heading, Piece, Place, Prose
+from ..reader.document import Boundary, Document, Formula, Heading, Piece, Place, Prose, Source
 
 RELATION = re.compile(r"[=<>≤≥]|\\[lg]eq?(?:slant)?\b")
 _STOP = re.compile(r"[.!?]\)?(?:\s+|$)")
+_ASKING = re.compile(
+    r"(?:^|[,:;)\]$]|\b(?:and|then|now|please|hence|first|also|briefly|explicitly)\b)\W*"
+    r"(?:show(?! (?:all )?your)|prove|verify|establish|deduce|conclude|derive|find|compute|calculate|evaluate"
+    r"|determine|solve|simplify|express|explain|describe|discuss|argue|give|provide|state|draw|plot|sketch"
+    r"|implement|construct|compare"
+    r"|write(?! (?:out |down )?(?:all )?your|\s*\$)|what|which of|why|how)\b|^(?:is|are|does|can)\b",
+    re.IGNORECASE,
+)
 
 
 def only(document: Document, pieces: Sequence[Piece]) -> Document:
@@ -70,27 +78,46 @@ def sentences(pieces: Sequence[Piece]) -> Iterator[tuple[str, Place]]:
             yield words, text.place(len(text.value) - len(text.value.lstrip()))
 
 
-def after_copy(pieces: Sequence[Piece], original: Sequence[Piece]) -> Sequence[Piece]:
-    """Without the sentences at the start that are copied from the `original`. A bare formula may be meant as a step."""
+def asks(words: str) -> bool:
+    """Whether a sentence, as `words_of` gives it, sets a task."""
+    return bool(_ASKING.search(re.sub(r"\$[^$]*\$", "$", words)))
 
-    def wording(sentence: Sequence[Piece]) -> str:
-        return "".join(words_of(sentence).split())
 
-    known = set(map(wording, by_sentence(original)))
-    said = list(by_sentence(pieces))
-    copied = 0
-    for at, sentence in enumerate(said, 1):
-        if words := wording(sentence):
-            if words not in known or re.fullmatch(r"\$[^$]*\$", words):
-                break
-            copied = at
-    if not copied:
-        return pieces
-    # An environment that opens before the question still closes after the answer.
-    frames = [piece for sentence in said[:copied] for piece in sentence if isinstance(piece, Boundary)]
-    return [*frames, *(piece for sentence in said[copied:] for piece in sentence)]
+def saying(words: str, near: Piece) -> Prose:
+    """Words that nobody typed, to stand beside a piece."""
+    offsets = [near.text.span()[0]] * len(words)
+    return Prose(replace(near.text, value=words, starts=offsets, ends=offsets))
+
+
+def redacted(pieces: Sequence[Piece]) -> list[Piece]:
+    """The pieces, with all else blanked in their files. Every position stays as it was."""
+    kept: dict[tuple[str, int], list[str]] = {}
+    for piece in pieces:
+        source = piece.text.source
+        if (source.path, source.cell) not in kept:
+            kept[source.path, source.cell] = list(re.sub(r"[^\n]", " ", source.text))
+        # What a macro made has its origin in the whole call, whose other arguments may be anything.
+        for start, end in zip(piece.text.starts, piece.text.ends, strict=True):
+            if end == start + 1:
+                kept[source.path, source.cell][start] = source.text[start]
+    sources = {key: Source(*key, "".join(characters)) for key, characters in kept.items()}
+    return [
+        replace(piece, text=replace(piece.text, source=sources[piece.text.source.path, piece.text.source.cell]))
+        for piece in pieces
+    ]
+
+
+def document_of(path: str, pieces: Sequence[Piece]) -> Document:
+    sources = {(piece.text.source.path, piece.text.source.cell): piece.text.source for piece in pieces}
+    return Document(path, tuple(pieces), sources)
 
 
 def where(place: Place, line: int | None = None) -> str:
     cell = f"cell {place.cell}, " if place.cell else ""
     return f"{cell}line {line or place.line}"
+
+
+def overlap(first: Place, second: Place) -> bool:
+    start = max((first.line, first.column), (second.line, second.column))
+    end = min((first.end_line, first.end_column), (second.end_line, second.end_column))
+    return (first.path, first.cell) == (second.path, second.cell) and start < end

@@ -33,6 +33,7 @@ class Answer:
     final_reading: str = ""  # that final answer, in LaTeX
     unplaced: Mapping[str, str] = field(default_factory=dict)  # passages that may be the answer: typeset, by name
     fault: str = ""  # what kept the check from finishing: an internal error, no solver, the clock. Never to be stored.
+    timed_out: bool = False  # it ran into the user's own limit, so a later run tries again
 
     @property
     def first_error_line(self) -> int | None:

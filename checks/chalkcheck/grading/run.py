@@ -25,7 +25,8 @@ from .output.platforms import some_of
 from .output.publishing import FILES, Publisher
 from .output.store import checker_version, key_of
 from .pool import Failure, run_jobs
-from .sheet.problems import Problem, Sheet, check_sheet, load_sheet
+from .sheet.loading import load_sheet
+from .sheet.problems import Problem, Sheet
 
 DEFAULT_TIMEOUT = 120.0
 
@@ -37,6 +38,7 @@ def grade(
     submissions: str | os.PathLike[str],
     out: str | os.PathLike[str],
     *,
+    key: str | os.PathLike[str] | None = None,
     gradebook: str | os.PathLike[str] | None = None,
     column: str | None = None,
     jobs: int | None = None,
@@ -47,26 +49,26 @@ def grade(
 ) -> GradeResult:
     """Check a folder or zip of submissions against a problem sheet, and write grades and pages to the folder `out`.
 
-    `gradebook` is Canvas's or Moodle's own export, and `column` the assignment's column in it.
-    `jobs` submissions are checked at a time (by default, one for each core), each for at most `timeout` seconds.
+    `key` is a private file with what the sheet leaves out. `gradebook` is Canvas's or Moodle's own export,
+    and `column` the assignment's column in it.
+    `jobs` submissions are checked at a time (by default, one for each core), each answer for at most `timeout` seconds.
     `progress` is called with how many are done, of how many, and `waiting` if another run must finish first.
     `encoding` is that of the files which are not saved as Unicode.
 
-    Raises `InputError` if the sheet is not fit to grade by, or a file cannot be read or written. If a check could not
+    Raises `InputError` if a file cannot be read or written. If a check could not
     finish, everything is written all the same, and the result's `faults` say why.
     """
     source, folder = Path(submissions), Path(out)
     if source.resolve() == folder.resolve():
         raise InputError(f"{folder} holds the submissions; choose another folder for the output")
     ensure_writable(folder)
-    problems = load_sheet(Path(sheet), encoding)
+    problems = load_sheet(Path(sheet), encoding, Path(key) if key else None)
     frozen = pickle.dumps(problems)
     overrides.read_overrides(folder / overrides.FILE_NAME, encoding)  # a typo should not cost a whole run
     with TemporaryDirectory(prefix="chalkcheck-") as scratch:
         found, left_out = find_submissions(source, Path(scratch), ignore=[folder, *problems.files])
         accounts = [one.account for one in found]
         book = given_gradebook(Path(gradebook) if gradebook else None, column, problems.title, accounts, encoding)
-        warnings = check_sheet(problems)
         with locked(folder, "run", waiting):
             platforms = {f"{account.platform}.csv" for account in accounts if account}
             with locked(folder, "output"):
@@ -74,7 +76,7 @@ def grade(
             run = _Run(problems, frozen, folder, found)
             checked, notes = run.check(jobs, timeout, progress)
             questions, students = list(map(_question, problems.problems)), list(run.students())
-            classroom = Classroom(problems.title, questions, students, [*warnings, *left_out, *notes], encoding)
+            classroom = Classroom(problems.title, questions, students, [*problems.notes, *left_out, *notes], encoding)
             result = Publisher(folder).publish(classroom, book)
             run.store.keep_only({student.record for student in students})
             run.copies.keep_only({file.copy for student in students for file in student.files.values()})
@@ -99,13 +101,13 @@ class _Run:
     ) -> tuple[int, list[str]]:
         """Check what has no complete result yet. Returns how many submissions that was, and notes."""
         work = {
-            key: partial(_mark, self.frozen_sheet, self.submissions[name], self.placed.get(name, {}))
+            key: partial(_mark, self.frozen_sheet, self.submissions[name], self.placed.get(name, {}), timeout)
             for name, key in self.keys.items()
             if not (self.store.get(key) or {}).get("complete")
         }
         too_slow = set()
-        for done, (key, found) in enumerate(run_jobs(work, jobs, timeout), 1):
-            if isinstance(found, Failure) and found.timed_out:
+        for done, (key, found) in enumerate(run_jobs(work, jobs, timeout * (len(self.sheet.problems) + 1)), 1):
+            if any(one.timed_out for one in ([found] if isinstance(found, Failure) else found.values())):
                 too_slow.add(key)
             answers = _unchecked(self.sheet, found) if isinstance(found, Failure) else found
             # An incomplete result is kept to be shown, and never spares a later run the check.
@@ -134,11 +136,10 @@ def _unchecked(sheet: Sheet, failure: Failure) -> Answers:
 _thaw = lru_cache(maxsize=1)(pickle.loads)  # so that a worker reads the problems once
 
 
-def _mark(frozen_sheet: bytes, submission: Submission, placed: Mapping[str, str]) -> Answers:
+def _mark(frozen_sheet: bytes, submission: Submission, placed: Mapping[str, str], seconds: float) -> Answers:
     """Workers are handed the sheet as it was loaded. The file may be edited while they run."""
-    return mark_submission(_thaw(frozen_sheet), submission)
+    return mark_submission(_thaw(frozen_sheet), submission, placed=placed, seconds=seconds)
 
 
 def _question(problem: Problem) -> Question:
-    expected = [goal.latex for goal in problem.goals]
-    return Question(problem.number, problem.points, problem.digest(), words_of(problem.as_written), expected)
+    return Question(problem.number, problem.points, problem.digest(), words_of(problem.as_written), problem.expected)

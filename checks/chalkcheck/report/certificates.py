@@ -1,4 +1,4 @@
-"""A document's certificate: its text, its context, and the kernel's proof of each proved step.
+"""A document's certificate: its text, what its proofs need of its context, and the kernel's proof of each proved step.
 
 There is one for a document, not one for a step, because a step's proof holds those of the steps that it uses.
 """
@@ -23,14 +23,15 @@ FORMAT = 1
 
 def certify(derivation: Derivation, context: Sequence[Document], theorems: Sequence[Theorem | None]) -> str:
     """`theorems` has one item for each of `derivation.steps`: None where the step is not proved."""
+    from .needed_context import needed_context
     from .proof_tables import dump
 
-    proved = {number: theorem for number, theorem in enumerate(theorems) if theorem}
+    context, proved = needed_context(derivation, context, {at: one for at, one in enumerate(theorems) if one})
     quoted = [step.place for step in derivation.steps]
     certificate = {
         "format": FORMAT,
         "chalkcheck": version("chalkcheck"),
-        "context": [stored_text.pack(document, quoted) for document in context],
+        "context": [stored_text.pack(document) for document in context],
         "document": stored_text.pack(derivation.document, quoted),
         "steps": list(proved),
         "proof": dump(list(proved.values())),

@@ -1,7 +1,7 @@
 """From the verdicts on an answer's steps to its outcome. Whatever is in doubt is `review`."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from ...judge import Judgement, Ruling
@@ -12,16 +12,20 @@ from ...results import MISTAKES
 from ...terms import Term
 from ..excerpts import sentences, where
 from ..model import Answer
-from ..sheet.problems import Problem, Sheet
+from ..sheet.problems import Goal, Problem, Sheet
 from .argument import Argument, argument_of
 from .assumptions import added_assumptions, assumed_in_words, stand_ins, standing_assumptions
 from .chains import link_of, spelling
 from .circles import runs_backwards
+from .finals import Final, final_in_steps, final_in_text, is_true_by_the_key
 from .forbidden import forbidden_step
 from .mistake_names import name_of
 from .progress import Progress, progress
 from .reasoners import follows
 from .sound_steps import settled
+from .withholding import withheld
+
+Finals = Mapping[Term, Final | None]  # by the answers of the key
 
 _MOST_WORDS_OF_AN_EXCUSE = 12
 _EXCUSE = re.compile(
@@ -55,8 +59,18 @@ def without_goals(problem: Problem, derivation: Derivation) -> Derivation:
     return replace(derivation, steps=steps)
 
 
-def decide(sheet: Sheet, problem: Problem, judgement: Judgement) -> Answer:
-    answer = _outcome(problem, judgement)
+def decide(sheet: Sheet, problem: Problem, judged: Judgement) -> tuple[Answer, Judgement]:
+    """The outcome, and the verdicts as the student may see them."""
+    judgement = withheld(problem, judged)
+    steps = [one for one in judgement.rulings if not one.in_context and one.step.role != "goal"]
+    finals = {goal.term: final_in_steps(goal, steps) for goal in problem.goals if goal.is_answer}
+    answer = _with_final(_outcome(problem, judgement, finals), problem, judgement, finals)
+    for shown, full in zip(judgement.rulings, judged.rulings, strict=True):
+        is_there = (shown.result.place.path, shown.result.line) == (answer.file, answer.line)
+        if is_there and shown.result.message != full.result.message and full.result.verdict != "proved":
+            repair = f" It would hold as ${full.result.repair}$." if full.result.repair else ""
+            answer = replace(answer, private=f"{answer.private} {full.result.message}{repair}".strip())
+            break
     intruders = _intruders(sheet, problem, judgement)
     # A heading that was missed, or a wrong number, puts steps under assumptions that are not theirs.
     for number, ruling in intruders.items():
@@ -64,7 +78,41 @@ def decide(sheet: Sheet, problem: Problem, judgement: Judgement) -> Answer:
         if answer.outcome == "flawed" and judgement.rulings.index(ruling) <= judgement.rulings.index(errors[0]):
             answer = _review(ruling.result.place, f"this seems to be work on problem {number}.", ruling.result.line)
     fault = next((ruling.result.fault for ruling in judgement.rulings if ruling.result.fault), "")
-    return replace(answer, intruders=tuple(intruders), fault=fault)
+    return replace(answer, intruders=tuple(intruders), fault=fault), judgement
+
+
+def _with_final(answer: Answer, problem: Problem, judgement: Judgement, finals: Finals) -> Answer:
+    """With the student's final answers, and what the key says of them."""
+    found = list(finals.values())
+    if found == [None]:
+        goal = next(goal for goal in problem.goals if goal.is_answer)
+        found = [final_in_text(goal, problem, judgement.derivation.document.pieces)]
+    if not found or None in found:
+        return answer
+    given = list(filter(None, found))
+    verdicts = {final.is_right for final in given}
+    agreement = "differs from" if False in verdicts else "agrees with" if verdicts == {True} else "may differ from"
+    if answer.outcome == "missing":
+        answer = Answer("review", "It gives a final answer, and no work.")
+    return replace(
+        answer,
+        final="-".join(final.name for final in given),
+        final_reading=r",\quad ".join(final.reading for final in given),
+        private=f"The final answer {agreement} the key.",
+    )
+
+
+def _wrong_final(final: Final) -> Answer | None:
+    """The key shows it to be wrong, where the checker could not. It may be rounded, or hold only in one case."""
+    ruling = final.ruling
+    if final.is_right is not False or ruling is None or ruling.result.verdict in ("proved", "unread"):
+        return None
+    result, is_supposed = ruling.result, any(fact.supposed or fact.antecedent for fact in ruling.step.facts)
+    if ruling.step.role != "claim" or is_supposed or re.search(r"[0-9][.,][0-9]|approx|≈", result.source):
+        return replace(_review(result.place, "the final answer does not seem right.", result.line), suspected=True)
+    answer = _review(result.place, "the final answer is not right.", result.line)
+    message = "The final answer is not right."
+    return replace(answer, outcome="flawed", mistake=final.name, reading=result.reading, message=message)
 
 
 def _intruders(sheet: Sheet, problem: Problem, judgement: Judgement) -> dict[str, Ruling]:
@@ -82,7 +130,7 @@ def _intruders(sheet: Sheet, problem: Problem, judgement: Judgement) -> dict[str
     return found
 
 
-def _outcome(problem: Problem, judgement: Judgement) -> Answer:
+def _outcome(problem: Problem, judgement: Judgement, finals: Finals) -> Answer:
     own = [ruling for ruling in judgement.rulings if not ruling.in_context]
     steps = [ruling for ruling in own if ruling.step.role != "goal"]
     pieces = judgement.derivation.document.pieces
@@ -92,10 +140,12 @@ def _outcome(problem: Problem, judgement: Judgement) -> Answer:
         reason = f"a step is probably a mistake. {suspect.message}"
         return replace(_review(suspect.place, reason, suspect.line), suspected=True, repair=suspect.repair or "")
     added = dict(added_assumptions(problem, judgement))
+    if not added and (wrong := next(filter(None, map(_wrong_final, filter(None, finals.values()))), None)):
+        return wrong
     assuming = next((_review(fact.place, reason) for fact, reason in added.items()), None)
     if not steps:
         return assuming or _without_steps(pieces)
-    answer = next(_doubts(problem, judgement, own), None) or _by_progress(problem, judgement, steps, added)
+    answer = next(_doubts(problem, judgement, own), None) or _by_progress(problem, judgement, steps, added, finals)
     return answer if answer.outcome == "correct" and not judgement.contradictory else assuming or answer
 
 
@@ -153,7 +203,11 @@ def _doubts(problem: Problem, judgement: Judgement, own: Sequence[Ruling]) -> It
     if place := assumed_in_words(problem, judgement):
         yield _review(place, "an assumption is added in words that were not understood.")
     asked = {spelling(goal.term) for goal in problem.goals}
-    sound = settled(judgement.rulings, problem.variables)
+    sound = settled(
+        judgement.rulings,
+        problem.variables,
+        lambda claim: any(is_true_by_the_key(claim, goal) for goal in problem.goals if goal.is_answer),
+    )
     unsettled = [
         ruling.result
         for ruling in own
@@ -165,7 +219,9 @@ def _doubts(problem: Problem, judgement: Judgement, own: Sequence[Ruling]) -> It
         yield _review(result.place, f"a step {trouble}. {result.message}", result.line)
 
 
-def _by_progress(problem: Problem, judgement: Judgement, steps: Sequence[Ruling], added: Collection[Fact]) -> Answer:
+def _by_progress(
+    problem: Problem, judgement: Judgement, steps: Sequence[Ruling], added: Collection[Fact], finals: Finals
+) -> Answer:
     """The `added` assumptions are conditions like any other, which cases or an induction may yet discharge."""
     last = steps[-1].result
     if not problem.goals:
@@ -173,14 +229,16 @@ def _by_progress(problem: Problem, judgement: Judgement, steps: Sequence[Ruling]
     idle = [fact for fact in standing_assumptions(judgement) if fact not in added]
     names = stand_ins(problem, judgement)
     earlier: list[Term] = []
-    for goal in problem.goals:
+    for asked in problem.goals:
+        final = finals.get(asked.term)
+        goal = replace(asked, term=final.statement) if final and final.statement and final.is_right else asked
         given = [*(fact.term for fact in goal.given), *earlier]
         argument = argument_of(judgement, steps, given, idle)
         about_own = [fact.term for fact in idle if fact.term.variables - problem.variables and fact.term.op != "member"]
         for own, theirs in names.items():
             argument = argument.granting([term for term in about_own if own in term.variables]).renamed(own, theirs)
         given += [term for term in about_own if term.variables.isdisjoint(names)]
-        named = "the goal" if len(problem.goals) == 1 else f"the required ${goal.latex}$"
+        named = _named(goal, len(problem.goals) > 1)
         if opening := runs_backwards(goal.term, judgement, steps, given, idle):
             return _review(opening.result.place, f"{named} is stated before any work for it.", opening.result.line)
         reached = progress(goal.term, argument, given)
@@ -190,7 +248,7 @@ def _by_progress(problem: Problem, judgement: Judgement, steps: Sequence[Ruling]
             return _review(last.place, f"{named} is reached only by supposing {shown}.", last.line)
         if reached is Progress.SHORT:
             return _review(last.place, f"every step is proved, but the work stops short of {named}.", last.line)
-        is_corollary = earlier and follows(goal.term, given, "algebra")
+        is_corollary = earlier and not goal.is_answer and follows(goal.term, given, "algebra")
         if reached is Progress.BARE and not is_corollary:
             return _review(last.place, f"{named} is stated without work that leads to it.", last.line)
         earlier.append(goal.term)
@@ -201,6 +259,14 @@ def _by_progress(problem: Problem, judgement: Judgement, steps: Sequence[Ruling]
         if _UNFINISHED.search(words):
             return _review(place, "the student says that the proof is not finished.")
     return Answer("correct", "Every step is proved, and the steps reach the goal.")
+
+
+def _named(goal: Goal, is_one_of_several: bool) -> str:
+    if goal.is_answer:
+        return "a final answer"
+    if not is_one_of_several:
+        return "the goal"
+    return "a required result" if goal.is_private else f"the required ${goal.latex}$"
 
 
 def _would_reach(goal: Term, argument: Argument, given: Sequence[Term], supposed: Collection[Term]) -> bool:

@@ -1,6 +1,6 @@
 """Which steps of an answer need no second look."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from ...judge import Ruling
 from ...judge.premises import presupposed
@@ -8,8 +8,10 @@ from ...reader.statements import Fact
 from ...terms import Term
 
 
-def settled(rulings: Sequence[Ruling], sheet_variables: frozenset[Term]) -> set[Ruling]:
-    """Those that are proved, or would be but for how they were read.
+def settled(
+    rulings: Sequence[Ruling], sheet_variables: frozenset[Term], is_known: Callable[[Term], bool]
+) -> set[Ruling]:
+    """Those that are proved, or would be but for how they were read, or say what `is_known` from the key.
 
     Students declare nothing. That the w of ∇L(w) is a vector, that the x of ln x ≤ x − 1 is positive, or where a sum
     ends, is then no gap in their proof.
@@ -30,6 +32,8 @@ def settled(rulings: Sequence[Ruling], sheet_variables: frozenset[Term]) -> set[
             if all(term.variables and term.variables.isdisjoint(sheet_variables) for term in granted):
                 found.add(ruling)
         elif ruling.result.verdict == "proved":
+            found.add(ruling)
+        if ruling not in found and ruling.claim and ruling.result.verdict == "undecided" and is_known(ruling.claim):
             found.add(ruling)
     return found
 

@@ -11,7 +11,7 @@ from ...kernel import normal, presupposition
 from ...terms import REAL, Term, beta, conjuncts, eq, substitute, subterms
 from .chains import link_of, links_to, spelling
 from .leaps import leaps
-from .plain import plain
+from .plain import plain, unfolded
 from .reasoners import Claim, at_a_point, contributes, counts, fails, follows, is_an_instance, is_rescaled, put_to_use
 
 _BOUNDS = ("le", "lt", "ge", "gt")
@@ -155,4 +155,10 @@ def _replaces_a_part(claim: Term, goal: Term) -> bool:
     """For a goal that the kernel sees at once: the claim is an equation for one of its sides, or for a large part."""
     link = link_of(claim)
     parts = {part for part in subterms(spelling(goal)) if part.size > 3 and part.variables}
-    return link is not None and link.kind == "eq" and not parts.isdisjoint(map(spelling, (link.left, link.right)))
+    if link is None or link.kind != "eq":
+        return False
+    # The gradient or the mean of one term counts as a part of that of a sum.
+    whole = [part for part in subterms(spelling(unfolded(goal))) if part.op == link.left.op]
+    bodies = [arg.args[0] for arg in spelling(unfolded(link.left)).args if arg.op == "lambda"]
+    is_termwise = any(body.size > 2 and body in set(subterms(part)) for body in bodies for part in whole)
+    return is_termwise or not parts.isdisjoint(map(spelling, (link.left, link.right)))

@@ -13,7 +13,7 @@ from ..sheet.problems import Sheet
 from .archives import unpack
 from .submissions import Submission, files_under
 
-_DOCUMENTS = {".tex", ".ltx", ".md", ".markdown", ".rmd", ".qmd", ".ipynb", ".txt"}
+_DOCUMENTS = {".tex", ".ltx", ".latex", ".html", ".htm", ".md", ".markdown", ".rmd", ".qmd", ".ipynb", ".txt"}
 _SUPPORT = {".sty", ".cls", ".bib", ".bst", ".py", ".csv", ".json", ".yml", ".yaml", ".npy", ".eps", ".svg"}
 _MAX_ZIP_BYTES = 200_000_000  # unpacked, of a zip that one student handed in
 RESUBMITTED = re.compile(r"-[0-9]+(?=\.\w+$)")  # Canvas calls the second rest.tex rest-1.tex
@@ -82,7 +82,7 @@ def _load(folder: Path, name: str, sheet: Sheet, contents: Contents) -> set[str]
         return text.replace(f"{folder}/", "")
 
     try:
-        loaded = load(folder / name, root=folder, macros_from=[sheet.document], encoding=sheet.encoding)
+        loaded = load(folder / name, root=folder, macros_from=[sheet.notation], encoding=sheet.encoding)
         document = renamed(loaded, relative)
     except InputError as error:
         if not str(error).endswith("the file is empty"):

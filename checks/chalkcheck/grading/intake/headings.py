@@ -1,227 +1,201 @@
 """Cutting a document into its problems, however they are headed."""
 
 import re
-from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from enum import IntEnum
 
-from ...reader.document import Boundary, Document, Formula, Heading, Piece, Prose, Text
+from ...reader.document import Boundary, Heading, Piece
+from .labels import POINTS, Label, counted, known_as, label_of_file
+from .marks import RUNNING_TEXT, Cut, Mark, Style, cut_at, is_numbered, is_reply, problem_marks
 
-_WORD = (
-    r"(?:(?:solution|answer|proof)s?\s+(?:to|of|for)\s+)?"
-    r"(?:probl[eèé]m[aes]?|prob|pr|p|question|ques|qn|qu|q|exercise|exercice|exerc[ií]cio|ejercicio|esercizio|exer|ex"
-    r"|task|aufgabe|übung|frage|opgave|oppgave|uppgift|zadanie|pregunta|quest[aã]o|domanda|soru|задача|задание|问题|問題|문제"
-    r"|solution|soluci[oó]n|lösung|soln?|answer|ans|n[or]|number)"
-)
-_SPELLED = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
-_ORDINAL = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
-_ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii")
-_VALUES = {word: str(value) for words in (_SPELLED, _ORDINAL, _ROMAN) for value, word in enumerate(words, 1)}
-_DIGITS = r"(?P<number>[0-9]{1,3}(?:\.[0-9]{1,2})*)(?:[. ]?\(?(?P<part>(?<![. ])[a-h]|[a-h](?=\)))\)?)?(?!\w)"
-_NAMED = re.compile(
-    rf"(?:{_WORD}[\s.:#°º~_-]*{_DIGITS}"
-    rf"|{_WORD}\s+(?P<spelled>{'|'.join(_SPELLED + _ROMAN)})\b"
-    rf"|(?P<ordinal>{'|'.join(_ORDINAL)})\s+{_WORD}\b)",
-    re.IGNORECASE,
-)
-_BARE = re.compile(rf"(?:[#(\[§]\s*)?{_DIGITS}", re.IGNORECASE)
-_POINTS = re.compile(
-    r"([0-9]+(?:[.,][0-9]+)?)\s*(?:points?|pts?|marks?|punkte?|puntos?|pontos?|punti)\b\.?", re.IGNORECASE
-)
-# What sets a label off from a sentence that merely starts with it, as "Problem 1 gives the bound" does.
-_LABEL_END = re.compile(r"[ \t]*(?:[(\[][^()\[\]\n]*[)\]][ \t]*[.:]?|[.:)\]–—-]+(?![0-9])|(?=\n)|$|(?=(?-i:[A-Z])))")
-_FRAME = re.compile(rf"(?:homework|hw|my)?{_WORD}\*?", re.IGNORECASE)
-_BOLD = re.compile(r"(?:\*\*|__|<b>|\\textbf\s*\{|\\bf(?:series)?\b)\s*$")
 _AFTERWORD = re.compile(r"bonus|extra credit|appendix|references|bibliography|collaborat|acknowledg", re.IGNORECASE)
-_REPLY = re.compile(r"sol|ans|lös", re.IGNORECASE)
-
-
-class _Style(IntEnum):
-    """Ways to head a problem, the plainest first."""
-
-    NAMED = 0  # "Problem 2" or "Q2" as a heading
-    LEAD = 1  # the same at the start of a line of text
-    SECTION = 2  # a section called "2"
-    COUNTED = 3  # the second `problem` environment, or the second section called just "Problem"
-    PARAGRAPH = 4  # one that starts "2."
-    ITEM = 5  # of a numbered list
-
-
-@dataclass(frozen=True)
-class _Mark:
-    index: int  # of the piece
-    number: str
-    style: _Style
-    title: str
-    part: str = ""
-    span: tuple[int, int] | None = None  # where it stands in a piece of prose
-    level: int = 0  # of a heading
-
-    @property
-    def rank(self) -> tuple[int, int]:
-        return self.style, self.level
 
 
 @dataclass
 class Section:
     title: str = ""
     pieces: list[Piece] = field(default_factory=list)
+    topic: Sequence[Piece] = ()  # what stands under the heading that it shares with other problems
+    guessed: bool = False  # only its position says which problem it is
+    foreign: bool = False  # its label names a problem that the sheet does not have
 
     @property
     def points(self) -> float | None:
         opening = next((piece.text.value for piece in self.pieces if piece.text.value.strip()), "")
-        match = _POINTS.search(self.title) or _POINTS.match(opening.lstrip(" \n(["))
+        match = POINTS.search(self.title) or POINTS.match(opening.lstrip(" \n(["))
         return float(match[1].replace(",", ".")) if match else None
 
-
-def split(
-    document: Document, numbers: Sequence[str] | None = None, lists: bool = True
-) -> tuple[list[Piece], dict[str, Section]]:
-    """What stands before the first problem, and each problem by its number.
-
-    `numbers` are the sheet's, unless this is the sheet. `lists` says whether a bare "2." may head a problem.
-    """
-    marks = _chosen([mark for mark in _marks(document.pieces) if lists or mark.style < _Style.PARAGRAPH], numbers)
-    if not marks and numbers:
-        marks = _by_position(document.pieces, numbers)
-    front = current = Section()
-    sections: dict[str, Section] = {}
-    for index, piece in enumerate(document.pieces):
-        if sections and index not in marks and isinstance(piece, Heading) and _AFTERWORD.match(piece.text.value):
-            current = Section()
-        done = 0
-        for mark in marks.get(index, ()):
-            if mark.span:
-                current.pieces += _prose(piece, done, mark.span[0])
-                done = mark.span[1]
-            current = sections.setdefault(mark.number, Section(mark.title))
-            if current.pieces:
-                current.pieces.append(Boundary("paragraph", piece.text.slice(0, 0)))
-        if done:
-            current.pieces += _prose(piece, done, len(piece.text.value))
-        elif index not in marks and not _frames_a_problem(piece):
-            current.pieces.append(piece)
-    return front.pieces, sections
+    def extend(self, pieces: Sequence[Piece]) -> None:
+        if self.pieces and pieces:
+            self.pieces.append(Boundary("paragraph", pieces[0].text.slice(0, 0)))
+        self.pieces += pieces
 
 
-def number_in_name(file_name: str, numbers: Collection[str]) -> str | None:
-    """The problem that a file such as `problem2.tex` or `hw3_q2.md` is named after."""
-    stem = file_name.rpartition("/")[2].rpartition(".")[0]
-    words = re.sub(r"[_\W]+", " ", stem)
-    match = re.search(rf"(?<![a-z]){_NAMED.pattern}", words, re.IGNORECASE) or _BARE.fullmatch(words)
-    return _known(_mark(0, match, _Style.NAMED, stem), numbers) if match else None
+@dataclass
+class Outline:
+    front: list[Piece]  # what stands before the first problem
+    sections: dict[Label, Section] = field(default_factory=dict)
+    others: list[Section] = field(default_factory=list)  # under a topic's heading, or a label that the sheet lacks
 
 
-def _chosen(marks: Sequence[_Mark], numbers: Collection[str] | None) -> dict[int, list[_Mark]]:
-    """The marks that head problems, by piece. Numbered lists inside "Problem 1" are its steps, not more problems."""
-    if numbers is None:
-        kept = [replace(mark, number=mark.number + mark.part) for mark in marks]
-    else:
+def split_sheet(pieces: Sequence[Piece], *, sections: bool = True) -> Outline:
+    """With `sections`, numbered sections or lists are the problems where nothing else is."""
+    marks = _chosen(list(problem_marks(pieces)), Style.LEAD)
+    is_weak = all(mark.style >= Style.PARAGRAPH for mark in marks)
+    if is_weak and (titled := _sections(pieces)) and (not marks or _count_again(pieces, titled)):
+        marks = titled
+    if not sections and (is_weak or all(mark.style == Style.SECTION for mark in marks)):
+        marks = []
+    return _outline(pieces, marks, None)
+
+
+def split_answers(pieces: Sequence[Piece], titles: Mapping[Label, str], lists: bool = True) -> Outline:
+    """`titles` has the sheet's problems and parts. `lists` says whether a bare "2." may head a problem."""
+    found = [mark for mark in problem_marks(pieces) if lists or mark.style < Style.PARAGRAPH]
+    if any(mark.label.series for mark in found):  # then a section called "2" is a topic
+        found = [mark for mark in found if mark.style != Style.SECTION]
+    marks = [
+        replace(mark, label=known or mark.label)
+        for mark in _without_set_number(found, titles)
         # A named problem that the sheet lacks still ends the one before it.
-        known = [(mark, _known(mark, numbers)) for mark in marks]
-        kept = [replace(mark, number=n or mark.number) for mark, n in known if n or mark.style <= _Style.LEAD]
-    best = min((mark.style for mark in kept), default=_Style.NAMED)
-    # People mix the plain styles. A sheet's "1." and "2." under "Problem 1" are parts of it, though.
-    weakest = max(best, _Style.LEAD if numbers is None else _Style.SECTION)
-    ranks: dict[str, tuple[int, int]] = {}
-    for mark in kept:
-        ranks[mark.number] = min(mark.rank, ranks.get(mark.number, mark.rank))
-    chosen: dict[int, list[_Mark]] = {}
-    seen: set[str] = set()
-    for mark in kept:
-        # Bare numbers that start again belong to a list inside an answer.
-        restarts = mark.style >= _Style.PARAGRAPH and mark.number in seen and not mark.part
-        if mark.style <= weakest and mark.rank == ranks[mark.number] and not restarts:
-            chosen.setdefault(mark.index, []).append(mark)
-            seen.add(mark.number)
+        if (known := known_as(mark.label, titles)) or mark.style <= Style.LEAD
+    ]
+    marks = _chosen(sorted([*marks, *_by_title(pieces, titles, marks)], key=lambda mark: mark.index), Style.SECTION)
+    wholes = [label for label in titles if not any(other.holds(label) for other in titles)]
+    if all(mark.style >= Style.PARAGRAPH for mark in marks):
+        sections = _by_position(pieces, wholes)
+        marks = _by_file(pieces, titles) or (sections if not marks or _count_again(pieces, sections) else marks)
+    return _outline(pieces, marks, titles)
+
+
+def _outline(pieces: Sequence[Piece], marks: Sequence[Mark], known: Collection[Label] | None) -> Outline:
+    cuts = sorted([*marks, *_topics(pieces, marks)], key=lambda cut: cut.index)
+    front, *stretches = cut_at(pieces, cuts)
+    outline, topic = Outline(front), Section()
+    for cut, stretch in zip(cuts, stretches, strict=True):
+        if not isinstance(cut, Mark):
+            outline.others.append(topic := Section(cut.title, stretch))
+        elif known is None or cut.label in known:
+            label = next((one for one in outline.sections if one.address == cut.label.address), cut.label)
+            if known is None and label in outline.sections and is_reply(cut.title):
+                continue  # "Solution to problem 2", in a sheet
+            guessed = cut.style == Style.COUNTED and not cut.title
+            outline.sections.setdefault(label, Section(cut.title, [], topic.pieces, guessed)).extend(stretch)
+        else:
+            outline.others.append(Section(cut.title, stretch, foreign=True))
+    return outline
+
+
+def _topics(pieces: Sequence[Piece], marks: Sequence[Mark]) -> list[Cut]:
+    """The headings that end a problem without starting another."""
+    starts = {mark.index: mark for mark in marks}
+    headings = {index: piece for index, piece in enumerate(pieces) if isinstance(piece, Heading)}
+    above = [heading.level for index, heading in headings.items() if marks and index < marks[0].index]
+    topics, level = [], 0
+    for index, piece in enumerate(pieces):
+        if index in starts and not any(mark.label.holds(starts[index].label) for mark in marks):
+            # Under a label in running text, only a heading like the one above the first problem is a topic.
+            level = starts[index].level if starts[index].level < RUNNING_TEXT else 1 + max(above[-1:], default=0)
+        elif level and isinstance(piece, Heading) and index not in starts:
+            following = next((at for at in sorted({*starts, *headings}) if at > index), None)
+            if piece.level < level and following in starts or _AFTERWORD.match(piece.text.value):
+                topics.append(Cut(index, piece.text.value))
+    return topics
+
+
+def _chosen(marks: Sequence[Mark], mixed: Style) -> list[Mark]:
+    """The marks that head problems. Numbered lists inside "Problem 1" are its steps or parts, not more problems.
+
+    People mix the styles up to `mixed`.
+    """
+    weakest = max(min((mark.style for mark in marks), default=Style.NAMED), mixed)
+    ranks: dict[Label, tuple[int, int]] = {}
+    for mark in marks:
+        ranks[mark.label] = min(mark.rank, ranks.get(mark.label, mark.rank))
+    chosen: list[Mark] = []
+    for mark in marks:
+        if mark.style > weakest or mark.rank != ranks[mark.label]:
+            continue
+        # Bare numbers that start again belong to a list inside an answer, and so do those of deeper headings.
+        restarts = mark.style >= Style.PARAGRAPH and any(one.label == mark.label for one in chosen)
+        outer = next((one for one in reversed(chosen) if len(one.label.path) == 1), None)
+        is_inside = mark.style == Style.SECTION and len(mark.label.path) == 1 and outer and outer.level < mark.level
+        if not (restarts or is_inside):
+            chosen.append(mark)
     return chosen
 
 
-def _by_position(pieces: Sequence[Piece], numbers: Sequence[str]) -> dict[int, list[_Mark]]:
-    """Sections with titles of their own, if there is one for each problem: LaTeX prints their numbers."""
-    headings = {index: piece for index, piece in enumerate(pieces) if isinstance(piece, Heading)}
-    for level in sorted({heading.level for heading in headings.values()}):
-        places = [index for index, heading in headings.items() if heading.level == level]
-        if len(places) == len(numbers) > 1:
-            return {at: [_Mark(at, number, _Style.COUNTED, "")] for at, number in zip(places, numbers, strict=True)}
-    return {}
+def _without_set_number(marks: Sequence[Mark], known: Collection[Label]) -> Sequence[Mark]:
+    """Where every label is 3.x, and the sheet's problem 3 has no such parts, 3 is the number of the set."""
+    named = [mark.label for mark in marks if mark.style <= Style.SECTION]
+    is_set = len({label.path for label in named}) > 1 and len({label.path[0] for label in named}) == 1
+    if not is_set or any(not re.fullmatch(r"[0-9]+\.[0-9]+\w?", label.name) for label in named):
+        return marks
+    if any(label.address == one.address for label in named for one in known):
+        return marks
+    short = {label: Label(label.name.partition(".")[2], "", label.path[1:]) for label in named}
+    return [replace(mark, label=short.get(mark.label, mark.label)) for mark in marks]
 
 
-def _known(mark: _Mark, numbers: Collection[str]) -> str | None:
-    """The sheet's number for a mark: 2b and 2.1 are parts of 2, and 3.2 may be problem 2 of set 3."""
-    first, _, last = mark.number.partition(".")
-    endings = [number for number in numbers if number.endswith(f".{mark.number}")]
-    candidates = [mark.number + mark.part, mark.number, first, last, *endings[:1], f"{mark.number}a"]
-    return next((candidate for candidate in candidates if candidate in numbers), None)
-
-
-def _marks(pieces: Sequence[Piece]) -> Iterator[_Mark]:
-    counts = Counter[str]()  # of the frames that have no number of their own
+def _by_title(pieces: Sequence[Piece], titles: Mapping[Label, str], taken: Sequence[Mark]) -> list[Mark]:
+    """Headings that have no number, but the title that the sheet gives to one problem."""
+    named = [(_title_words(title), label) for label, title in titles.items()]
+    marks = []
     for index, piece in enumerate(pieces):
-        title, level = piece.text.value.strip(), piece.level if isinstance(piece, Heading) else 9
-        if isinstance(piece, Prose):
-            yield from _marks_in_prose(index, piece.text, index == 0 or not _runs_on(pieces[index - 1]))
-        elif isinstance(piece, Formula):
-            continue
-        elif match := _NAMED.match(title) or (_after_a_title(title) if isinstance(piece, Heading) else None):
-            yield replace(_mark(index, match, _Style.NAMED, title), level=level)
-        elif isinstance(piece, Boundary) and piece.kind == "item":
-            if piece.depth <= 1 and (match := _BARE.match(title)):
-                yield _mark(index, match, _Style.ITEM, title)
-        elif isinstance(piece, Heading) or piece.kind == "begin":
-            name = piece.name if isinstance(piece, Boundary) else _POINTS.sub("", title).strip(" .:()[]")
-            is_frame = bool(_FRAME.fullmatch(name))
-            match = None if _POINTS.match(title) else _BARE.match(title)
-            if match and (is_frame or isinstance(piece, Heading)):
-                yield replace(_mark(index, match, _Style.NAMED if is_frame else _Style.SECTION, title), level=level)
-            elif is_frame and not (_REPLY.search(name) and counts["problem"]):
-                counts[kind := "reply" if _REPLY.search(name) else "problem"] += 1
-                printed = piece.number if isinstance(piece, Boundary) else ""
-                yield _Mark(index, printed or str(counts[kind]), _Style.COUNTED, title)
+        if isinstance(piece, Heading) and (words := _title_words(piece.text.value)):
+            same = [label for title, label in named if title == words]
+            if len(same) == 1 and not any(mark.index == index or mark.label == same[0] for mark in taken):
+                marks.append(Mark(index, piece.text.value, None, piece.level, label=same[0], style=Style.SECTION))
+    return marks
 
 
-def _after_a_title(title: str) -> re.Match[str] | None:
-    """The label in "Homework 3, Problem 2" or "Markov's inequality (Q2)"."""
-    matches = (_NAMED.match(title, gap.end()) for gap in re.finditer(r"[,:(–—-]\s*|[0-9]\s+", title))
-    return next(filter(None, matches), None)
+def _title_words(title: str) -> list[str]:
+    words = re.findall(r"[^\W\d_]{3,}", POINTS.sub("", title).casefold())
+    return [word for word in words if word not in ("problem", "question", "exercise", "part", "the", "solution")]
 
 
-def _marks_in_prose(index: int, text: Text, starts_a_line: bool) -> Iterator[_Mark]:
-    for line in re.finditer(r"^[ \t]*(?=\S)", text.value, re.MULTILINE):
-        named = _NAMED.match(text.value, line.end())
-        match = named or _BARE.match(text.value, line.end())
-        if not match:
-            continue
-        origin, _ = text.span(match.start(), match.end())
-        is_bold = bool(_BOLD.search(text.source.text[max(origin - 20, 0) : origin]))
-        end = _LABEL_END.match(text.value, match.end())
-        stop = end.end() if end else match.end()
-        if named:
-            is_label = (is_bold or end) and (line.start() or starts_a_line or is_bold)
-        else:  # a sentence may wrap just before "2.", so a bare number needs more
-            is_punctuated = end and (not text.value[stop - 1].isdigit() or match[0].startswith("#"))
-            is_label = is_bold or is_punctuated and starts_a_line and not text.value[: line.start()].strip()
-        if is_label:
-            points = re.match(r"\s*[(\[][^()\[\]]*[)\]]", text.value[stop:])
-            stop += points.end() if points and _POINTS.search(points[0]) else 0
-            mark = _mark(index, match, _Style.LEAD if named else _Style.PARAGRAPH, text.value[match.start() : stop])
-            yield replace(mark, span=(match.start(), stop))
+def _sections(pieces: Sequence[Piece]) -> list[Mark]:
+    """The highest headings of which there are several, numbered as LaTeX does it."""
+    for level in _levels(pieces):
+        if len(level) > 1:
+            return [_at(pieces, index, counted(number), titled=True) for number, index in enumerate(level, 1)]
+    return []
 
 
-def _mark(index: int, match: re.Match[str], style: _Style, title: str) -> _Mark:
-    found = match.groupdict()
-    number = found["number"] or _VALUES[(found["spelled"] or found["ordinal"]).lower()]
-    return _Mark(index, number.lstrip("0") or "0", style, title, (found["part"] or "").lower())
+def _by_position(pieces: Sequence[Piece], labels: Sequence[Label]) -> list[Mark]:
+    """Sections with titles of their own, if there is one for each problem."""
+    for level in _levels(pieces):
+        if len(level) == len(labels) > 1:
+            return [_at(pieces, index, label, titled=False) for index, label in zip(level, labels, strict=True)]
+    return []
 
 
-def _runs_on(piece: Piece) -> bool:
-    return isinstance(piece, Formula) and not piece.display
+def _at(pieces: Sequence[Piece], index: int, label: Label, *, titled: bool) -> Mark:
+    heading = pieces[index]
+    level = heading.level if isinstance(heading, Heading) else RUNNING_TEXT
+    return Mark(index, heading.text.value if titled else "", None, level, label=label, style=Style.COUNTED)
 
 
-def _frames_a_problem(piece: Piece) -> bool:
-    return isinstance(piece, Boundary) and piece.kind in ("begin", "end") and bool(_FRAME.fullmatch(piece.name))
+def _levels(pieces: Sequence[Piece]) -> list[list[int]]:
+    """The places of the headings at each level, the highest first. Where some are numbered, only those count."""
+    levels: dict[int, list[int]] = {}
+    for index, piece in enumerate(pieces):
+        if isinstance(piece, Heading):
+            levels.setdefault(piece.level, []).append(index)
+    return [[at for at in places if is_numbered(pieces[at])] or places for _, places in sorted(levels.items())]
 
 
-def _prose(piece: Piece, start: int, end: int) -> list[Piece]:
-    return [Prose(piece.text.slice(start, end))] if piece.text.value[start:end].strip() else []
+def _count_again(pieces: Sequence[Piece], sections: Sequence[Mark]) -> bool:
+    """Whether lists start from 1 under several of the sections, so that their numbers are those of parts."""
+    stretches = cut_at(pieces, sections)[1:]
+    return sum(any(mark.label.path == (1,) for mark in problem_marks(stretch)) for stretch in stretches) > 1
+
+
+def _by_file(pieces: Sequence[Piece], known: Collection[Label]) -> list[Mark]:
+    """Where a document takes in files that are each named after a problem."""
+    firsts: dict[str, int] = {}
+    for index, piece in enumerate(pieces):
+        firsts.setdefault(piece.text.source.path, index)
+    labels = {index: (own := label_of_file(path)) and known_as(own, known) for path, index in firsts.items()}
+    marks = [Mark(index, "file", (0, 0), label=label, style=Style.LEAD) for index, label in labels.items() if label]
+    return marks if len(marks) > 1 else []

@@ -10,7 +10,8 @@ from ..assess.submission import mark_submission, unchecked
 from ..intake.submissions import File, Submission, files_under
 from ..model import Answer
 from ..pool import Failure, run_jobs
-from ..sheet.problems import Problem, Sheet, load_sheet
+from ..sheet.packing import unpack
+from ..sheet.problems import Problem, Sheet
 from .saving import save
 
 _TIMEOUT = 8 * 60  # Gradescope stops everything after ten minutes
@@ -25,7 +26,7 @@ _OPENINGS = {
 
 
 def main(root: Path) -> None:
-    sheet = load_sheet(root / "source" / "sheet" / (root / "source" / "sheet-name.txt").read_text(encoding="utf-8"))
+    sheet = unpack((root / "source" / "sheet.json").read_text(encoding="utf-8"))
     folder = root / "submission"
     names = {path.relative_to(folder).as_posix(): path for path in files_under(folder)}
     submission = Submission("", {name: File(path, name) for name, path in names.items()})

@@ -1,11 +1,10 @@
 """The zip that Gradescope builds an autograder from."""
 
-import os
 from importlib import metadata
 from pathlib import Path
 
-from ...reader.source.files import read_text
-from ..sheet.problems import check_sheet, load_sheet
+from ..sheet.loading import load_sheet
+from ..sheet.packing import pack
 from .saving import save
 from .store import SOLVERS
 from .wheel import build_wheel, zipped
@@ -37,9 +36,8 @@ OPENBLAS_NUM_THREADS=1 exec "$root/venv/bin/python" -P -m chalkcheck.grading.out
 
 
 def build_autograder(sheet_path: Path, target: Path, encoding: str | None = None) -> list[str]:
-    """Write the zip, and return warnings about the sheet. Raises `InputError` if it is not fit to grade by."""
+    """Write the zip, and return warnings about the sheet."""
     sheet = load_sheet(sheet_path, encoding)
-    warnings = check_sheet(sheet)
     wheel_name, wheel = build_wheel()
     files = {
         "setup.sh": _SETUP.encode(),
@@ -47,10 +45,7 @@ def build_autograder(sheet_path: Path, target: Path, encoding: str | None = None
         wheel_name: wheel,
         # The same solvers as here give the same verdicts as here.
         "constraints.txt": "".join(f"{name}=={metadata.version(name)}\n" for name in SOLVERS).encode(),
-        "sheet-name.txt": sheet_path.name.encode(),
+        "sheet.json": pack(sheet).encode(),
     }
-    for path in sheet.files:
-        name = Path(os.path.relpath(path, sheet_path.parent)).as_posix()
-        files[f"sheet/{name}"] = read_text(path, encoding).text.encode()
     save(target, zipped(files))
-    return warnings
+    return list(sheet.notes)

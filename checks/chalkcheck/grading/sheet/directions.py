@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from ...reader.document import Formula, Piece, Prose
-from ..excerpts import RELATION, by_sentence, words_of
+from ..excerpts import RELATION, by_sentence, saying, words_of
 
 _RULE = re.compile(
     r"\b(?:(?:may|can|must|do|should)(?: ?not|n['’]t)|cannot|may(?: only)?|allowed to) (?:be )?"
@@ -13,7 +12,7 @@ _RULE = re.compile(
     re.IGNORECASE,
 )
 _GRANTING = re.compile(r"\bmay (?:also )?assume\b", re.IGNORECASE)
-_HINT = re.compile(r"\W*(?:hint|tip|suggestion)s?\b", re.IGNORECASE)
+HINT = re.compile(r"\W*(?:hint|tip|suggestion)s?\b", re.IGNORECASE)
 _ASKING = re.compile(r"\b(?:show|prov|deriv|establish|verif)(?:e|y|ing)?\b", re.IGNORECASE)
 _REQUIRING = re.compile(
     r"\b(?:must|should|ha(?:s|ve) to|needs? to|required to) (?:\w+ )?"
@@ -30,7 +29,7 @@ def as_context(pieces: Sequence[Piece]) -> Iterator[Piece]:
         words = words_of(sentence)
         formulas = [at for at, piece in enumerate(sentence) if isinstance(piece, Formula)]
         relations = [at for at in formulas if RELATION.search(sentence[at].text.value)]
-        is_hint = under_hint or bool(_HINT.match(words))
+        is_hint = under_hint or bool(HINT.match(words))
         under_hint = is_hint and len(words.split()) == 1
         is_rule = _RULE.search(words.partition("$")[0]) and not (
             relations or _GRANTING.search(words) or _ASKING.search(words)
@@ -39,12 +38,7 @@ def as_context(pieces: Sequence[Piece]) -> Iterator[Piece]:
             yield from (piece for piece in sentence if not isinstance(piece, Prose | Formula))
         elif relations and _REQUIRING.search(words):
             stated = sentence[relations[0] : formulas[-1] + 1]
-            yield from (_saying(" Show that ", stated[0]), *stated, _saying(". ", stated[-1]))
+            yield from (saying(" Show that ", stated[0]), *stated, saying(". ", stated[-1]))
             yield from (piece for piece in sentence[formulas[-1] :] if not isinstance(piece, Prose | Formula))
         else:
             yield from sentence
-
-
-def _saying(words: str, near: Piece) -> Prose:
-    offsets = [near.text.span()[0]] * len(words)
-    return Prose(replace(near.text, value=words, starts=offsets, ends=offsets))

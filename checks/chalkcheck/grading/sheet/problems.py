@@ -1,25 +1,27 @@
-"""The problem sheet: each problem's text, points and rules, and whether the sheet is fit to grade by."""
+"""A sheet's problems: each one's text, points, goals and rules."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
 
-from ...errors import InputError
 from ...printing import latex
-from ...reader.document import Document, Heading, Piece, Place
-from ...reader.source import load
+from ...reader.document import Boundary, Document, Macro, Piece, Place
 from ...reader.statements import Derivation, Fact
 from ...terms import AMBIENT, Term
-from ..excerpts import only, renamed, where
-from ..intake.headings import Section, split
+from ..excerpts import document_of, only, overlap
+from ..intake.labels import Label
+from ..intake.wording import Original
 from ..output.store import key_of
 from .citation_rules import Citing, read_citing
 from .directions import as_context
+from .key import joined, with_answers_as_goals
 
-_PREFIX = "sheet: "  # of its paths, which must differ from those of a student who filled in a copy of it
+PREFIX = "sheet: "  # of its paths, which must differ from those of a student who filled in a copy of it
+KEY_PREFIX = f"{PREFIX}key: "
 
 
 @dataclass(frozen=True)
@@ -27,15 +29,49 @@ class Goal:
     term: Term
     latex: str
     given: Sequence[Fact]  # the sheet's declarations and assumptions in force there
+    is_private: bool = False  # it comes from the key
+    is_answer: bool = False  # to a question: any equivalent value will do
 
 
 @dataclass(frozen=True)
 class Problem:
     number: str
+    label: Label  # the sheet's, where `number` may be the key's
     points: float | None
-    text: Document  # with all that the sheet says before its first problem
-    citing: Citing
-    as_written: Sequence[Piece]  # with its rules and hints
+    shared: Sequence[Piece]  # what the sheet says above it: to all problems, to its topic, to all parts
+    own: Sequence[Piece]
+    key_shared: Sequence[Piece] = ()
+    key_own: Sequence[Piece] = ()
+    unfit: str = ""  # why no answer to it can be called correct or flawed
+    incomplete: str = ""  # why none can be called correct
+    is_open: bool = False  # its assumptions do not settle the key's answer, so a counterexample shows nothing
+
+    @property
+    def as_written(self) -> list[Piece]:
+        """All that students were given, with its rules and hints."""
+        return [*self.shared, *self.own]
+
+    @property
+    def has_key(self) -> bool:
+        return bool(self.key_shared or self.key_own)
+
+    @cached_property
+    def original(self) -> Original:
+        return Original(self.as_written)
+
+    @cached_property
+    def citing(self) -> Citing:
+        return read_citing([*self.as_written, *self.key_shared, *self.key_own])
+
+    @cached_property
+    def text(self) -> Document:
+        """The context of every answer. A key that states the whole problem takes the sheet's place."""
+        sheet = list(as_context(self.as_written))
+        if not self.has_key:
+            return _context(sheet)
+        key = [Boundary("paragraph", [*self.key_shared, *self.key_own][0].text.slice(0, 0)), *self._key[0]]
+        alone = _context(key)
+        return alone if _stands_alone(alone) else _context(joined(sheet, [*key, key[0]]))
 
     @cached_property
     def derivation(self) -> Derivation:
@@ -51,97 +87,103 @@ class Problem:
                 step.readings[0].term,
                 latex(step.readings[0].term),
                 [fact for fact in step.facts if fact.kind != "claimed"],
+                in_key(step.place),
+                any(overlap(step.place, answer.text.place()) for answer in self._key[1]),
             )
             for step in sorted(self.derivation.steps, key=lambda step: step.sentence)
             if step.role == "goal" and step.readings
         ]
 
-    def digest(self) -> str:
-        """Changes with the problem's words, formulas or points, and not with the rest of the sheet."""
-        return key_of(self.points, "".join("".join(piece.text.value for piece in self.as_written).split()))
+    @property
+    def expected(self) -> list[str]:
+        """The goals and the key's answers, in LaTeX, for graders alone."""
+        return [goal.latex for goal in self.goals]
+
+    @property
+    def shown_goals(self) -> list[str]:
+        """Those that students may see."""
+        return [] if self.has_key else self.expected
 
     @cached_property
     def variables(self) -> frozenset[Term]:
         return frozenset([*self.derivation.symbols, AMBIENT])
 
+    def digest(self) -> str:
+        """Changes with the problem's words, formulas, points or key, and not with the rest of the sheet."""
+        pieces = [*self.as_written, *self.key_shared, *self.key_own]
+        return key_of(self.points, "".join("".join(piece.text.value for piece in pieces).split()))
+
+    @cached_property
+    def _key(self) -> tuple[list[Piece], Sequence[Piece]]:
+        return with_answers_as_goals(list(as_context([*self.key_shared, *self.key_own])), self.own)
+
 
 @dataclass(frozen=True)
 class Sheet:
+    """It holds nothing of the sheet's model solutions."""
+
     path: Path
     title: str
     problems: Sequence[Problem]
-    files: Sequence[Path]  # itself, and all that it includes
-    document: Document
+    titles: Mapping[Label, str]  # of the problems, and of all that have parts
+    macros: Mapping[str, Macro] = field(default_factory=dict)
+    files: Sequence[Path] = ()  # itself, the key, and all that they include
     encoding: str | None = None  # of every file of the run that is not Unicode
+    key: Path | None = None
+    notes: Sequence[str] = ()  # for the instructor
+
+    @property
+    def notation(self) -> Document:
+        """For `load` to take macros from."""
+        return Document(PREFIX, (), {}, macros=self.macros)
+
+    @property
+    def front(self) -> list[Piece]:
+        """What it says to all its problems."""
+        shared = zip(*(problem.shared for problem in self.problems), strict=False)
+        return list(as_context([same[0] for same in takewhile(lambda some: len(set(map(id, some))) == 1, shared)]))
+
+    @cached_property
+    def original(self) -> Original:
+        stretches = {id(some): some for problem in self.problems for some in (problem.shared, problem.own)}
+        return Original([piece for some in stretches.values() for piece in (*some, *_full_stop(some))])
 
     def digest(self) -> str:
-        return key_of(self.path.suffix, self.encoding, [source.text for source in self.document.sources.values()])
+        problems = [
+            (one.number, one.label, one.digest(), one.unfit, one.incomplete, one.is_open) for one in self.problems
+        ]
+        formulas = [
+            piece.text.value for one in self.problems for piece in (*one.as_written, *one.key_shared, *one.key_own)
+        ]
+        return key_of(self.encoding, problems, formulas, list(self.titles.items()), sorted(self.macros.items()))
 
 
 def in_sheet(place: Place) -> bool:
-    return place.path.startswith(_PREFIX)
+    """Or in its key."""
+    return place.path.startswith(PREFIX)
 
 
-def load_sheet(path: Path, encoding: str | None = None) -> Sheet:
-    loaded = load(path, encoding=encoding)
-    document = renamed(loaded, lambda name: _PREFIX + name.replace(f"{path.parent}/", "", len(path.parts) > 1))
-    front, sections = split(document)
-    title = next((piece.text.value.strip() for piece in front if isinstance(piece, Heading)), path.stem)
-    if not sections:
-        front, sections = [], {"1": Section(title, front)}
-    problems = []
-    for number, section in sections.items():
-        if any(_stem(other) == number for other in sections):
-            continue
-        stem = sections.get(_stem(number), Section())
-        pieces: list[Piece] = [*front, *stem.pieces, *section.pieces]
-        text = only(document, list(as_context(pieces)))
-        problems.append(Problem(number, section.points, text, read_citing(pieces), pieces))
-    files = list(dict.fromkeys(Path(source.path) for source in loaded.sources.values()))
-    return Sheet(path, title, problems, files, document, encoding)
+def in_key(place: Place) -> bool:
+    return place.path.startswith(KEY_PREFIX)
 
 
-def check_sheet(sheet: Sheet) -> list[str]:
-    """Warnings about the sheet. Raises `InputError` at a fault that would make grades wrong."""
-    warnings = [warning.removeprefix(_PREFIX) for warning in sheet.document.warnings]
-    warnings += [f"The sheet, {where(gap.text.place())}: {gap.problem}." for gap in sheet.document.gaps]
-    for problem in sheet.problems:
-        warnings += _check_problem(problem)
-    return warnings
+def _full_stop(pieces: Sequence[Piece]) -> list[Piece]:
+    return [Boundary("paragraph", piece.text.slice(0, 0)) for piece in pieces[-1:]]
 
 
-def _check_problem(problem: Problem) -> Iterator[str]:
-    from ...judge import judge
-
-    def stop(place: Place, fault: str) -> InputError:
-        return InputError(f"{place.path.removeprefix(_PREFIX)}, {where(place)}: problem {problem.number}: {fault}")
-
-    # The checker never accuses a goal, but whoever sets one does assert it.
-    steps = problem.derivation.steps
-    asserted = [replace(step, role="claim") if step.role == "goal" else step for step in steps]
-    judgement = judge(replace(problem.derivation, steps=asserted))
-    if clash := judgement.contradictory:
-        lines = ", ".join(dict.fromkeys(where(fact.place) for fact in clash))
-        raise stop(clash[-1].place, f"the assumptions contradict each other ({lines})")
-    for step, ruling in zip(steps, judgement.rulings, strict=True):
-        result = ruling.result
-        if result.verdict == "unread":
-            raise stop(step.place, f"a formula was not read. {result.message}")
-        if result.verdict == "ill-formed":
-            raise stop(step.place, f"a formula is ill-formed. {result.message}")
-        if result.verdict == "refuted":
-            raise stop(step.place, f"{'the goal' if step.role == 'goal' else 'a statement'} is false. {result.message}")
-        if (result.verdict == "conditional" or result.counterexample) and step.role == "goal":
-            yield f"Problem {problem.number}: the goal may need what the sheet does not say. {result.message}"
-    if not problem.goals:
-        yield f'Problem {problem.number} has no "Show that" with a formula, so no answer to it can be marked correct.'
-    doubts = (f"“{gap.words}” was not understood" for gap in problem.derivation.gaps if gap.variables)
-    for doubt in dict.fromkeys(filter(None, doubts)):
-        yield f"Problem {problem.number}: {doubt}, so a false step may go to review instead of being marked flawed."
-    if problem.points is None:
-        yield f'Problem {problem.number} states no points; head it as "Problem {problem.number} (10 points)".'
+def _context(pieces: Sequence[Piece]) -> Document:
+    return only(document_of(PREFIX, pieces), pieces)
 
 
-def _stem(number: str) -> str:
-    """The problem that this one is a part of, and shares its set-up with: 2 for 2b and for 2.1."""
-    return number[:-1] if number[-1].isalpha() else number.rpartition(".")[0]
+def _stands_alone(key: Document) -> bool:
+    """Whether it has goals, declares their symbols, and assumes enough for them to be true."""
+    from ...reader import read
+    from ...refuter import Counterexample, refute
+
+    derivation = read(key)
+    goals = [step for step in derivation.steps if step.role == "goal" and step.readings]
+    used = {variable for goal in goals for variable in goal.readings[0].term.variables} - {AMBIENT}
+    if not used or any(derivation.symbols[one].origin != "declared" for one in used if one in derivation.symbols):
+        return False
+    attempts = (refute(goal.readings[0].term, [fact.term for fact in goal.facts], effort="quick") for goal in goals)
+    return not any(isinstance(attempt, Counterexample) for attempt in attempts)

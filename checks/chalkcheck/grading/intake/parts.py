@@ -1,0 +1,92 @@
+"""Cutting one problem's text into its parts: (a), (b), or the items of a list, or subsections."""
+
+import re
+from collections.abc import Callable, Collection, Sequence
+
+from ...reader.document import Formula, Piece
+from ..excerpts import asks, sentences
+from .headings import Section
+from .labels import Label, Part
+from .marks import PartMark, cut_at, part_marks
+
+Parts = tuple[list[Piece], dict[Part, Section]]  # what the parts share, and each of them
+
+_UNLABELLED = ("numbered", "unlabelled")
+_ANNOUNCING = re.compile(r"\b(?:following|each|below)\b|:$", re.IGNORECASE)
+
+
+def parts_of_problem(pieces: Sequence[Piece], whole: Label, *, named: bool) -> Parts | None:
+    """A sheet's list is one of parts if its items ask for something, or if they are `named` elsewhere."""
+    for marks in _families(pieces, whole):
+        if marks[0].part.place != 1 or marks[0].family[1] == "unlabelled":
+            continue
+        stem, parts = _divided(pieces, _rising(marks))
+        asking = [
+            part.points is not None or any(asks(words) for words, _ in sentences(part.pieces))
+            for part in parts.values()
+        ]
+        announced = any(asks(words) and _ANNOUNCING.search(words) for words, _ in list(sentences(stem))[-1:])
+        if len(parts) > 1 and (named or announced or 2 * sum(asking) > len(asking)):
+            return stem, parts
+    return None
+
+
+def parts_of_answer(
+    pieces: Sequence[Piece], whole: Label, places: Collection[int], own: Callable[[Sequence[Piece]], Sequence[Piece]]
+) -> Parts | None:
+    """`places` are those of the sheet's parts. `own` leaves out what is copied from the sheet.
+
+    The outermost list is the one of parts, unless it only repeats the questions above the answers.
+    """
+    best: Parts | None = None
+    for marks in _families(pieces, whole):
+        kind = marks[0].family[1]
+        fits = len(marks) == len(places)
+        if kind in _UNLABELLED and not fits or not any(mark.part.place in places for mark in marks):
+            continue
+        stem, parts = _divided(pieces, _rising(marks) if marks[0].family[0] == "item" else marks)
+        if not any(_has_work(own(part.pieces)) for part in list(parts.values())[:-1]):
+            stem, parts = _divided(pieces, marks)  # the list may start again with the answers
+        for part in parts.values():
+            part.guessed = kind in _UNLABELLED or kind != "letter" and len(parts) > len(places)
+        worked = [_has_work(own(part.pieces)) for part in parts.values()]
+        if any(worked[:-1]) or len(parts) == 1 and worked[0]:
+            return stem, parts
+        best = best or (stem, parts)
+    return best
+
+
+def _families(pieces: Sequence[Piece], whole: Label) -> list[list[PartMark]]:
+    """In the order in which they start, but those with labels first."""
+    families: dict[object, list[PartMark]] = {}
+    for mark in part_marks(pieces, whole):
+        families.setdefault(mark.family, []).append(mark)
+    return sorted(families.values(), key=lambda marks: marks[0].family[1] == "unlabelled")
+
+
+def _rising(marks: Sequence[PartMark]) -> list[PartMark]:
+    """Without the items of a list that starts again, which is one inside a part."""
+    kept: list[PartMark] = []
+    inner = 0
+    for mark in marks:
+        if inner and mark.part.place == inner + 1 and mark.part.place <= kept[-1].part.place:
+            inner += 1
+        elif kept and mark.part.place == 1:
+            inner = 1
+        else:
+            kept.append(mark)
+    return kept
+
+
+def _divided(pieces: Sequence[Piece], marks: Sequence[PartMark]) -> Parts:
+    stem, *stretches = cut_at(pieces, marks)
+    parts: dict[Part, Section] = {}
+    for mark, stretch in zip(marks, stretches, strict=True):
+        is_numbered = mark.family[1] == "numbered"
+        part = Part(str(mark.part.place), "digits", mark.part.place) if is_numbered else mark.part
+        parts.setdefault(part, Section(mark.title)).extend(stretch)
+    return stem, parts
+
+
+def _has_work(pieces: Sequence[Piece]) -> bool:
+    return any(isinstance(piece, Formula) or len(piece.text.value.split()) > 3 for piece in pieces)
