@@ -50,7 +50,6 @@ def grade(folder, answers=CANVAS, contents=None, **options):
     with (
         patch.object(run, "run_jobs", lambda work, *_: ((key, job()) for key, job in work.items())),
         patch.object(run, "mark_submission", mark),
-        patch.object(run, "check_sheet", lambda sheet: []),
     ):
         return chalkcheck.grade(RELEASED / "sheet.md", folder / "submissions", folder / "graded", **options)
 

@@ -55,12 +55,12 @@ def final_in_steps(goal: Goal, steps: Sequence[Ruling]) -> Final | None:
     asked, answer = goal.term.args[:2]
     given = [fact.term for fact in goal.given]
     links = [
-        (ruling, *part.args[:2])
+        (ruling, part.args[:2])
         for ruling in steps
         for part in (conjuncts(ruling.claim) if ruling.claim else ())
         if part.op == goal.term.op and part.args[0].type is asked.type
     ]
-    sides = list(dict.fromkeys(side for _, *both in links for side in both))
+    sides = list(dict.fromkeys(side for _, both in links for side in both))
     starts = [side for side in sides if spelling(side) is spelling(asked)] or [
         side for side in sides if _is_the_same_question(side, goal, given)
     ]
@@ -68,10 +68,10 @@ def final_in_steps(goal: Goal, steps: Sequence[Ruling]) -> Final | None:
         return None
     joined = {spelling(side) for side in starts}
     for _ in links:
-        joined |= {spelling(side) for _, *both in links if joined & set(map(spelling, both)) for side in both}
+        joined |= {spelling(side) for _, both in links if joined & set(map(spelling, both)) for side in both}
     ends = [
         (ruling, side)
-        for ruling, *both in links
+        for ruling, both in links
         for side in both
         if spelling(side) in joined and side not in starts and _is_closed(side, goal)
     ]

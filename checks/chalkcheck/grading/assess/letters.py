@@ -73,7 +73,7 @@ def _introduced(pieces: Sequence[Piece]) -> set[_Symbol]:
 
 def _by_letter(strange: Sequence[_Symbol], unused: Sequence[_Symbol]) -> dict[_Symbol, _Symbol]:
     """The same letter without its hat, or in the other case."""
-    names = {}
+    names: dict[_Symbol, _Symbol] = {}
     for own in strange:
         alike = [one for one in unused if one.letter.lower() == own.letter.lower() and one.is_indexed == own.is_indexed]
         if len(alike) == 1 and not own.accent and alike[0] not in names.values():

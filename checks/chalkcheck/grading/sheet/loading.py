@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ...reader.document import Boundary, Document, Formula, Heading, Piece
 from ...reader.source import load
-from ..excerpts import redacted, renamed
+from ..excerpts import redacted, renamed, where
 from ..intake.headings import Section, split_sheet
 from ..intake.labels import Label, counted
 from ..intake.likeness import Likeness
@@ -74,7 +74,8 @@ def _relative(name: str, folder: Path) -> str:
 
 
 def _notes(document: Document) -> list[str]:
-    return [warning.removeprefix(KEY_PREFIX).removeprefix(PREFIX) for warning in document.warnings]
+    gaps = [f"{gap.text.source.path}, {where(gap.text.place())}: {gap.problem}." for gap in document.gaps]
+    return [note.removeprefix(KEY_PREFIX).removeprefix(PREFIX) for note in (*document.warnings, *gaps)]
 
 
 def _leaves(labels: Collection[Label]) -> list[Label]:
@@ -119,6 +120,7 @@ def _entries(pieces: Sequence[Piece], keyed: Collection[Label], *, is_key: bool)
 
 def _text(pieces: Sequence[Piece], is_key: bool) -> list[Piece]:
     kept = [piece for piece in before_solution(pieces, answers=is_key) if not is_frame(piece)]
+    kept = [piece for piece in kept if not (isinstance(piece, Formula) and piece.gap == "setup")]
     return [*kept, Boundary("paragraph", kept[-1].text.slice(0, 0))] if kept else []
 
 

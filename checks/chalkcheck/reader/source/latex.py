@@ -359,7 +359,7 @@ class LatexScanner:
 
     def _heading(self, token: Token) -> None:
         counter = token.value[1:]
-        if not self.stream.accept("*"):
+        if not self.stream.accept("*") and self._body is None:  # a preamble only sets how headings look
             self.expander.programming.step(counter)
         self.stream.optional()
         if argument := self.stream.group():
