@@ -108,7 +108,7 @@ def test_an_interrupted_run_resumes(course: Path) -> None:
     assert (result.checked, outcomes(result)) == (1, OUTCOMES)
 
 
-def kill_at_ben(sheet, submission: Submission) -> dict[str, Answer]:
+def kill_at_ben(sheet, submission: Submission, **_) -> dict[str, Answer]:
     if submission.student == "ben":
         os.kill(os.getpid(), signal.SIGKILL)
     return mark_submission(sheet, submission)

@@ -169,7 +169,11 @@ def test_the_key_settles_what_the_checker_cannot(tmp_path: Path) -> None:
     assert not sheet.problems[0].unfit
     works = ["$P(S) = 1 - (30/36)^1 = 1/6$", "$P(S) = 1/6$", "$P(S) = 7/36$"]
     right, bare, wrong = (marked(sheet, tmp_path, f"We have {work}.")["1"] for work in works)
-    assert right.outcome != "flawed" and (bare.outcome, wrong.outcome) == ("review", "flawed")
+    assert right.outcome != "flawed" and (bare.outcome, bare.first_error_line, wrong.first_error_line) == (
+        "review",
+        None,
+        1,
+    )
     assert "agrees with" in right.private
 
 
@@ -227,7 +231,7 @@ def test_each_answer_has_a_budget_of_its_own(tmp_path: Path, monkeypatch: pytest
 def test_a_students_own_check_agrees_with_the_grade(tmp_path: Path) -> None:
     text = "# Set\n\nLet $c > 0$.\n\n## Problem A.2\n\nLet $a > 0$.\n\n### Problem A.2a\n\nAssume that $a > 1$. Show that $a^2 > 1$.\n\n"
     sheet = written(tmp_path, f"{text}### Problem A.2b\n\nShow that $ac + a > 0$.", "sheet.md")
-    work = "Write $d = ac$.\n\n## 2\n\n(a) We have $a^2 - 1 = (a-1)(a+1) > 0$.\n\n(b) We have $d > 0$. Also $a^2 > a$."
+    work = "## 2\n\nWrite $d = ac$.\n\n(a) We have $a^2 - 1 = (a-1)(a+1) > 0$.\n\n(b) We have $d > 0$. Also $a^2 > a$."
     answers = marked(load_sheet(sheet), tmp_path, work)
     steps = chalkcheck.check(tmp_path / "work.md", sheet, report=tmp_path / "report").documents[0].steps
     assert [(answer.outcome, answer.first_error_line) for answer in answers.values()] == [

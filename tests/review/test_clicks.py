@@ -166,7 +166,7 @@ def test_assigned_text_goes_to_its_problem_and_to_the_next_check(tab, tmp_path, 
     tab.click("assign", "dan", passage="p1", to="2")
     assert "stray words" in tab.get("feedback", student="dan").text.partition('id="problem-2"')[2]
     given, mark = [], run._mark
-    monkeypatch.setattr(run, "_mark", lambda *job: given.append(job[-1]) or mark(*job))
+    monkeypatch.setattr(run, "_mark", lambda *job: given.append(job[2]) or mark(*job))
     checked = replace(RIGHT, unplaced={"p1": "<p>stray words</p>"})
     assert grade(tmp_path, CANVAS | {"dan_104_9004_hw.md": (SEVEN, checked)}).checked == 1
     assert given == [{"p1": "2"}] and tab.reload().mark("dan")["points"] == 6

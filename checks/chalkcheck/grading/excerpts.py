@@ -13,7 +13,8 @@ _ASKING = re.compile(
     r"(?:show(?! (?:all )?your)|prove|verify|establish|deduce|conclude|derive|find|compute|calculate|evaluate"
     r"|determine|solve|simplify|express|explain|describe|discuss|argue|give|provide|state|draw|plot|sketch"
     r"|implement|construct|compare"
-    r"|write(?! (?:out |down )?(?:all )?your|\s*\$)|what|which of|why|how)\b|^(?:is|are|does|can)\b",
+    r"|write(?! (?:out |down )?(?:all )?your|\s*\$)|what|which of|why|how)\b"
+    r"|^(?:is|are|does|can|when (?:is|are|do|does)|for wh\w+)\b",
     re.IGNORECASE,
 )
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ..reader.document import Document, Heading, Piece
 from .assess.letters import in_the_sheets_letters
-from .excerpts import document_of, only, renamed, saying
+from .excerpts import document_of, only, saying
 from .intake.finding import Passage, find_answers
 from .intake.marks import is_frame
 from .sheet.loading import has_problems, sheet_of
@@ -36,14 +36,9 @@ def with_context(document: Document, context: Document) -> tuple[Document, Docum
         pieces = [piece for piece in (problem or sheet).original.removed_from(passage.pieces) if not is_frame(piece)]
         pieces = problem and in_the_sheets_letters(pieces, problem) or pieces
         own += [heading, *only(document, pieces).pieces]
-        # As in `grade`, what the student wrote above is read before the sheet, and is judged where it stands.
-        given = [*_as_context(document, passage), *problem.text.pieces] if problem else sheet.front
+        given = [piece for one in passage.context(problem) for piece in one.pieces] if problem else sheet.front
         theirs += [heading, *only(document, given).pieces]
     return replace(document, pieces=tuple(own)), document_of(context.path, theirs)
-
-
-def _as_context(document: Document, passage: Passage) -> list[Piece]:
-    return list(renamed(only(document, passage.above), lambda name: f"top of {name}").pieces)
 
 
 def _origins(pieces: Sequence[Piece]) -> set[tuple[str, int, tuple[int, int]]]:

@@ -10,7 +10,7 @@ from ...reader import read
 from ...reader.document import Formula
 from ...report.document_pages import typeset_document
 from ...results import DocumentResult
-from ..excerpts import only, renamed
+from ..excerpts import only
 from ..intake.finding import Passage
 from ..intake.marks import is_frame
 from ..model import Answer
@@ -67,9 +67,7 @@ def _marked(sheet: Sheet, problem: Problem, passage: Passage, seconds: float | N
     if sheet.key and not problem.has_key and not problem.goals and any(isinstance(one, Formula) for one in pieces):
         return Answer("review", "Not checked: neither the sheet nor the key says what it must reach."), None
     respelled = in_the_sheets_letters(pieces, problem)
-    above = renamed(only(passage.document, passage.above), lambda name: f"top of {name}")
-    contexts = [above, problem.text] if any(isinstance(piece, Formula) for piece in passage.above) else [problem.text]
-    derivation = without_goals(problem, read(only(passage.document, respelled or pieces), contexts))
+    derivation = without_goals(problem, read(only(passage.document, respelled or pieces), passage.context(problem)))
     own = [at for at, step in enumerate(derivation.steps) if not in_sheet(step.place)]
     is_too_long = len(own) > MOST_STEPS
     derivation = replace(derivation, steps=derivation.steps[: own[MOST_STEPS]]) if is_too_long else derivation

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import accumulate
 
 from ...reader.document import Boundary, Document, Formula, Heading, Piece
-from ..excerpts import RELATION
+from ..excerpts import RELATION, only, renamed
 from ..output.store import key_of
 from ..sheet.problems import Problem, Sheet
 from .headings import Outline, Section, split_answers
@@ -24,6 +24,7 @@ class Passage:
     document: Document
     pieces: Sequence[Piece]
     above: Sequence[Piece] = ()  # what the student wrote above it for several answers, such as notation
+    stem: Sequence[Piece] = ()  # and for all the parts of its problem
     guessed: bool = False  # nothing but its position says which problem it answers
     under: Label | None = None  # the label that it stands under, if the sheet has that
     foreign: bool = False  # it stands under a label that the sheet does not have
@@ -36,6 +37,16 @@ class Passage:
     @property
     def file(self) -> str:
         return next((piece.text.source.path for piece in self.pieces if piece.text.value), self.document.path)
+
+    def context(self, problem: Problem) -> list[Document]:
+        """What is read before it. The student's notation for the whole file cannot undo what the problem says."""
+        top, stem = (
+            [renamed(only(self.document, some), lambda name: f"top of {name}")]
+            if any(isinstance(one, Formula) for one in some)
+            else []
+            for some in (self.above, self.stem)
+        )
+        return [*top, problem.text, *stem]
 
 
 @dataclass
@@ -93,7 +104,9 @@ class _Finder:
         stems: dict[Label, list[Piece]] = {}
         for label, section in outline.sections.items():
             shared = [text for other, text in stems.items() if other.holds(label)]
-            passage = Passage(document, section.pieces, shared[-1] if shared else [*above, *self._own(section.topic)])
+            passage = Passage(
+                document, section.pieces, [*above, *self._own(section.topic)], shared[-1] if shared else ()
+            )
             is_divided = any(label.holds(other) for other in outline.sections)
             stems[label] = self._take(label, replace(passage, guessed=section.guessed, under=label), is_divided)
 
@@ -104,13 +117,13 @@ class _Finder:
             return []
         inner = {one.path[-1]: one for one in self.sheet.titles if label.holds(one) and one.path[:-1] == label.path}
         stem, parts = parts_of_answer(passage.pieces, label, inner, self._own) or (list(passage.pieces), {})
-        shared = [*passage.above, *self._own(stem)]
+        shared = [*passage.stem, *self._own(stem)]
         if parts or is_divided:
             self.found.unplaced.append(replace(passage, pieces=stem, guessed=True))
         else:
             self._by_paragraph(passage, [one for one in self.sheet.problems if label.holds(one.label)])
         for part, section in parts.items():
-            own = Passage(passage.document, section.pieces, shared, passage.guessed or section.guessed, label)
+            own = replace(passage, pieces=section.pieces, stem=shared, guessed=passage.guessed or section.guessed)
             if part.place in inner:
                 self._take(inner[part.place], replace(own, under=inner[part.place]))
             else:
@@ -234,7 +247,7 @@ def _joined(passages: Sequence[Passage]) -> Passage:
     for passage in passages:
         whole.extend(passage.pieces)
     sources = {key: source for passage in passages for key, source in passage.document.sources.items()}
-    return Passage(replace(passages[0].document, sources=sources), whole.pieces, passages[0].above)
+    return Passage(replace(passages[0].document, sources=sources), whole.pieces, passages[0].above, passages[0].stem)
 
 
 def _letters(pieces: Sequence[Piece]) -> set[str]:

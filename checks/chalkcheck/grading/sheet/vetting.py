@@ -103,7 +103,8 @@ def _other_tasks(problem: Problem) -> Iterator[str]:
         places = [piece.text.place() for piece in sentence if piece.text.value.strip()]
         has_goal = any(overlap(place, goal) for place in places for goal in goals)
         announces = words.endswith(":") or "following" in words
-        if asks(words) and not (is_hint or has_goal or announces):
+        is_question = "".join(piece.text.value for piece in sentence).rstrip(" \n)").endswith("?")
+        if (is_question or asks(words)) and not (is_hint or has_goal or announces):
             yield f"it also asks for what cannot be checked ({_place(places[0])})"
 
 
