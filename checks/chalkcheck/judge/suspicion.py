@@ -65,4 +65,6 @@ def _is_hardly_ever_true(claim: Term, facts: list[Term]) -> bool:
 def _has_like_sides(docket: Docket, claim: Term) -> bool:
     symbols = [docket.consistency.symbols.get(variable) for variable in claim.variables]
     unknown_function = any(one and one.doubt and one.variable.type.kind == "fun" for one in symbols)
-    return claim.op in EQUATIONS and claim.args[0].variables == claim.args[1].variables and not unknown_function
+    return (
+        claim.op in EQUATIONS and claim.args[0].variables == claim.args[1].variables != set() and not unknown_function
+    )

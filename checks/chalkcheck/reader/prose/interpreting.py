@@ -53,6 +53,7 @@ class Interpreter:
         """`stating` makes its claims the goals of the top block."""
         state = self.state
         state.sentence += 1
+        state.topic = [] if sentence.opens_paragraph else state.topic
         self.wanting = self.wanting and not sentence.opens_paragraph
         before = len(state.steps), len(state.introduced), len(state.demands)
         take_broken(state, sentence)

@@ -42,7 +42,8 @@ _RIVALLED = (
     _Rivalled(
         CONVENTION,
         lambda node: node.kind == "chain",
-        rf"(?:^|, |\b(?:all|here) )(?:\w+ )?(?<!the )(?:{_OPERATIONS}) (?:of \w+ )?(?:is|are)\b|\bwork (?:in|over|mod)",
+        rf"(?:^|, |\b(?:all|here|every) )(?:(?:integer|matrix|vector) )?(?:{_OPERATIONS}) (?:of \w+ )?\w|"
+        r"\bwork(?:ing)? (?:in|over|mod)|\b(?:plus|minus|times|equals?) sign|\bconvention",
         only_if_named=True,
     ),
     _Rivalled(

@@ -90,7 +90,7 @@ PROPERTIES = {
 }
 _SET_PHRASES = _one_of(
     r"with respect to|w\.r\.t\.|wrt|order of|square roots?|absolute values?|expected value|change of variables|"
-    r"quotient rule|previous step|last step|induction hypothesis|inductive hypothesis|(?<=ing )up(?! to)|"
+    r"quotient rule|previous step|last step|induction hypothesis|inductive hypothesis|(?<=ing )up(?! to)|out front|"
     r"(?<=from )here|(?<=rule )for|(?<=formula )for|(?<=identity )for|(?<=rules )for"
 )
 LABEL = r"(?:\d+(?:\.\d+)*[a-z]? |\((?:\d+(?:\.\d+)*[a-z]?|[a-z]|[ivx]+|[^\w\s]+|\w+:\S+)\) )"
@@ -101,14 +101,15 @@ _OPERATIONS = _verbs(
     "expand simplify rearrange factor factorise factorize differentiate combine sum add subtract multiply divide "
     "square exponentiate collect group regroup gather cancel distribute rewrite compute calculate evaluate split "
     "separate isolate move pull bring clear reindex re-index telescope unroll transpose substitute plug insert apply "
-    "use invoke chain merge bound cross-multiply open unfold flip rationalise rationalize"
+    "use invoke chain merge bound cross-multiply open unfold count flip rationalise rationalize"
 )
 _TAKEN = "(?:the |a )?(?:natural |partial |second )?" + _one_of(
     "expectations?|expected values?|logs?|logarithms?|derivatives?|gradients?|square roots?|transposes?|traces?|"
     "norms?|variances?|exponentials?|sums?|complements?|reciprocals?|absolute values?|differences?|squares?"
 )
 _DOING = (
-    rf"(?:{_OPERATIONS}|{_verbs('take')}{_TAKEN}|{_verbs('complete')}the square |{_verbs('write work')}(?:\w+ )?out |"
+    rf"(?:{_OPERATIONS}|{_verbs('take')}{_TAKEN}|{_verbs('complete')}the square |"
+    rf"{_verbs('write work carry')}(?:\w+ )?out |"
     rf"{_verbs('swap exchange interchange switch change')}(?:the )?(?:order of (?:the )?)?(?:two )?"
     rf"(?:sums?|summations?|expectations?) |{_verbs('put')}(?=(?:\S+ ){{0,4}}(?:over |, |gives |yields |we ))|"
     rf"{_verbs('remove')}(?:the )?(?:brackets|parentheses) |"
@@ -157,6 +158,7 @@ _ROWS = (
     (rf"(?<=# )(?:, )?(?:and |so |, )*{_CLOSING}$|^(?:and |so |hence |thus )?{_CLOSING}$", ""),
     (rf"^(?:step |part )?(?:{LABEL}|[a-z] )(?:[:)] |$)|^lhs (?=#)|(?<=# )rhs $", ""),
     (_ADVERB, ""),
+    (rf"i (?=(?:can |will |then |now )?(?:(?:get|got|have|obtain|find|see|conclude) |{_OPERATIONS}))", "we"),
     (rf"{_START}(?:first|second|third|next) (?=, |we |note |notice |observe |by |#|{_DOING})", ""),
     (r"(?:(?<=\bwe )|(?<=\bwe can ))(?:first|next|then|thus|therefore|now|also|finally|clearly|will) (?=\w)", ""),
     (r"(?:(?<=\bnote )|(?<=\bnotice )|(?<=\bobserve ))(?:first|next|also|now) ", ""),

@@ -16,9 +16,11 @@ from ..formula import names, reserve, subjects
 from ..statements import Fact, Gap, Step
 from .sentences import Sentence, Word
 from .state import State
+from .vocabulary import NOUNS, phrase_at
 
 _BARE_LETTER = re.compile(r"(?![aAI]$)[A-Za-z]|\\[A-Za-z]+")
-_PRONOUN = re.compile(r" (?:it|them|the two|both)\b")
+_PRONOUN = re.compile(r" (?:it|its|them|their|the two|both)\b")
+_OWN_SUBJECT = re.compile(r"(?:the|this|that|my|our|an?|there|it is|i) ")
 _SHORT = 8  # words. A longer sentence is likely to hold what its pronoun stands for.
 _CONVERSE = re.compile(r"(?:\bif @|@ implies|@ ⇒).*@.* (and (?:conversely|vice versa))$")
 # A sentence can name hypotheses without naming their symbols.
@@ -31,8 +33,7 @@ def take_gap(state: State, sentence: Sentence, words: str, place: Place) -> None
     reason = f"“{words}” on line {place.line} was not understood"
     bare = [atom.written for atom in sentence.atoms if isinstance(atom, Word) and _BARE_LETTER.fullmatch(atom.written)]
     letters = _spoken_of(state, sentence) + bare
-    refers = _PRONOUN.search(sentence.outline) and len(sentence.atoms) <= _SHORT and not sentence.opens_paragraph
-    letters = letters or (state.topic if refers else [])
+    letters = letters or (state.topic if _may_go_on(state, sentence) else [])
     state.gap = reason
     state.bare.update(bare)
     state.gaps.append(Gap(place, words, frozenset(state.variables_named(letters))))
@@ -48,6 +49,17 @@ def take_gap(state: State, sentence: Sentence, words: str, place: Place) -> None
         if _OF_HYPOTHESES.search(sentence.outline):
             soften(state, hypotheses_on(state, state.scope.entries), reason)
         withhold(state, reason)
+
+
+def _may_go_on(state: State, sentence: Sentence) -> bool:
+    """Whether a sentence without symbols may be about those of the sentence before: "now negate it"."""
+    if not sentence.atoms:
+        return False
+    outline, has_pronoun = sentence.outline, bool(_PRONOUN.search(sentence.outline))
+    if not state.is_running or any(block.kind == "proof" for block in state.blocks.stack):
+        return has_pronoun and len(sentence.atoms) <= _SHORT
+    names_a_thing = any(phrase_at(sentence.atoms, at, NOUNS) for at in range(len(sentence.atoms)))
+    return has_pronoun or names_a_thing or not _OWN_SUBJECT.match(outline) or " sign" in outline
 
 
 def describe_new(state: State, sentence: Sentence) -> None:
