@@ -6,6 +6,8 @@ from os import PathLike
 from pathlib import Path
 
 from .errors import InputError, internal_error
+from .ignoring import unless_ignored, with_ignored
+from .inputs import FilePath, Inputs, load_inputs
 from .judge import Library, judge
 from .reader import read
 from .reader.document import Document, Place
@@ -13,10 +15,8 @@ from .reader.source import load
 from .results import CheckResult, DocumentResult, StepResult
 from .workers import in_parallel
 
-FilePath = str | PathLike[str]
 Progress = Callable[[int, int], None]
 
-_CONTEXTS = Path(__file__).parent / "contexts"
 _SHIPPED = Library()
 
 
@@ -28,16 +28,19 @@ def check(
     progress: Progress | None = None,
     encoding: str | None = None,
 ) -> CheckResult:
-    """Give a verdict on each step of each file.
+    """Give a verdict on each step of each file. A folder or a zip stands for the documents in it.
 
     `context` is a file that is read as if it stood before each of them, or "lecture" for the lecture's notation.
     `report` is a folder to write a report to. `progress` is called with how much is done, and of how much: steps of one
     file, or else files. `encoding` is that of the files which are not saved as Unicode.
     Raises `InputError` if a file cannot be opened or the report cannot be written.
     """
-    contexts = () if context is None else (load_context(context, encoding),)
     files = [paths] if isinstance(paths, str | PathLike) else paths
-    documents = [load(Path(path), macros_from=contexts, encoding=encoding, surroundings=True) for path in files]
+    return check_inputs(load_inputs(map(Path, files), context, encoding=encoding), report=report, progress=progress)
+
+
+def check_inputs(inputs: Inputs, *, report: FilePath | None = None, progress: Progress | None = None) -> CheckResult:
+    documents, contexts = inputs
     if report is not None:
         from .report import ensure_writable
 
@@ -64,12 +67,6 @@ def check(
     return CheckResult(tuple(results))
 
 
-def load_context(name: FilePath, encoding: str | None = None) -> Document:
-    """A context that ships with the program, if this is the bare name of one; else the file."""
-    shipped = {path.stem: path for path in _CONTEXTS.glob("*.md")}
-    return load(shipped.get(name, Path(name)) if isinstance(name, str) else Path(name), encoding=encoding)
-
-
 def check_document(
     source: Path | Document,
     context: Sequence[Document] = (),
@@ -86,12 +83,16 @@ def check_document(
         raise
     except Exception as error:
         return _unchecked(document, internal_error(error))
+    result = with_ignored(judgement.result, document)
     if not certificates:
-        return judgement.result
+        return result
     from .report.certificates import certify
 
-    theorems = [ruling.theorem if ruling.result.verdict == "proved" else None for ruling in judgement.rulings]
-    return replace(judgement.result, certificate=certify(derivation, context, theorems))
+    theorems = [
+        ruling.theorem if unless_ignored(ruling.result, document).verdict == "proved" else None
+        for ruling in judgement.rulings
+    ]
+    return replace(result, certificate=certify(derivation, context, theorems))
 
 
 def killed(document: Document) -> DocumentResult:

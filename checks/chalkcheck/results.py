@@ -12,7 +12,7 @@ from .reader.document import Document, Place, Source
 Verdict = Literal["unread", "ill-formed", "proved", "conditional", "refuted", "undecided"]
 VERDICTS: tuple[Verdict, ...] = ("proved", "conditional", "undecided", "refuted", "ill-formed", "unread")
 MISTAKES: tuple[Verdict, ...] = ("refuted", "ill-formed")
-Kind = Literal["suspect", "given", "tested", "open"]
+Kind = Literal["suspect", "given", "tested", "open", "ignored"]
 JSON_FORMAT = 1
 
 

@@ -94,9 +94,9 @@ def test_a_missing_or_circular_input_is_a_gap(tmp_path):
     document = load(write(tmp_path, {"a.tex": "\\input{gone}\\input{b}", "b.tex": "$x$\\input{a}\\input{b}"}))
     assert formulas(document) == ["x"]
     assert [gap.problem for gap in document.gaps] == [
-        "gone was not found, so its text is not read",
-        "a includes itself, and is read only once",
-        "b includes itself, and is read only once",
+        "the file gone was not found, so its text is not read",
+        "the file a includes itself, and is read only once",
+        "the file b includes itself, and is read only once",
     ]
 
 

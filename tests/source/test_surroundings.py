@@ -81,7 +81,7 @@ def test_of_several_roots_the_one_taken_is_named(tmp_path):
 
 def test_text_outside_the_folder_is_reported_and_not_read(tmp_path):
     path = write(tmp_path, {"hw/one.tex": "\\input{../other} $\\a$", "other.tex": "\\def\\a{1} Private $2 = 3$."})
-    assert formulas(path) == ["../other is outside the document's folder, so only its macros are read", "1"]
+    assert formulas(path) == ["the file ../other is outside the document's folder, so only its macros are read", "1"]
     assert "Private" not in repr(load(path, surroundings=True))
 
 

@@ -146,6 +146,15 @@ class Document:
     warnings: Sequence[str] = ()  # which encoding was taken for a file, where that was a guess
     macros: Mapping[str, Macro] = field(default_factory=dict)  # as they stand at its end
     dependencies: Sequence[str] = ()  # every file that was opened or looked for, those for macros alone too
+    comments: Sequence[Place] = ()  # what each `% chalkcheck:` comment says. A sentence in one is among the pieces.
+    ignored: Sequence[Place] = ()  # the lines that they ask to have left alone
+
+    def ignores(self, place: Place, line: int) -> bool:
+        """Whether a step whose relation sign stands in this line is to be left alone."""
+        return any(
+            (lines.path, lines.cell) == (place.path, place.cell) and lines.line <= line <= lines.end_line
+            for lines in self.ignored
+        )
 
     @property
     def gaps(self) -> list[Formula]:

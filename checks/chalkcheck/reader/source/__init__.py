@@ -27,16 +27,18 @@ def load(
     macros_from: Sequence[Document] = (),
     encoding: str | None = None,
     surroundings: bool = False,
-    unsaved: Mapping[Path, str] | None = None,
+    steered: bool = False,
+    unsaved: Mapping[Path, str | bytes] | None = None,
 ) -> Document:
     """Read a file and all that it includes from `root`, by default its own folder. Raises `InputError`.
 
     With `surroundings`, macros also come from its root file and from the other LaTeX sources of its project, which ends
-    at `root` if that is given. `unsaved` holds text to read in place of files.
+    at `root` if that is given. With `steered`, its `% chalkcheck:` comments are obeyed. `unsaved` holds text to read in
+    place of files.
     """
     outer = (root or project_around(path)) if surroundings else None
     folder = Folder(path, root or path.parent, encoding, outer=outer, unsaved=unsaved)
-    return _document(folder.read(path).text, str(path), folder, macros_from, surroundings=surroundings)
+    return _document(folder.read(path).text, str(path), folder, macros_from, surroundings=surroundings, steered=steered)
 
 
 def load_text(text: str, name: str = "text.md", *, macros_from: Sequence[Document] = ()) -> Document:
@@ -45,7 +47,13 @@ def load_text(text: str, name: str = "text.md", *, macros_from: Sequence[Documen
 
 
 def _document(
-    text: str, name: str, folder: Folder, macros_from: Sequence[Document], *, surroundings: bool = False
+    text: str,
+    name: str,
+    folder: Folder,
+    macros_from: Sequence[Document],
+    *,
+    surroundings: bool = False,
+    steered: bool = False,
 ) -> Document:
     if not text.strip():
         raise InputError(f"{name}: the file is empty")
@@ -58,7 +66,17 @@ def _document(
     scanner = (LatexScanner if latex else MarkdownScanner)(expander, folder)
     if latex and surroundings:
         scanner.inclusion.read_root(sources[0])
+    scanner.steering.obeyed = steered
     for source in sources:
         scanner.scan(source)
     pieces = scanner.finish()
-    return Document(name, pieces, scanner.inclusion.sources, tuple(folder.notes), macros, tuple(folder.dependencies))
+    return Document(
+        name,
+        pieces,
+        scanner.inclusion.sources,
+        warnings=tuple(folder.notes),
+        macros=macros,
+        dependencies=tuple(folder.dependencies),
+        comments=tuple(scanner.steering.comments),
+        ignored=tuple(scanner.steering.ignored(pieces)),
+    )

@@ -36,8 +36,9 @@ class Expander:
         self.macros = macros
         self.stream = Stream(latex=latex)
         self.scopes = Scopes(macros)
-        # The scanner knows where a gap goes.
+        # The scanner knows where a gap or a comment goes.
         self.report: Callable[[Token, str], None]
+        self.notice_comment: Callable[[Text, Token], None]
         self.if_unclosed: Callable[[Token, str], Callable[[], None] | None]
         self.in_math = False
         self.programming = Programming(self)

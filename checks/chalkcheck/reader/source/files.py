@@ -38,10 +38,14 @@ class Decoded(NamedTuple):
 
 
 def read_text(path: Path, encoding: str | None = None) -> Decoded:
+    return _decode(_read_bytes(path), path, encoding)
+
+
+def _decode(data: bytes, path: Path, encoding: str | None) -> Decoded:
     """`encoding` is for bytes that are not Unicode, so that one setting serves a class whose files differ."""
     import chardet
 
-    data = _read_bytes(path)
+    check_size(str(path), len(data), _size_limit(path))
     for signature, kind in _OTHER_FORMATS.items():
         if data.startswith(signature):
             raise InputError(f"{path}: this is {kind}; {_WANTED}")
@@ -81,7 +85,7 @@ def _read_bytes(path: Path) -> bytes:
         status = path.stat()
         if stat.S_ISDIR(status.st_mode):
             raise InputError(f"{path}: this is a folder, not a file")
-        limit = MAX_NOTEBOOK_BYTES if path.suffix.lower() == ".ipynb" else MAX_TEXT_BYTES
+        limit = _size_limit(path)
         check_size(str(path), status.st_size, limit)
         with path.open("rb") as file:
             data = file.read(limit + 1)  # a pipe has no size until it is read
@@ -89,8 +93,11 @@ def _read_bytes(path: Path) -> bytes:
         raise InputError(f"{path}: no such file") from None
     except OSError as error:
         raise InputError(f"{path}: cannot be opened ({error.strerror})") from None
-    check_size(str(path), len(data), limit)
     return data
+
+
+def _size_limit(path: Path) -> int:
+    return MAX_NOTEBOOK_BYTES if path.suffix.lower() == ".ipynb" else MAX_TEXT_BYTES
 
 
 def check_size(name: str, size: int, limit: int = MAX_TEXT_BYTES) -> None:
@@ -116,7 +123,7 @@ class Folder:
         encoding: str | None = None,
         *,
         outer: Path | None = None,
-        unsaved: Mapping[Path, str] | None = None,
+        unsaved: Mapping[Path, str | bytes] | None = None,
     ) -> None:
         self._encoding = encoding
         self._main = main
@@ -136,7 +143,14 @@ class Folder:
 
     def _decoded(self, path: Path) -> Decoded:
         unsaved = self._unsaved.get(_real(path))
-        return read_text(path, self._encoding) if unsaved is None else Decoded(clean(unsaved), ())
+        if unsaved is None:
+            return read_text(path, self._encoding)
+        return Decoded(clean(unsaved), ()) if isinstance(unsaved, str) else _decode(unsaved, path, self._encoding)
+
+    def latex_files_in(self, directory: Path) -> set[Path]:
+        real = _real(directory)
+        unsaved = (directory / path.name for path in self._unsaved if path.parent == real and path.suffix == ".tex")
+        return {*directory.glob("*.tex"), *unsaved}
 
     def peek(self, path: Path) -> Source | None:
         """A file that may turn out to have nothing to do with the document."""

@@ -18,7 +18,7 @@ _LATEX_TOKEN = re.compile(r"(?P<command>\\(?:[A-Za-z@]+|.))|(?P<comment>%.*(?:\n
 # People type `50%` and `a % b` here too, so a comment is known by its place or by the words in it.
 _REST_OF_LINE = r"(?:(?!\\[\])]|\\end\b)[^$\n])*+"
 _MARKDOWN_COMMENT = (
-    r"(?:^|(?<=\\\\))[ \t]*%[^$\n]*"
+    r"%+ *chalkcheck *:.*|(?:^|(?<=\\\\))[ \t]*%(?!%* *chalkcheck *:)[^$\n]*"
     rf"|(?<![0-9])(?<![0-9] )%{_REST_OF_LINE}$"
     rf"|(?<=\s)%(?=[^$\n]{{0,200}}?(?<![\\\w])[^\W\d_]{{3}}){_REST_OF_LINE}"
 )
@@ -146,6 +146,7 @@ class _Span:
             case "blank" | "heading" if self.closer and (token.kind == "heading" or not self._goes_on(token)):
                 return self._stop_before(token)
             case "comment":
+                self.expander.notice_comment(token.text, token)
                 return None
             case "entity":
                 self._add(made(html.unescape(token.value).replace("\xa0", " "), token.text))

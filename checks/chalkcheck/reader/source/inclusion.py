@@ -112,13 +112,13 @@ class Inclusion:
             source = self.folder.open(name, suffixes, token.frame.text.source)
         except InputError as error:
             if name.removesuffix(".tex") not in vocabulary.STANDARD_INPUTS:
-                self.scanner.report(token, f"{error}, so its text is not read")
+                self.scanner.report(token, f"the file {error}, so its text is not read")
             return
         calls, last = token.frame.calls, self.stream.last
         if self._in_root and self.folder.is_main(Path(source.path)):
             raise _ChapterReached
         if source.path in (*calls, self.expander.name) or len(calls) >= MAX_NESTING:
-            self.scanner.report(token, f"{name} includes itself, and is read only once")
+            self.scanner.report(token, f"the file {name} includes itself, and is read only once")
             return
         self.expander.count(token)
         if self._borrowing and not _MAY_DEFINE.search(source.text):
@@ -127,7 +127,7 @@ class Inclusion:
             self.scanner.begin_file(self.register(source), (*calls, source.path))
         elif self.definitions(source, (*calls, source.path)):
             self.stream.last = last
-            self.scanner.report(token, f"{name} is outside the document's folder, so only its macros are read")
+            self.scanner.report(token, f"the file {name} is outside the document's folder, so only its macros are read")
 
     def packages(self, token: Token) -> None:
         """Read the definitions of those that lie beside the document. The others are LaTeX's own."""

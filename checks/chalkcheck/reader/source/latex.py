@@ -20,6 +20,7 @@ from .hidden import OPENS_DISPLAY, OPENS_FORMULA, RELATION, is_bare_formula
 from .inclusion import Inclusion
 from .page import Page
 from .splicing import made, stripped
+from .steering import Steering
 from .stream import PARAGRAPH_BREAK, Token
 
 _BEGIN_DOCUMENT = re.compile(r"^[^%\n]*(\\begin\s*\{document\})", re.M)
@@ -57,6 +58,8 @@ class LatexScanner:
         self.page = Page()
         self.scopes = expander.scopes
         self.inclusion = Inclusion(self)
+        self.steering = Steering(self)
+        expander.notice_comment = self.steering.notice
         expander.report, expander.if_unclosed = self.report, self.if_unclosed
         self._definitions_only = 0  # files being read for their macros, one within the other
         self._formulas_passed = 0  # that stood in such files
@@ -67,7 +70,7 @@ class LatexScanner:
         environments = Environments(self)
         self.handlers: dict[str, Callable[[Token], object]] = {
             "command": self._command,
-            "comment": lambda _: None,
+            "comment": lambda token: self.steering.notice(token.text, token),
             "brace": self.brace,
             "blank": self._end_paragraph,
             "dollar": self._dollar,
@@ -131,6 +134,8 @@ class LatexScanner:
                 if not (token := self.expander.next(self.pattern)):
                     return
                 self.handlers[token.kind](token)
+                if self.steering.waiting and not self._titles:
+                    self.steering.read_waiting()
             except MacroError as error:
                 if self._body is None:
                     self.report(self.stream.last, str(error))
@@ -197,6 +202,23 @@ class LatexScanner:
             if isinstance(piece, Formula) and (piece.problem or piece.display):
                 page.add(replace(piece, problem=piece.problem or "a display in a title is not read"))
         return Page.as_title(pieces, token.text)
+
+    @property
+    def printed_page(self) -> Page | None:
+        """The page of the document itself, unless a title or a file of definitions is being read."""
+        return None if self._titles or self._definitions_only else self._body or self.page
+
+    def pieces_of(self, text: Text, token: Token) -> list[Piece]:
+        """Read running text apart from the page."""
+        page, body, obeyed, depth = self.page, self._body, self.steering.obeyed, self.scopes.depth
+        self.page, self._body, self.steering.obeyed = Page(), None, False
+        with self.stream.only(text, token.frame.calls):
+            self._run()
+        self.scopes.abandon(depth)
+        self.page.flush()
+        pieces = self.page.finished()
+        self.page, self._body, self.steering.obeyed = page, body, obeyed
+        return pieces
 
     # Gaps
 

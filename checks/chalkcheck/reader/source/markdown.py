@@ -49,6 +49,7 @@ _INLINES = {
     "image": r"!\[[^\[\]\n]*\]\([^()\n]*\)(?:\{[^{}$\n]*\})?",
     "address": r"https?://[^\s$<>]+(?<![.,;:)])",
     "comment": r"~~[^~\n]+~~|\\$|\{%-? *(?:end)?raw *-?%\}|\{\{< *pagebreak *>\}\}",
+    "steering": r"(?<![%\w])% *(?i:chalkcheck) *:.*",
     "obsidian_comment": r"(?<!%)%%(?!%)",
     "shortcode": r"\{\{< *include +[^<>\n]+>\}\}",
     "wiki_link": r"\[\[[^\W\d][^\[\]$,\n]+\]\]",
@@ -96,7 +97,8 @@ class MarkdownScanner(LatexScanner):
             "rule": self._end_paragraph,
             "quote": self._quote,
             "item": self._item,
-            "html_comment": lambda token: self.skip_to(_COMMENT_END, _COMMENT_START, token, "this comment"),
+            "html_comment": self._html_comment,
+            "steering": lambda token: self.steering.notice(token.text, token),
             "obsidian_comment": self._obsidian_comment,
             "role": self._role,
             "embed": self._embed,
@@ -147,7 +149,7 @@ class MarkdownScanner(LatexScanner):
         try:
             self.inclusion.definitions(self.folder.open(name, ("",), token.frame.text.source), ())
         except InputError as error:
-            self.report(token, f"{error}, so its macros are not read", "setup")
+            self.report(token, f"the file {error}, so its macros are not read", "setup")
 
     def _add_heading(self, text: Text, level: int, token: Token) -> None:
         self._indents = []
@@ -199,13 +201,18 @@ class MarkdownScanner(LatexScanner):
 
     # Within a line
 
+    def _html_comment(self, token: Token) -> None:
+        if inside := self.skip_to(_COMMENT_END, _COMMENT_START, token, "this comment"):
+            self.steering.notice(inside, token)
+
     def _obsidian_comment(self, token: Token) -> None:
         """Elsewhere `%%` is a notebook's magic, or opens a line's comment as in LaTeX."""
         end = self.stream.search(_OBSIDIAN_MARK)
         if token.frame.text.source.cell:
             self.page.write(token.text)
         elif end and not _OPENS_A_LINE.match(end.string, end.start()):
-            self.stream.take_to(end.end())
+            if comment := self.stream.take_to(end.end()):
+                self.steering.notice(_inside(comment, 0, 2), token)
         else:
             self.report(token, "this %% comment is never closed")
 

@@ -46,7 +46,7 @@ def roots_of(chapter: Source, folder: Folder) -> list[Source]:
 
 
 def _whole_documents(directory: Path, folder: Folder) -> Iterator[Source]:
-    paths = sorted(directory.glob("*.tex"), key=lambda path: (path.name != "main.tex", path.name))
+    paths = sorted(folder.latex_files_in(directory), key=lambda path: (path.name != "main.tex", path.name))
     for path in paths[:_MOST_CANDIDATES]:
         source = folder.peek(path)
         if source and is_whole(source):
