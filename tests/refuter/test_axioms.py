@@ -7,6 +7,7 @@ from chalkcheck.kernel import AXIOMS
 from chalkcheck.refuter import Counterexample, NotFound, refute
 from chalkcheck.terms import REAL, Term, eq, make, op, universe
 
+FINITE = [name for name, axiom in AXIOMS.items() if not axiom.analytic]  # test_analysis.py has the others
 _OPPOSITES = {"le": "gt", "lt": "ge", "ge": "lt", "gt": "le", "eq": "ne"}
 
 
@@ -36,14 +37,14 @@ def _damaged(formula: Term) -> Iterator[Term]:
         yield make(_OPPOSITES[formula.op], formula.args) if formula.op in _OPPOSITES else ~formula
 
 
-@pytest.mark.parametrize("name", AXIOMS)
+@pytest.mark.parametrize("name", FINITE)
 def test_axiom_holds_in_models_that_meet_its_guard(name: str) -> None:
     result = refute(_total(AXIOMS[name].body))
     assert isinstance(result, NotFound), result
     assert result.models > 0, result
 
 
-@pytest.mark.parametrize("name", AXIOMS)
+@pytest.mark.parametrize("name", FINITE)
 def test_each_damaged_conclusion_is_caught(name: str) -> None:
     """So no part of an axiom passes only because no model reaches it."""
     for wrong in _damaged(AXIOMS[name].body):

@@ -8,11 +8,13 @@
 | normal.py, polynomial.py, sums.py, calculus.py | the normal form |
 | obligation.py, solver.py, process.py | what z3 is asked |
 | enclosure.py | numeric bounds |
+| expectations.py | which expectations a proof may rest on |
 | certificate.py | replaying a stored proof |
 """
 
 from .defined import definedness, presupposition
 from .errors import ClockStopped, KernelError
+from .expectations import unwarranted
 from .normal import negation, normal, polynomial
 from .notation import unfold
 from .theorem import (
@@ -26,7 +28,6 @@ from .theorem import (
     instantiate,
     solve,
     specialise,
-    unwarranted,
 )
 from .theories import AXIOMS
 

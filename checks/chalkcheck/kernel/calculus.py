@@ -2,7 +2,26 @@
 
 from collections.abc import Callable
 
-from ..terms import FALSE, MATRIX, ONE, REAL, TRUE, ZERO, Term, beta, conjunction, entrywise, eq, fresh, lam, matrix, op
+from ..terms import (
+    FALSE,
+    MATRIX,
+    ONE,
+    REAL,
+    TRUE,
+    ZERO,
+    Term,
+    beta,
+    conjunction,
+    entrywise,
+    eq,
+    fresh,
+    lam,
+    matrix,
+    op,
+    substitute,
+    subterms,
+)
+from .notation import unfold
 from .theories import SLOPES
 
 Normal = Callable[[Term], Term]
@@ -10,7 +29,7 @@ Normal = Callable[[Term], Term]
 
 def derivative(term: Term, normal: Normal) -> Term:
     function, point = term.args
-    value, smooth = _along(lambda t: function(point + t), normal)
+    value, smooth = rate_at(function, point, normal)
     return op("ite", smooth, value, op("slope", function, point, 1, 1)(ONE, ONE))
 
 
@@ -34,8 +53,8 @@ def gradient(term: Term, normal: Normal) -> Term:
 
 def smoothness(term: Term, normal: Normal) -> Term:
     """A condition under which the derivative or gradient exists, and the rules give it."""
-    if term.op == "derivative":
-        return _along(lambda t: term.args[0](term.args[1] + t), normal)[1]
+    if term.op in ("derivative", "smooth_at"):
+        return rate_at(term.args[0], term.args[1], normal)[1]
     row, column = fresh(REAL), fresh(REAL)
     condition = _partial(term, row, column, normal)[1]
     return condition if condition.variables.isdisjoint((row, column)) else FALSE
@@ -54,8 +73,31 @@ def _partial(term: Term, row: Term, column: Term, normal: Normal) -> tuple[Term,
 def _along(path: Callable[[Term], Term], normal: Normal) -> tuple[Term, Term]:
     """The derivative of the path at 0, and the condition for it."""
     t = fresh(REAL)
-    value, smooth = _differentiate(normal(path(t)), t)
-    return beta(lam(t, value), ZERO), normal(beta(lam(t, smooth), ZERO))
+    body, nearby = _inner_derivatives(unfold(path(t)), t, normal)
+    value, smooth = _differentiate(normal(body), t)
+    return beta(lam(t, value), ZERO), normal(beta(lam(t, conjunction([nearby, smooth])), ZERO))
+
+
+def _inner_derivatives(term: Term, t: Term, normal: Normal) -> tuple[Term, Term]:
+    """The term with derivatives worked out, and a condition under which the two agree for all t near a point.
+
+    The rules ask for strict inequalities between smooth functions, and what meets those at a point meets them near it.
+    """
+    values, conditions = {}, []
+    for part in subterms(term):
+        if part.op == "derivative" and t in part.variables and not part.loose:
+            value, smooth = rate_at(part.args[0], part.args[1], normal)
+            if smooth is not FALSE and all(inner.op != "differentiable" for inner in subterms(smooth)):
+                moving = t in part.args[0].variables  # then the condition need not be smooth in t
+                if smooth is TRUE or not moving:
+                    values[part] = value
+                    conditions += [smooth, TRUE if smooth is TRUE else _differentiate(normal(part.args[1]), t)[1]]
+    return substitute(term, values) if values else term, conjunction(conditions)
+
+
+def rate_at(function: Term, point: Term, normal: Normal) -> tuple[Term, Term]:
+    """What the rules give for the derivative, and the condition for it."""
+    return _along(lambda t: function(point + t), normal)
 
 
 def _differentiate(term: Term, t: Term) -> tuple[Term, Term]:
@@ -75,6 +117,12 @@ def _differentiate(term: Term, t: Term) -> tuple[Term, Term]:
             slope, change = op("slope", function, point, rows, columns), lam(i, lam(j, value))
             everywhere = entrywise("forall", rows, columns, lam(i, lam(j, smooth)))
             return op("inner", slope, change, rows, columns), everywhere & op("differentiable", function, point)
+    if term.op == "apply" and args[0].op == "apply" and args[0].args[0].op == "slope":  # a second derivative
+        function, point = args[0].args[0].args[:2]
+        if point.type is REAL and t not in function.variables and term is op("slope", function, point, 1, 1)(ONE, ONE):
+            rate = lam(t, op("slope", function, t, 1, 1)(ONE, ONE), "")
+            value, smooth = _differentiate(point, t)
+            return op("slope", rate, point, 1, 1)(ONE, ONE) * value, smooth & op("differentiable", rate, point)
     if term.op == "ind" and args[0].op in ("le", "eq") and args[0].args[0].type is REAL:
         gap = args[0].args[0]
         return ZERO, _differentiate(gap, t)[1] & ~eq(gap, 0)

@@ -8,6 +8,7 @@ from ..terms import Term, TermTypeError, Type, make
 from ..terms.types import make_type
 from . import theorem as rules
 from .errors import KernelError
+from .expectations import guard
 from .theorem import Decide, Theorem
 
 FORMAT = 1
@@ -39,6 +40,7 @@ def replay(data: Mapping[str, Any], decide: Decide) -> list[Theorem]:
                 raise KernelError("the proof does not end in the theorem that the certificate states")
     except (LookupError, TypeError, TermTypeError, ValueError, ZeroDivisionError, RecursionError) as error:
         raise KernelError(f"the certificate is malformed ({error!r})") from error
+    guard(theorems)
     return theorems
 
 

@@ -5,12 +5,14 @@ from functools import lru_cache
 from ..terms import (
     INTEGERS,
     OPERATORS,
+    REAL,
     TRUE,
     Term,
     Trait,
     beta,
     conjunction,
     conjuncts,
+    exists,
     fresh,
     having,
     implies,
@@ -23,7 +25,8 @@ from ..terms import (
 )
 from .calculus import smoothness, unknown_at
 from .normal import normal
-from .theories import CONDITIONS
+from .theories import CONDITIONS, DEFINITIONS
+from .theories.spelling import by_definition
 
 
 def definedness(term: Term) -> Term:
@@ -64,6 +67,8 @@ def _defined(term: Term, *, sufficient: bool) -> Term:
         for part in reversed(args):
             result = conjunction([of(part), implies(~part if term.op == "or" else part, result)])
         return result
+    if CONDITIONS.get(term.op) is by_definition:
+        return of(DEFINITIONS[term.op](*args))
     if term.op == "ite":
         return conjunction([of(args[0]), implies(args[0], of(args[1])), implies(~args[0], of(args[2]))])
     if term.op in ("derivative", "gradient"):
@@ -74,6 +79,10 @@ def _defined(term: Term, *, sufficient: bool) -> Term:
         parts = [on(term, universe(term.type.args[0]))]
     elif term.op in having(Trait.OVER_SET):
         parts = [of(args[0]), on(args[1], args[0])]
+    elif term.op in having(Trait.EVENTUAL):
+        start = fresh(REAL)
+        inside = on(args[1], over("filter", args[0], lambda t: le(start, t)))
+        parts = [of(args[0]), inside if inside is TRUE else exists(start, inside)]
     elif term.op == "table":
         parts = [on(args[0], upto(args[1]), upto(args[2])), *map(of, args[1:])]
     elif term.op == "big_o":

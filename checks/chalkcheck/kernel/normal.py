@@ -120,6 +120,8 @@ def _formula(term: Term) -> Term:
         case "apply", (domain, member) if domain is INTEGERS:
             p = polynomial(member)
             return INTEGERS(as_term(p)) if (value := value_of(p)) is None else _truth(value.denominator == 1)
+        case "smooth_at", args:
+            return normal(calculus.smoothness(term, normal) | op("differentiable", *args))
         case "finite", (domain,) if domain.op in ("range", "listed", "empty"):
             return TRUE
         case "forall", (everything, function):

@@ -22,7 +22,6 @@ from ..terms import (
     match_type,
     op,
     substitute,
-    subterms,
 )
 from .enclosure import bounds
 from .errors import KernelError
@@ -171,27 +170,3 @@ def ancestry(theorems: Iterable[Theorem], stop: Iterable[Theorem] = ()) -> Itera
         elif theorem not in seen:
             seen.add(theorem)
             pending += [(theorem, True), *((premise, False) for premise in reversed(theorem.premises))]
-
-
-def unwarranted(theorem: Theorem, written: Sequence[Theorem] = ()) -> set[Term]:
-    """Expectations that may not exist, and that the proof uses as numbers.
-
-    Sums and expectations are manipulated as if every distribution had finite support. That is harmless while an
-    expectation that the text does not write stays an intermediate quantity, as finitely many written ones are matched
-    by a distribution of finite support (Richter's theorem). It must not be put for a quantified variable.
-    """
-
-    def unbounded(terms: Iterable[Term]) -> set[Term]:
-        found = {part for term in terms for part in subterms(normal(term)) if part.op == "expect" and not part.loose}
-        return {part for part in found if not _bounded(part)}
-
-    used = unbounded(part.terms[0] for part in ancestry([theorem], written) if part.rule == "instantiate")
-    stated = (theorem.conclusion, *theorem.hypotheses, *(other.conclusion for other in written))
-    means = (part for formula in stated for part in subterms(unfold(formula)) if part.op == "expect")  # may cancel
-    return used and used - unbounded([*stated, *(part for part in means if not part.loose)])
-
-
-def _bounded(term: Term) -> bool:
-    if term.op in ("expect", "sum"):
-        return _bounded(term.args[1].args[0])
-    return term.op in ("ind", "num") or term.op == "mul" and all(map(_bounded, term.args))

@@ -155,6 +155,12 @@ class Pool:
         """A side goal, from the facts and `extra`."""
         return self.search.prove(goal, [*self.facts, *extra], level, [fact.conclusion for fact in extra])
 
+    def apply(self, lemma: Theorem, extra: Sequence[Theorem] = (), level: int = 1) -> Theorem | None:
+        """The conclusion of an implication whose guard is proved as a side goal."""
+        guard, conclusion = lemma.conclusion.args
+        met = self.prove(guard, extra, level)
+        return met and self.search.solve(conclusion, [lemma, met], linear=True)
+
     def proves(self, goal: Term, level: int = 1) -> bool:
         """Whether a side goal is proved. It then joins what is known."""
         if self.first("side goal", normal(goal), level):

@@ -30,6 +30,12 @@ class Gap(NamedTuple):
         amount = amount if is_rational(amount) else rough(amount)
         return bool(amount == 0 if self.relation == "eq" else amount > 0 if self.relation == "gt" else amount >= 0)
 
+    def is_nearly_met(self) -> bool:
+        if is_rational(self.amount):
+            return self.is_met()
+        is_tight = self.relation != "gt" and abs(self.amount) < 1e-8 * self.scale + 1e-10
+        return bool(is_tight or (self.relation != "eq" and self.amount > 0))
+
     def slack(self) -> float:
         """From -1 to 1; it does not shrink when both sides do."""
         return rough(self.amount) / self.scale if self.scale else 0.0

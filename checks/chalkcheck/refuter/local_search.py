@@ -31,7 +31,7 @@ class LocalSearch:
         self.random, self.meter = Random(0), Meter()
         parts = [part for formula in (*constraints.checks, claim) for part in subterms(formula)]
         self.constants = _constants(parts)
-        differentiated = (part.args[0] for part in parts if part.op in having(Trait.ANALYTIC))
+        differentiated = (_function_of(part) for part in parts if part.op in having(Trait.ANALYTIC))
         self.curved = frozenset(constraints.constrained_everywhere).union(*map(_moving_functions, differentiated))
         events = (part.args[1] for part in subterms(claim) if part.op == "prob")
         fixed = {variable for equation in constraints.equations for variable in equation.variables}
@@ -219,6 +219,10 @@ def _rational_roots(a: Number, b: Number, c: Number) -> list[Number]:
         return []
     root = numbers.sqrt(b * b - 4 * a * c)
     return [divide(-b + side * root, 2 * a) for side in (1, -1)] if is_rational(root) else []
+
+
+def _function_of(term: Term) -> Term:
+    return next(arg for arg in term.args if arg.type.kind == "fun" and arg.type.args[1] is REAL)
 
 
 def _moving_functions(function: Term) -> set[Term]:

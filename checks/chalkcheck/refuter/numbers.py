@@ -9,6 +9,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from fractions import Fraction
+from itertools import count
 from typing import Any
 
 from flint import arb, fmpq, fmpz
@@ -17,13 +18,19 @@ from .failures import CannotTell, TooLarge, Undefined
 
 Number = Any  # an int, an fmpq, an arb or an Extended
 PRECISION = 128  # bits in a ball's midpoint
+LEVELS = count()  # each variable that moves takes the next
 _MAX_BITS = 33_220
 _TOO_MANY_DIGITS = "a number has more than 10,000 digits"
 _TOO_CLOSE = "two irrational values are too close to tell apart"
 
 
 class Extended(ABC):
-    """A number that carries more than one value: a slope as well, or all the points of a set at once."""
+    """A number that carries more than one value: a slope as well, or all the points of a set at once.
+
+    Where two meet, the one of the higher `level` takes the other for a constant.
+    """
+
+    level = -1
 
     @abstractmethod
     def __add__(self, other: Number) -> Number: ...
@@ -55,6 +62,13 @@ class Extended(ABC):
 
     def log(self) -> Number:
         return self.through(log, lambda x: divide(1, x))
+
+    def raising(self, base: Number) -> Number | None:
+        """A rational to this power, if the laws of exp and log would lose something."""
+        return None
+
+    def factorial(self) -> Number | None:
+        return None
 
     def __radd__(self, other: Number) -> Number:
         return self + other
@@ -238,6 +252,8 @@ def power(base: Number, exponent: Number) -> Number:
     exponent = tidy(exponent)
     if type(exponent) is int and exponent > 0:
         return _whole_power(base, exponent)
+    if is_rational(base) and isinstance(exponent, Extended) and (raised := exponent.raising(base)) is not None:
+        return raised
     side = sign(base)
     if side == 0:
         if sign(exponent) <= 0:
@@ -268,6 +284,8 @@ def _whole_power(base: Number, exponent: int) -> Number:
 
 
 def factorial(x: Number) -> Number:
+    if isinstance(x, Extended) and (value := x.factorial()) is not None:
+        return value
     n = whole(x)
     if n < 0:
         raise Undefined("the factorial of a negative number")

@@ -12,7 +12,7 @@ from ..terms import OUTCOME, Term
 from .candidate import Candidate, Cell, Cells
 from .constraints import constraints_for
 from .evaluator import value_in
-from .failures import CannotTell, NoValue, Postponed, Undefined
+from .failures import CannotTell, NoValue, Postponed, TooLarge, Undefined
 from .gaps import Gap, gaps
 from .local_search import LocalSearch
 from .numbers import Number, tidy
@@ -154,8 +154,16 @@ class Search:
         except Undefined:
             return "undefined"
         except CannotTell as error:
+            if not isinstance(error, TooLarge) and self._holds_to_many_digits(candidate):
+                return "true"
             self.cause = self.cause or str(error)
             return None
+
+    def _holds_to_many_digits(self, candidate: Candidate) -> bool:
+        """Balls never show two irrationals equal. Close ones count as a test passed, from which nothing is proved."""
+        with suppress(NoValue):
+            return all(gap.is_nearly_met() for gap in gaps(candidate, self.claim))
+        return False
 
     def _complete(self, candidate: Candidate) -> None:
         for variable in self.variables:

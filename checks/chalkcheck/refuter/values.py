@@ -37,9 +37,11 @@ class Set(Function):
         *,
         infinite: bool = False,
         landmarks: Sequence[Value] = (),
+        ends: tuple[Number, Number] | None = None,
     ) -> None:
         super().__init__(set_of(element), contains)
         self.listing, self.infinite, self.landmarks = listing, infinite, landmarks
+        self.ends = ends  # of an interval
 
 
 class Restricted(Function):

@@ -23,7 +23,8 @@ class Trait(Enum):
     IRRATIONAL = auto()  # may take rationals to an irrational
     COSTLY = auto()  # the work of evaluating it depends on the length of its value
     KINKED = auto()  # has no derivative at some points where it is defined
-    ANALYTIC = auto()  # its value depends on its function, the first argument, near a point
+    ANALYTIC = auto()  # its value depends on its function at infinitely many points
+    EVENTUAL = auto()  # takes a set, then a function that is used on the large numbers of that set alone
     INFINITE = auto()  # a set that is as a rule infinite
 
 
@@ -92,6 +93,10 @@ _rows(
     ("ind", B, R, Trait.ARITHMETIC, Trait.KINKED),  # 1 if true, else 0
 )
 _rows(
+    "trigonometry",
+    ("sin cos tan arctan", R, R, Trait.IRRATIONAL, Trait.COSTLY),  # in radians
+)
+_rows(
     "sets",
     ("member", T, SET, B, Trait.RELATION),
     ("subset", SET, SET, B, Trait.RELATION),
@@ -154,7 +159,7 @@ _rows(
     ("inverse", M, R, M),  # (A, n)
     ("mat_sum", SET, fun(T, M), M, Trait.OVER_SET),
     ("mat_expect", DIST, fun(T, M), M, Trait.OVER_LAW, Trait.WEIGHS),
-    ("trace", M, R, R),
+    ("trace det", M, R, R),
     ("inner", M, M, R, R, R),  # (A, B, n, d): the sum of the products of matching entries
     ("norm", M, R, R, R),  # entrywise, as are the next: Euclidean or Frobenius
     ("norm_1 norm_inf", M, R, R, R, Trait.KINKED),
@@ -167,10 +172,21 @@ _rows(
     ("derivative", fun(R, R), R, R, Trait.ANALYTIC),  # (f, point)
     ("gradient", fun(M, R), M, R, R, M, Trait.ANALYTIC),  # (f, point, n, d), of the point's shape
     ("differentiable", fun(T, R), T, B, Trait.ANALYTIC),  # (f, point)
+    ("smooth_at", fun(R, R), R, B, Trait.ANALYTIC),  # the same, and the normal form applies the rules to it
     ("slope", fun(T, R), T, R, R, M),  # (f, point, n, d): the partial derivatives, left uncomputed; in normal forms
     # F = O(G): both take the same size variables, one after another, and give a real. For some C and N,
     # |F| ≤ C|G| whenever all sizes are integers ≥ N.
     ("big_o", T, T, B),
+)
+_rows(
+    "analysis",
+    ("integral", set_of(R), fun(R, R), R, Trait.OVER_SET, Trait.ANALYTIC),  # Lebesgue's, of an integrable function
+    ("integrable", set_of(R), fun(R, R), B, Trait.OVER_SET, Trait.ANALYTIC),
+    ("integral_between", fun(R, R), R, R, R, Trait.ANALYTIC),  # (f, a, b); it changes sign when b < a
+    ("limit", set_of(R), fun(R, R), R, Trait.EVENTUAL, Trait.ANALYTIC),  # at infinity, through `integers` or ℝ
+    ("converges", set_of(R), fun(R, R), B, Trait.EVENTUAL, Trait.ANALYTIC),  # to a number
+    ("limit_at", fun(R, R), R, R, R, Trait.ANALYTIC),  # (f, point, side): 1 from above, -1 from below, 0 from both
+    ("series", R, fun(R, R), R, Trait.ANALYTIC),  # (first index, terms)
 )
 
 THEORIES = tuple(dict.fromkeys(operator.theory for operator in OPERATORS.values()))

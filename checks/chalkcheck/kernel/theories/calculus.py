@@ -31,10 +31,20 @@ DEFINITIONS: Rules = {
     "big_o": _big_o,
 }
 CONDITIONS: Rules = {
-    **total("derivative gradient differentiable slope big_o"),
+    **total("derivative gradient differentiable smooth_at slope big_o"),
 }
 AXIOMS = {
     "derivative_limit": Axiom(_LIMIT, (a, x, y, z, b), _limit(a, x, lambda t: x + t * y, op("derivative", a, x) * y)),
+    "mean_value": Axiom(
+        "the mean value theorem",
+        (a, x, y, b),
+        implies(
+            le(x, y)
+            & over("forall", op("interval_cc", x, y), lambda t: op("smooth_at", a, t) & le(op("derivative", a, t), b)),
+            le(a(y) - a(x), b * (y - x)),
+        ),
+        analytic=True,
+    ),
     "gradient_limit": Axiom(
         _LIMIT,
         (F, M, N, z, b, n, k),

@@ -1,10 +1,15 @@
 """Connectives, equality, choice and induction."""
 
-from ...terms import FALSE, INTEGERS, eq, implies, le, op, over, universe
+from ...terms import FALSE, INTEGERS, Term, eq, implies, le, op, over, universe
 from .spelling import Axiom, P, Q, Rules, T, X, Y, inhabited, k, n, s, t, total
 
+
+def _either(*parts: Term) -> Term:
+    return ~op("and", *(~part for part in parts))
+
+
 DEFINITIONS: Rules = {
-    "or": lambda *parts: ~op("and", *(~part for part in parts)),
+    "or": _either,
     "implies": lambda p, q: ~(p & ~q),
     "iff": lambda p, q: eq(p, q),
     "ne": lambda a, b: ~eq(a, b),

@@ -18,7 +18,7 @@ from ...terms import (
     universe,
     upto,
 )
-from .spelling import IDENTITY, Axiom, M, N, Rules, finite, n, total
+from .spelling import IDENTITY, Axiom, M, N, Rules, finite, n, natural, total, x
 
 _ZEROS = op("constant_matrix", 0)
 
@@ -29,6 +29,10 @@ def _form(a: Term, size: Term, v: Term) -> Term:
 
 def _definite(a: Term, size: Term) -> Term:
     return over("forall", universe(a.type), lambda v: op("mat_eq", v, _ZEROS, size, 1) | lt(0, _form(a, size, v)))
+
+
+def _det(a: Term) -> Term:
+    return op("det", a, n)
 
 
 def _inverts(inner: Term) -> Term:
@@ -67,7 +71,7 @@ VALUES: Rules = {
 }
 CONDITIONS: Rules = {
     **total("matrices table entry constant_matrix identity mat_add mat_sub mat_neg transpose scale matmul"),
-    **total("mat_expect trace inner norm norm_1 norm_inf mat_eq symmetric invertible semidefinite definite"),
+    **total("mat_expect trace det inner norm norm_1 norm_inf mat_eq symmetric invertible semidefinite definite"),
     "mat_sum": lambda domain, _: finite(domain),
     "inverse": lambda a, size: op("invertible", a, size),
 }
@@ -80,6 +84,48 @@ AXIOMS = {
             op("mat_eq", op("matmul", M, N, n), IDENTITY, n, n),
             op("invertible", M, n) & op("mat_eq", _inverse, N, n, n),
         ),
+    ),
+    "determinant_of_product": Axiom(
+        "the determinant of a product", (M, N, n), eq(_det(op("matmul", M, N, n)), _det(M) * _det(N))
+    ),
+    "determinant_of_transpose": Axiom("laws of determinants", (M, n), eq(_det(op("transpose", M)), _det(M))),
+    "determinant_of_multiple": Axiom(
+        "laws of determinants",
+        (M, N, x, n),
+        implies(natural(n) & op("mat_eq", N, op("scale", x, M), n, n), eq(_det(N), x**n * _det(M))),
+    ),
+    "determinant_of_triangle": Axiom(
+        "the determinant of a triangular matrix",
+        (M, n),
+        implies(
+            entrywise("forall", n, n, lambda i, j: implies(lt(j, i), eq(M(i, j), 0))),
+            eq(_det(M), over("prod", upto(n), lambda i: M(i, i))),
+        ),
+    ),
+    "determinant_expanded": Axiom(
+        "expanding the determinant",
+        (M, n),
+        implies(
+            natural(n - 1),
+            eq(
+                _det(M),
+                over(
+                    "sum",
+                    upto(n),
+                    lambda m: (
+                        (-ONE) ** (m + 1)
+                        * M(ONE, m)
+                        * op("det", matrix(lambda i, j: M(i + 1, j + op("ind", le(m, j)))), n - 1)
+                    ),
+                ),
+            ),
+        ),
+    ),
+    "determinant_nonzero": Axiom(
+        "a matrix is invertible just if its determinant is not 0", (M, n), eq(op("invertible", M, n), ~eq(_det(M), 0))
+    ),
+    "determinant_positive": Axiom(
+        "a positive definite matrix has a positive determinant", (M, n), implies(op("definite", M, n), lt(0, _det(M)))
     ),
     "injective_invertible": Axiom(
         "a square matrix with no null vector is invertible",

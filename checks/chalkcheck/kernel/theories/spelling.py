@@ -34,6 +34,7 @@ class Axiom:
     words: str  # as a student knows it; empty for bookkeeping that no reason mentions
     variables: tuple[Term, ...]
     body: Term
+    analytic: bool = False  # about infinitely many values of a function: see expectations.py
     deep: bool = False  # taken on trust, and named wherever a result rests on it
 
     @property
@@ -86,6 +87,11 @@ def lifts(points: Term, whole: Term) -> Term:
 
 def inhabited(domain: Term) -> Term:
     return over("exists", domain, lambda _: TRUE)
+
+
+def by_definition(*_: Term) -> Term:
+    """In place of a condition: the operator is defined wherever its definition is."""
+    raise NotImplementedError
 
 
 def total(names: str) -> Rules:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from ...terms import ONE, REAL, Term, fresh, lam, op
+from ...terms import MATRIX, ONE, OPERATORS, REAL, Term, fresh, lam, op
 from . import algebra
 from .context import Context
 from .draws import uniform
@@ -13,6 +13,7 @@ from .patterns import BINDERS, peel, quoted, script, tuple_items
 from .scripts import with_scripts
 from .sets import as_set, belongs, event
 from .shapes import NUMBER, Shape, Value, matrix
+from .spellings import FUNCTIONS
 from .syntax import Misfit, Node, Unread, branch
 from .unknowns import unknown
 
@@ -42,11 +43,9 @@ _OTHERS = (
     r"\mathrm{Unif}",
     r"\mathrm{Bernoulli}",
     r"\mathrm{supp}",
-    r"\det",
     r"\mathrm{rank}",
-    r"\sin",
-    r"\cos",
 )
+_DEGREES = 10  # a numeral from here on may be an angle in degrees
 _BRACKETS = ("()", "[]", r"\{\}", "{}")
 _LOGARITHMS = (r"\log", r"\ln", r"\lg")
 _ONES = ("1", r"\mathbf{1}", "I", r"\mathbf{I}", r"\mathrm{I}", r"\mathcal{I}", r"\chi", r"\mathrm{1}")
@@ -79,7 +78,7 @@ def built_in(cx: Context, factors: list[Node], at: int) -> tuple[Value, int] | N
     core, layers = peel(head)
     if found := _indicator(cx, factors, at):
         return found
-    if not core.is_("name", *_OF_A_NUMBER, *_EXTREMA, *_OTHERS):
+    if not core.is_("name", *_OF_A_NUMBER, *_EXTREMA, *_OTHERS, *FUNCTIONS):
         return None
     if at + 1 == len(factors) or factors[at + 1].kind == "sign":
         raise Unread(f"nothing follows {quoted(head)}", head.span)
@@ -164,7 +163,7 @@ def _bare_argument_end(cx: Context, factors: list[Node], at: int) -> int:
         end += 2
     if end == first or peel(factors[at])[0].text in (r"\mathrm{tr}", r"\mathrm{rank}"):
         return end
-    if factors[at + 1].is_("number", "1"):
+    if factors[at + 1].is_("number", "1") or (core.kind == "number" and peel(factors[at])[0].text in FUNCTIONS):
         return end
     whole = quoted(branch("term", "", *factors[at:end]))
     ways = [
@@ -181,10 +180,8 @@ def _apply(cx: Context, name: str, below: Node | None, node: Node) -> Value:
         if value.shape.kind == "matrix":
             raise Misfit(f"`{name}` of a matrix, entry by entry, is not in the language", node.span)
         return Value(_of_a_number(cx, name, below, value.term))
-    if name in (r"\sin", r"\cos"):
-        if tuple_items(node):  # of the angle between two vectors
-            return unknown(cx, name, [algebra.matrix_of(cx, item) for item in tuple_items(node)])
-        return unknown(cx, name, [Value(number(cx, node))])
+    if name in FUNCTIONS:
+        return _of_a_theory(cx, name, node)
     if name in (r"\mathrm{card}", r"\#"):
         return Value(op("card", as_set(cx, node).term))
     if name == r"\mathrm{Unif}":
@@ -198,7 +195,7 @@ def _apply(cx: Context, name: str, below: Node | None, node: Node) -> Value:
         cx.note("the support read as the set that the distribution is on")
         return Value(op("carrier", law.term), Shape("set", law.shape.parts))
     value = algebra.matrix_of(cx, node, vector=name == r"\mathrm{diag}")
-    if name in (r"\det", r"\mathrm{rank}"):
+    if name == r"\mathrm{rank}":
         return unknown(cx, name, [value])
     if value.shape == NUMBER:
         return value
@@ -210,6 +207,23 @@ def _apply(cx: Context, name: str, below: Node | None, node: Node) -> Value:
     return Value(
         entrywise(row, column, op("ite", op("eq", row, column), op("entry", value.term, row, 1), 0)), matrix(side, side)
     )
+
+
+def _of_a_theory(cx: Context, name: str, node: Node) -> Value:
+    """A function that a theory spells. Its operator takes a number, or a square matrix and its size."""
+    if tuple_items(node):  # the cosine of the angle between two vectors
+        return unknown(cx, name, [algebra.matrix_of(cx, item) for item in tuple_items(node)])
+    if OPERATORS[FUNCTIONS[name]].args[0] is MATRIX:
+        value = algebra.matrix_of(cx, node)
+        if value.shape == NUMBER:
+            return unknown(cx, name, [value])
+        return Value(op(FUNCTIONS[name], value.term, algebra.side_of_square(cx, value, node, f"`{name}`")))
+    value = algebra.numeric(cx, cx.value(node), node)
+    if value.shape.kind == "matrix":
+        raise Unread(f"`{name}` of a matrix, entry by entry, is not in the language", node.span)
+    if value.term.op == "num" and value.term.value >= _DEGREES:
+        cx.presume(f"{quoted(node)} read in radians, not in degrees")
+    return Value(op(FUNCTIONS[name], value.term))
 
 
 def _of_a_number(cx: Context, name: str, base: Node | None, x: Term) -> Term:

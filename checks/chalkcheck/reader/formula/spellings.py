@@ -1,5 +1,7 @@
 """The many ways to write one thing, each mapped to the one spelling that the parser knows."""
 
+from ...theories import merged
+
 
 def _spellings(table: str) -> dict[str, str]:
     """Each line is the chosen spelling, then the others."""
@@ -169,13 +171,12 @@ WORDS = _spellings(r"""
 \sinh sinh
 \cosh cosh
 \tanh tanh
-\sin sin
-\cos cos
-\tan tan
-\det det
 \lim lim
 \bmod mod bmod modulo
 """)
+# Those that a theory spells, each with its operator.
+FUNCTIONS: dict[str, str] = merged("notation", "FUNCTIONS")
+WORDS |= {spelling: name for name in FUNCTIONS for spelling in (name, name.lstrip("\\"))}
 
 GREEK = _spellings(r"""
 \alpha α

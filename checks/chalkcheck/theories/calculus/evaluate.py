@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from itertools import count
 
 from ...refuter import numbers
 from ...refuter.failures import CannotTell, NoValue
@@ -13,7 +12,6 @@ from ...refuter.numbers import Extended, Number, divide, sign
 from ...refuter.values import Function, Matrix
 from ...terms import MATRIX, REAL
 
-_levels = count()
 _KINK = "a function may have a kink where it is differentiated"
 
 
@@ -27,13 +25,13 @@ class Dual(Extended):
         self.level, self.value, self.slope = level, value, slope
 
     def __add__(self, other: Number) -> Number:
-        if isinstance(other, Dual) and other.level > self.level:
+        if isinstance(other, Extended) and other.level > self.level:
             return other + self
         value, slope = _split(other, self.level)
         return Dual(self.level, self.value + value, self.slope + slope)
 
     def __mul__(self, other: Number) -> Number:
-        if isinstance(other, Dual) and other.level > self.level:
+        if isinstance(other, Extended) and other.level > self.level:
             return other * self
         value, slope = _split(other, self.level)
         return Dual(self.level, self.value * value, self.slope * value + self.value * slope)
@@ -65,7 +63,7 @@ def _split(x: Number, level: int) -> tuple[Number, Number]:
 
 
 def derivative(function: Callable[[Number], Number], point: Number) -> Number:
-    level = next(_levels)
+    level = next(numbers.LEVELS)
     return _split(function(Dual(level, point, 1)), level)[1]
 
 
@@ -74,7 +72,7 @@ def gradient(model: Model, function: Function, point: Function, height: Number, 
 
     def partial(row: int, column: int) -> Number:
         # Every entry is a dual number, so that a kink along any mixture of directions is noticed too.
-        level = next(_levels)
+        level = next(numbers.LEVELS)
         moved = Matrix(lambda i, j: Dual(level, entry(i, j), int(sign(i - row) == 0 and sign(j - column) == 0)))
         model.spend(20)
         return _split(function.at(moved), level)[1]
@@ -111,5 +109,6 @@ IN_A_MODEL: dict[str, Callable[..., Value]] = {
     "gradient": gradient,
     "slope": _slope,
     "differentiable": _is_differentiable,
+    "smooth_at": _is_differentiable,
     "big_o": _big_o,
 }

@@ -18,7 +18,7 @@ def _at_a_point(printer: Printer, term: Term) -> Piece:
     variable, (body,) = printer.opened(function)
     at, inner = wrapped("(", printer.text(point), ")"), body.args[-1] if body.op == "apply" else body
     is_symbol = body.op == "apply" and variable in (inner, *inner.args[:1]) and inner.op in ("var", "table")
-    if term.op == "differentiable":
+    if term.op in ("differentiable", "smooth_at"):
         return Piece(
             rf"{printer.text(function, Level.ATOM)} \text{{ is differentiable at }} {printer.text(point)}",
             Level.RELATION,
@@ -36,5 +36,5 @@ def _at_a_point(printer: Printer, term: Term) -> Piece:
 
 
 PRINTED: dict[str, Form] = {
-    **alike("big_o derivative gradient slope differentiable", _at_a_point),
+    **alike("big_o derivative gradient slope differentiable smooth_at", _at_a_point),
 }

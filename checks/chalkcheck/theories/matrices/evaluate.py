@@ -97,6 +97,15 @@ def _pivot(rows: Rows, column: int) -> int | None:
     return None
 
 
+def _determinant(model: Model, rows: Rows) -> Number:
+    """By expansion along the first row, which never divides, and so suits every kind of number."""
+    model.spend(len(rows) ** 2)
+    if not rows:
+        return 1
+    minors = ([row[:j] + row[j + 1 :] for row in rows[1:]] for j in range(len(rows)))
+    return sum((-1) ** j * rows[0][j] * _determinant(model, minor) for j, minor in enumerate(minors))
+
+
 def _inverse(model: Model, matrix: Function, size: Number) -> Matrix:
     rows = invert(model, rows_of(model, matrix, size, size))
     if rows is None:
@@ -164,6 +173,7 @@ IN_A_MODEL: dict[str, Callable[..., Value]] = {
     "mat_sum": _sum,
     "mat_expect": _expectation,
     "trace": lambda model, matrix, size: sum(entries(matrix)(i, i) for i in indices(model, size)),
+    "det": lambda model, matrix, size: _determinant(model, rows_of(model, matrix, size, size)),
     "inner": _inner,
     "norm": lambda model, matrix, *shape: sqrt(_inner(model, matrix, matrix, *shape)),
     "norm_1": lambda model, matrix, *shape: sum(map(absolute, flattened(model, matrix, *shape))),

@@ -47,6 +47,7 @@ def _special(printer: Printer, term: Term) -> Piece:
     raise NotImplementedError(term.op)
 
 
+FUNCTIONS = {r"\det": "det"}
 PRINTED: dict[str, Form] = {
     **alike("matrices table entry constant_matrix norm symmetric invertible semidefinite definite", _special),
     "identity": constant("I"),
@@ -58,6 +59,7 @@ PRINTED: dict[str, Form] = {
     "mat_sum": fold(r"\sum", limits=True),
     "mat_expect": measure(r"\mathbb{E}"),
     "trace": call(r"\mathrm{tr}", 1),
+    "det": call(r"\det", 1),
     "inner": enclosed(r"\langle ", r" \rangle", 2),
     "norm_1": enclosed(r"\|", r"\|_1", 1),
     "norm_inf": enclosed(r"\|", r"\|_\infty", 1),

@@ -46,6 +46,7 @@ def _interval(low_open: bool, high_open: bool, model: Model, low: Number, high: 
         lambda x: sign(x - low) >= low_open and sign(high - x) >= high_open,
         infinite=True,
         landmarks=(low, high, divide(low + high, 2)),
+        ends=(low, high),
     )
 
 

@@ -1,7 +1,7 @@
 """What the prover can do in the theory of calculus."""
 
 from ....prover.methods import Method
-from . import convexity, growth, slopes, stationary
+from . import convexity, growth, monotone, slopes, stationary
 
 METHODS = (
     Method("statement", 30, growth.big_o),
@@ -10,4 +10,6 @@ METHODS = (
     Method("lemmas 1", 280, convexity.chords),
     Method("lemmas 1", 290, convexity.averages),
     Method("lemmas 2", 90, convexity.tangents),
+    Method("last 2", 5, monotone.by_slopes),
+    Method("lemmas 1", 285, convexity.exponential_chords, frozenset(("exp",))),
 )

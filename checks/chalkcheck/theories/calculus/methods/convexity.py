@@ -2,17 +2,30 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import partial, reduce
+from functools import cache, partial, reduce
 from itertools import permutations
 from typing import NamedTuple
 
-from ....kernel import Theorem, assume, axiom, discharge, generalise, instantiate, normal
+from ....kernel import (
+    KernelError,
+    Theorem,
+    assume,
+    axiom,
+    discharge,
+    generalise,
+    instantiate,
+    normal,
+    polynomial,
+    solve,
+)
 from ....prover.pool import Pool, parts_of
+from ....prover.reasons import routine
 from ....terms import (
     INTEGERS,
     MATRIX,
     ONE,
     REAL,
+    ZERO,
     Term,
     beta,
     eq,
@@ -79,6 +92,47 @@ def chords(pool: Pool) -> None:
                 if all(power > 0 for _, power in powers) and (powers or 0 < size < 1):
                     weight = op("mul", num(size), *(base**power for base, power in powers))
                     pool.add(reduce(instantiate, (start, end, weight), fact))
+
+
+def exponential_chords(pool: Pool) -> None:
+    """Where one exponential is bounded by a mixture of two others."""
+    goal = normal(pool.goal)
+    weights: dict[Term, Term] = {}
+    for monomial, size in polynomial(goal.args[0]).items() if goal.op == "le" else ():
+        if len(powers := [atom for atom in monomial if atom.op == "exp"]) > 1:
+            return
+        exponent = powers[0].args[0] if powers else ZERO
+        weights[exponent] = weights.get(exponent, ZERO) + op("mul", -size, *(a for a in monomial if a.op != "exp"))
+    for middle in weights if len(weights) == 3 else ():
+        if (scale := normal(-weights[middle])).op == "num" and scale.value > 0 and pool.first("exp chord", middle):
+            ends = [part for end, weight in weights.items() if end is not middle for part in (end, weight / scale)]
+            pool.conjecture(goal, partial(_by_chord, pool, reduce(instantiate, (middle, *ends), _exp_is_convex())))
+
+
+def _by_chord(pool: Pool, lemma: Theorem) -> Theorem | None:
+    guard, denial = lemma.conclusion.args[0].args
+    met = pool.prove(guard)
+    return met and pool.search.solve(~denial, [lemma, met], linear=True)
+
+
+@cache
+def _exp_is_convex() -> Theorem:
+    """Both ends lie above the tangent at the mixture."""
+    m, u, p, v, q = variables = [var(name) for name in "mupvq"]
+    given = assume(op("and", le(0, p), le(0, q), eq(p + q, 1), eq(m, p * u + q * v)))
+    height, lemmas = op("exp", m), list[Theorem | None]([given])
+    for end, weight in ((u, p), (v, q)):
+        laws = [axiom("exp_tangent", end - m), axiom("exp_of_sum", end - m, m), axiom("exp_positive", m)]
+        gap = op("exp", end) - height * (end - m + 1)
+        lemmas += [solve(le(0, gap), laws), axiom("sign_of_product", weight, gap)]
+    lemmas += [
+        axiom("sign_of_product", part, zero)
+        for part, zero in ((height, m - p * u - q * v), (height * (ONE - m), p + q - 1))
+    ]
+    theorem = solve(le(height, p * op("exp", u) + q * op("exp", v)), list(filter(None, lemmas)), linear=True)
+    if not theorem:
+        raise KernelError("the convexity of exp was not derived")
+    return routine(reduce(generalise, reversed(variables), discharge(theorem, given.conclusion)))
 
 
 def averages(pool: Pool) -> None:

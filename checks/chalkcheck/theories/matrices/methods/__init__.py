@@ -19,7 +19,7 @@ from ....kernel import Theorem, generalise, normal, polynomial
 from ....prover.methods import Hopeless, Method
 from ....prover.pool import Pool
 from ....terms import MATRIX, Term, eq, op
-from . import facts, forms, functions, inverses, lemmas, norms
+from . import determinants, facts, forms, functions, inverses, lemmas, norms
 from .equations import is_in_words, is_rewritten, zero_matrix
 from .lemmas import Matrix
 from .norms import Vectors
@@ -170,5 +170,6 @@ METHODS = (
     Method("universal", 10, equation),
     Method("atom", 10, attack),
     Method("lemmas 1", 30, laws),
+    Method("lemmas 1", 35, determinants.laws, frozenset(("det",))),
     Method("is exhausted", 10, is_exhausted),
 )

@@ -48,7 +48,7 @@ def _conjecture(pool: Pool, binder: Binder, factors: tuple[Term, ...]) -> None:
     partial_sum, summand = lam(index, part * geometric), scale * op("mul", *factors)
     claim = implies(le(low, high + 1), eq(binder.around(summand), partial_sum(high + 1) - partial_sum(low)))
     step = eq(substitute(geometric, {index: index + 1}), ratio * geometric)
-    pool.conjecture(claim, partial(_telescoped, pool, claim, binder, summand, partial_sum, step))
+    pool.conjecture(claim, partial(telescoped, pool, claim, binder, summand, partial_sum, step))
 
 
 def _inside(pool: Pool, inner: Term, rest: Network) -> None:
@@ -84,9 +84,7 @@ def _antidifference(ratio: Term, degree: int, k: Term) -> tuple[Term, Term]:
     return gap ** (degree + 1), op("add", *(part * (gap * k) ** j for j, part in parts.items()))
 
 
-def _telescoped(
-    pool: Pool, claim: Term, binder: Binder, summand: Term, partial_sum: Term, step: Term
-) -> Theorem | None:
+def telescoped(pool: Pool, claim: Term, binder: Binder, summand: Term, partial_sum: Term, step: Term) -> Theorem | None:
     (low, high), index = binder.domain.args, binder.index
     difference = partial_sum(index + 1) - partial_sum(index)
     agree = lift(pool, [binder], summand - difference, zero=True, why="a telescoping sum", pointwise=step)

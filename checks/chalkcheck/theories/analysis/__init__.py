@@ -1,0 +1,1 @@
+"""Integrals, limits and series."""

@@ -1,0 +1,1 @@
+"""Sine, cosine, tangent and arctangent."""
