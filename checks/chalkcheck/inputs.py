@@ -77,12 +77,12 @@ def load_context(name: FilePath, encoding: str | None = None) -> Document:
 
 
 def _is_sheet(context: Document) -> bool:
-    from .grading.intake.headings import split
+    from .grading.sheet.loading import has_problems
 
     if Path(context.path).parent == _CONTEXTS:
         return False
     sets_a_task = any(isinstance(piece, Prose) and _TASK.search(piece.text.value) for piece in context.pieces)
-    return sets_a_task or bool(split(context)[1])
+    return sets_a_task or has_problems(context)
 
 
 def _nothing_in(path: Path) -> NoReturn:

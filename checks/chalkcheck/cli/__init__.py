@@ -15,7 +15,7 @@ import typer
 
 from ..errors import InputError, internal_error
 
-COMMANDS = ("check", "verify", "key", "grade", "review", "gradescope", "recheck")
+COMMANDS = ("check", "lsp", "verify", "key", "grade", "review", "gradescope", "recheck")
 # Terms are many, long-lived and free of cycles: at Python's own thresholds a fifth of a run goes on collecting garbage.
 COLLECTION_THRESHOLDS = (100_000, 20, 100)
 

@@ -52,7 +52,7 @@ class Steering:
             sentence = self.scanner.pieces_of(_as_sentence(said), token)
             if (page := self.scanner.printed_page) and any(piece.text.value.strip(". ") for piece in sentence):
                 page.flush()
-                start = _start_of_sentence(page.pieces, index)
+                start = start_of_sentence(page.pieces, index)
                 page.pieces[start:start] = sentence
 
     def ignored(self, pieces: Sequence[Piece]) -> Iterator[Place]:
@@ -72,7 +72,7 @@ def _as_sentence(said: Text) -> Text:
     return join([first, said.slice(1, len(said.value)), made(f"{stop} ", end)], said)
 
 
-def _start_of_sentence(pieces: list[Piece], index: int) -> int:
+def start_of_sentence(pieces: list[Piece], index: int) -> int:
     """Where the sentence that is under way at `index` began. Prose is cut in two there."""
     for at in reversed(range(index)):
         piece = pieces[at]

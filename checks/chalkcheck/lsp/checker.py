@@ -1,0 +1,133 @@
+"""The process that checks, so that the server answers at once whatever a step costs, and outlives a crash."""
+
+from __future__ import annotations
+
+import gc
+import multiprocessing
+import os
+import signal
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
+from multiprocessing.connection import Connection
+from pathlib import Path
+from threading import Thread
+
+from ..errors import InputError, internal_error
+from ..findings import Finding, finding
+from ..inputs import Inputs, load_inputs
+from ..reader.document import Place, Source
+
+
+@dataclass(frozen=True)
+class Job:
+    number: int
+    path: Path
+    unsaved: Mapping[Path, str]
+    context: str | None
+
+    def load(self) -> Inputs:
+        return load_inputs([self.path], self.context, unsaved=self.unsaved)
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """A job's first answer."""
+
+    number: int
+    sources: Sequence[Source]
+    dependencies: Sequence[str]
+    gaps: Sequence[Place]
+
+
+@dataclass(frozen=True)
+class Judged:
+    """A verdict, which a later one on the same step may overrule."""
+
+    number: int
+    finding: Finding
+
+
+@dataclass(frozen=True)
+class Finished:
+    number: int
+    findings: Sequence[Finding] = ()
+    notes: Sequence[str] = ()
+    faults: Sequence[str] = ()
+
+
+Answer = Loaded | Judged | Finished
+
+
+class Checker:
+    """The server's end. A new job cancels the one under way."""
+
+    def __init__(self, receive: Callable[[Answer | None], object]) -> None:
+        """`receive` is called from another thread: with each answer, and with None when the process has ended."""
+        self._connection, other_end = multiprocessing.Pipe()
+        self._process = multiprocessing.get_context("spawn").Process(target=_work, args=(other_end,))
+        self._process.start()
+        other_end.close()
+        self._sender = ThreadPoolExecutor(1)  # a long text does not fit in the pipe until the process reads it
+        Thread(target=self._listen, args=(receive,), daemon=True).start()
+
+    def start(self, job: Job) -> None:
+        self._sender.submit(self._connection.send, job)
+
+    def stop(self) -> None:
+        self._sender.submit(self._connection.send, None)
+        self._process.join(2)
+        self._process.terminate()
+        self._sender.shutdown(wait=False)
+
+    def _listen(self, receive: Callable[[Answer | None], object]) -> None:
+        with suppress(RuntimeError):  # the server has ended
+            with suppress(EOFError, OSError):
+                while True:
+                    receive(self._connection.recv())
+            receive(None)
+
+
+class _Stale(BaseException):
+    """Not an `Exception`, which the judge would take for a fault of one step."""
+
+
+def _work(connection: Connection) -> None:
+    from ..cli import COLLECTION_THRESHOLDS
+
+    # Standard input and output are the editor's line to the server.
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(*COLLECTION_THRESHOLDS)
+    with suppress(EOFError, OSError):
+        while job := connection.recv():
+            if not connection.poll():
+                with suppress(_Stale):
+                    connection.send(_outcome(job, connection))
+
+
+def _outcome(job: Job, connection: Connection) -> Finished:
+    try:
+        return _check(job, connection)
+    except InputError as error:
+        return Finished(job.number, faults=() if str(error).endswith("the file is empty") else (str(error),))
+    except Exception as error:
+        return Finished(job.number, faults=(internal_error(error),))
+
+
+def _check(job: Job, connection: Connection) -> Finished:
+    from ..checking import check_inputs
+
+    def give_way(*_: object) -> None:
+        if connection.poll():
+            raise _Stale
+
+    inputs = job.load()
+    (document,) = inputs.documents
+    gaps = [gap.text.place() for gap in document.gaps]
+    connection.send(Loaded(job.number, list(document.sources.values()), list(inputs.dependencies), gaps))
+    (result,) = check_inputs(inputs, progress=give_way).documents
+    findings = [*map(finding, result.steps), *(finding(goal, goal=True) for goal in result.goals)]
+    return Finished(job.number, findings, result.notes, result.faults)
