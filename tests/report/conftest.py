@@ -7,6 +7,8 @@ from report import samples
 def reports(tmp_path_factory):
     """Both kinds of report, with hostile text wherever a document or an experiment can put any."""
     folder = tmp_path_factory.mktemp("reports")
-    report.write_check_report([samples.homework(), samples.hostile_document()], folder / "check")
+    paper = samples.paper(tmp_path_factory.mktemp("paper"))
+    documents = [samples.homework(), paper, samples.notebook(), samples.hostile_document()]
+    report.write_check_report(documents, folder / "check")
     report.write_library_report(samples.library(samples.HOSTILE), folder / "verify")
     return folder

@@ -1,13 +1,15 @@
 """Results built by hand, so that the pages are tested apart from the reader's and the prover's strength."""
 
+import json
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from chalkcheck.experiments.results import DerivationLine, ExperimentResult, Plot, Series, Table
 from chalkcheck.kernel import AXIOMS
 from chalkcheck.library.results import ErratumResult, Location, VerifiedResult, VerifyResult
 from chalkcheck.reader.document import Document, Place
-from chalkcheck.reader.source import load_text
+from chalkcheck.reader.source import load, load_text
 from chalkcheck.results import DocumentResult, StepResult, Verdict
 
 HOMEWORK = r"""# Problem set 3
@@ -28,6 +30,45 @@ $$\begin{aligned}
 - Also $\oint_\gamma f \weird = 0$,
   and $\max_{h \in \mathcal H} \hat R_S(h) \le \sum_{i=1}^n \mathbb{1}[h(x_i) \ne y_i]$.
 """
+PAPER = r"""\documentclass{article}
+\newcommand{\course}{Learning Theory}
+\newcommand{\norm}[1]{\left\| #1 \right\|}
+\newtheorem{lemma}{Lemma}
+\numberwithin{equation}{section}
+\title{\course: ridge with $\lambda > 0$}
+\author{Ada Byron \and Ben Okri\thanks{With help.}}
+\date{3 March}
+\begin{document}
+\maketitle
+\section{The loss}\label{sec:loss}
+The update is $\theta_{t+1} = \theta_t - \eta g_t$, and we expand the loss:
+\begin{align}
+L(\theta) &= \norm{X\theta - y}^2 \label{eq:loss} \\
+  &= (X\theta - y)^\top (X\theta - y) \nonumber \\
+  &= \theta^\top X^\top X \theta + 2 y^\top X \theta + y^\top y. \label{eq:expanded}
+\end{align}
+\input{bounds}
+\section{Rates}
+By \eqref{eq:expanded} and Lemma~\ref{lem:mean} in Section~\ref{sec:loss}, we get
+\[ \sqrt{\frac{2 v}{n}} \le \left( \frac{v}{n} + 2 \right) \tag{$*$} \]
+and also $\sum_{i=1}^n i = \frac{n(n-1)}{2}$. Table~\ref{tab:rates} lists the rates.
+\begin{table}
+\begin{tabular}{l|cr}
+\toprule
+Method & \multicolumn{2}{c}{Cost} \\ \cmidrule(lr){2-3}
+Closed form & $n d^2 + d^3$ & 12.5 \\ % 7 & 8 \\
+Descent, R\&D & $\begin{pmatrix} a & b \\ c & d \end{pmatrix}$ & 3 \\
+\bottomrule
+\end{tabular}
+\caption{What each method costs.}\label{tab:rates}
+\end{table}
+\end{document}
+"""
+BOUNDS = r"""\begin{lemma}\label{lem:mean} For losses in $[0, 1]$,
+\begin{equation} \hat\mu = \int_0^1 \widehat{F}(t) \, dt \le \overline{x + y} \end{equation}
+\end{lemma}
+"""
+ADVICE = r"Let $X \in \mathbb{R}^{n \times d}$."
 # Each would set `window.attacked` or ask for an address, if it were not kept as text.
 SCRIPT, IMAGE = "<script>window.attacked=1</script>", '<img src="x.png" onerror="window.attacked=1">'
 LINK = r"\href{javascript:window.attacked=1}{x}"
@@ -36,9 +77,9 @@ HOSTILE = rf"{SCRIPT} {IMAGE} [x](javascript:y) ![x](x.png) $\text{{{IMAGE}}} + 
 
 def step(document: Document, source: str, verdict: Verdict, **details: Any) -> StepResult:
     """A verdict on the first stretch of the document that reads `source`."""
-    [text] = document.sources.values()
+    text = next(text for text in document.sources.values() if source in text.text)
     start = text.text.index(source)
-    place = Place(text.path, 0, *text.line_and_column(start), *text.line_and_column(start + len(source)))
+    place = Place(text.path, text.cell, *text.line_and_column(start), *text.line_and_column(start + len(source)))
     return StepResult(
         place, place.end_line, source, details.pop("reading", source), verdict, details.pop("message", ""), **details
     )
@@ -78,6 +119,63 @@ def homework() -> DocumentResult:
         step(text, r"\hat R_S(h) \le \sum_{i=1}^n", "undecided", message="held in 2,000 models with n ≤ 4"),
     )
     return DocumentResult("homework.md", steps, notes=("Nothing says what $X$ is.",), document=text)
+
+
+def paper(folder: Path) -> DocumentResult:
+    """Two files, with every kind of undecided step."""
+    (folder / "paper.tex").write_text(PAPER)
+    (folder / "bounds.tex").write_text(BOUNDS)
+    text = load(folder / "paper.tex")
+    expanded = r"(X\theta - y)^\top (X\theta - y) = \theta^\top X^\top X \theta %s 2 y^\top X \theta + y^\top y"
+    tested = step(text, r"\le \overline{x + y}", "undecided", kind="tested", message="It held in 900 models.")
+    steps = (
+        step(text, r"\theta_{t+1} = \theta_t - \eta g_t", "undecided", kind="given", message="An update rule."),
+        step(text, r"= (X\theta - y)^\top (X\theta - y)", "proved", by=("matrix algebra",)),
+        step(
+            text,
+            r"= \theta^\top X^\top X \theta + 2 y^\top X \theta + y^\top y",
+            "undecided",
+            kind="suspect",
+            reading=expanded % "+",
+            repair=expanded % "-",
+            counterexample={"X": "1", r"\theta": "1", "y": "1"},
+            sides=("0", "4"),
+        ),
+        tested,
+        step(
+            text,
+            r"\sqrt{\frac{2 v}{n}} \le \left( \frac{v}{n} + 2 \right)",
+            "conditional",
+            rests_on=(tested.line,),
+            rests_on_places=(tested.place,),
+        ),
+        step(
+            text,
+            r"\sum_{i=1}^n i = \frac{n(n-1)}{2}",
+            "refuted",
+            repair=r"\sum_{i=1}^n i = \frac{n(n+1)}{2}",
+            counterexample={"n": "1"},
+            sides=("1", "0"),
+        ),
+    )
+    advice = f'3 steps hang on $X$, which nothing declares. If it is meant so, add: "{ADVICE}"'
+    notes = (advice, *(f"Note number {number}." for number in range(2, 15)))
+    return DocumentResult(text.path, steps, notes=notes, document=text)
+
+
+def notebook() -> DocumentResult:
+    """The same line numbers stand in two cells."""
+    table = "| size | bound |\n|---|--:|\n| $|H|$ | 2 |\n| none | $1 < 2$ |"
+    cells = [("markdown", "We have $a = b$."), ("code", "print(1)"), ("markdown", f"So $a + 1 = b + 1$.\n\n{table}")]
+    data = {
+        "nbformat": 4,
+        "metadata": {},
+        "cells": [{"cell_type": kind, "source": text, "metadata": {}} for kind, text in cells],
+    }
+    text = load_text(json.dumps(data), "lab.ipynb")
+    first = step(text, "a = b", "undecided")
+    second = step(text, "a + 1 = b + 1", "conditional", rests_on=(1,), rests_on_places=(first.place,))
+    return DocumentResult(text.path, (first, second, step(text, "1 < 2", "proved")), document=text)
 
 
 def hostile_document() -> DocumentResult:

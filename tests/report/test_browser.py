@@ -4,6 +4,7 @@ import re
 from shutil import which
 
 import pytest
+from chalkcheck.report import wording
 from report import samples
 
 playwright = pytest.importorskip("playwright.sync_api")
@@ -80,7 +81,7 @@ def test_a_verdict_stands_in_the_margin_of_its_row(visit):
 
 def test_verdicts_differ_by_sign_and_word(visit):
     badges = visit("check/index.html").locator(".legend .badge").all_text_contents()
-    assert len({badge[0] for badge in badges}) == len({badge[1:] for badge in badges}) == 6
+    assert len({badge[0] for badge in badges}) == len({badge[1:] for badge in badges}) == len(wording.MEANINGS)
 
 
 @pytest.mark.parametrize("name", PAGES)

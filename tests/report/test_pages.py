@@ -72,7 +72,7 @@ def test_macros_are_typeset_as_what_they_stand_for():
     ("verdicts", "expected"),
     [
         (["proved", "proved"], ("proved", "Every step is proved.")),
-        (["proved", "unread"], ("unread", "No mistake was found, but 1 of 2 steps is not proved outright.")),
+        (["proved", "unread"], ("unread", "No mistake was found, but 1 of 2 steps could not be checked.")),
         (["unread", "ill-formed"], ("ill-formed", "1 mistake in 2 steps.")),
         ([], ("unread", "No step was found to check.")),
     ],
@@ -95,12 +95,12 @@ def test_the_three_formats_say_the_same(tmp_path):
     assert re.findall(r"^- \*\*. ([\w-]+)\*\* \(", markdown, re.MULTILINE) == ["refuted", *verdicts]
     assert [step["verdict"] for step in document["steps"]] == verdicts
     for text in (page, markdown):
-        assert text.index("First mistake") < text.index("about 0.6065") < text.index("A failure probability")
+        assert text.index("Mistakes") < text.index("about 0.6065") < text.index("A failure probability")
 
 
 def test_every_link_leads_somewhere(reports):
     pages = {path: path.read_text(encoding="utf-8") for path in reports.rglob("*.html")}
-    assert len(pages) == 9
+    assert len(pages) == 11
     for path, page in pages.items():
         ids = re.findall(r'<[^<>]* id="([^"]*)"', page)
         assert len(ids) == len(set(ids))
@@ -132,7 +132,7 @@ def test_a_named_hypothesis_stands_at_the_top_of_its_result():
 
 def test_results_show_themselves_in_a_notebook():
     first, second = (samples.homework()._repr_html_() for _ in range(2))
-    assert "First mistake" in first
+    assert "Mistakes" in first
     assert not set(re.findall(r' id="(.*?)"', first)) & set(re.findall(r' id="(.*?)"', second))
     fragment = samples.library()._repr_html_()
     assert "As printed" in fragment

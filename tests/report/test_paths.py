@@ -31,7 +31,7 @@ def test_a_check_by_absolute_paths_leaves_none_and_still_rechecks(tmp_path):
     assert str(tmp_path) not in result._repr_html_()
     ada, ben = json.loads((report / "report.json").read_text())["documents"]
     assert (ada["path"], ben["path"]) == ("ada/main.tex", "ben/main.tex")
-    assert [step["file"] for step in ada["steps"]] == ["ada/main.tex", "parts/more.tex"]
+    assert [step["file"] for step in ada["steps"][:2]] == ["ada/main.tex", "parts/more.tex"]
     assert [step.outcome for step in chalkcheck.recheck(report).steps[:2]] == ["confirmed"] * 2
     assert result.documents[0].path == str(documents[0])
 

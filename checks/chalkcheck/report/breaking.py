@@ -15,9 +15,11 @@ _RELATION = re.compile(
     r"|triangleq|implies|iff|(?:Long(?:left)?r|R|Leftr)ightarrow)"
 )
 _DECORATED = re.compile(r"\\(?:overset|underset|stackrel)\s*\{(?:[^{}]|\{[^{}]*\})*\}\s*\{?\s*(\\[a-zA-Z]+|.)")
+_UNPRINTED = r"\\(?:label|tag\*?)\s*\{[^{}]*\}|\\nonumber|\\notag"  # within the formula itself
 _WRAPPER = re.compile(
-    r"\s*\\begin\s*\{((?:aligned|split|gathered|align|gather|eqnarray|multline)\*?)\}(?:\[[tbc]\])?"
-    r"(.*)\\end\s*\{\1\}[\s.,;]*",
+    rf"(?:\s|{_UNPRINTED})*"
+    r"\\begin\s*\{((?:aligned|split|gathered|align|gather|eqnarray|multline|equation)\*?)\}(?:\[[tbc]\])?"
+    rf"(.*)\\end\s*\{{\1\}}(?:[\s.,;]|{_UNPRINTED})*",
     re.DOTALL,
 )
 _OPENING = {"(", "[", r"\{", r"\langle", r"\lvert", r"\lVert", r"\lfloor", r"\lceil"}
@@ -28,6 +30,7 @@ _LONG = 36  # characters of LaTeX, after which a link may also break at a sign o
 
 @dataclass(frozen=True)
 class Row:
+    span: Span
     left: Span | None  # what stands before the first `&`
     cells: tuple[Span, ...]
 
@@ -41,9 +44,9 @@ def rows(latex: str) -> list[Row]:
         first, *rest = _split(latex, span, "&")
         cells = tuple(cell for cell in rest if not is_blank(latex, cell))
         if cells:
-            found.append(Row(first, cells))
+            found.append(Row(span, first, cells))
         elif not is_blank(latex, first):
-            found.append(Row(None, (first,)))
+            found.append(Row(span, None, (first,)))
     return found
 
 
@@ -85,7 +88,7 @@ def is_relation(latex: str) -> bool:
 
 
 def is_blank(latex: str, span: Span) -> bool:
-    return not re.sub(r"\\label\s*\{[^{}]*\}|\\nonumber|\\notag|\{\}|\s", "", latex[span[0] : span[1]])
+    return not re.sub(rf"{_UNPRINTED}|\{{\}}|\s", "", latex[span[0] : span[1]])
 
 
 def _binds_next(token: str) -> bool:

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from ..plurals import counted
-from ..results import VERDICTS, DocumentResult
 from . import wording
-from .layout import Block, Entry, Layout, Run, lay_out
+from .blocks import Block, Entry, Run, phrases
+from .layout import Layout, LinesIn, lay_out
 from .mathml import respell, to_mathml
 
 if TYPE_CHECKING:
@@ -24,7 +24,9 @@ _INSIDE_FORMULA = {"<": r"\lt ", ">": r"\gt ", "](": "] (", "`": "'", "$": "", r
 def documents(layouts: Sequence[Layout]) -> str:
     parts = []
     for layout in layouts:
-        parts += [f"# {_sentence(layout.title) or _words(layout.result.path)}", *_findings(layout), *_text(layout, 0)]
+        byline = " · ".join(filter(None, (layout.heading.author, layout.heading.date)))
+        parts += [f"# {_sentence(layout.title) or _words(layout.result.path)}", _sentence(byline)]
+        parts += [*_findings(layout), *_text(layout, 0)]
     return _file(parts)
 
 
@@ -42,34 +44,44 @@ def library(site: Site) -> str:
 
 
 def _file(parts: Iterable[str]) -> str:
-    legend = "\n".join(f"- **{_badge(verdict)}**: {wording.MEANINGS[verdict]}" for verdict in VERDICTS)
+    legend = "\n".join(f"- **{_badge(look)}**: {meaning}" for look, meaning in wording.MEANINGS.items())
     return "\n\n".join(part for part in (*parts, "---", legend, wording.SCOPE) if part) + "\n"
 
 
 def _findings(layout: Layout) -> Iterator[str]:
-    tally = ", ".join(f"{count} {verdict}" for verdict, count in layout.result.counts.items() if count)
+    tally = ", ".join(f"{count} {look}" for look, count in wording.tally(layout.result.steps).items())
     yield wording.summary(layout.result)[1] + (f" Steps: {tally}." if tally else "")
-    for first in layout.mistakes[:1]:
-        yield "**First mistake**"
-        yield _step(first, layout.result)
-    yield from (f"> {_sentence(note)}" for note in layout.result.notes)
+    for heading, entries in (("Mistakes", layout.mistakes), ("Suspects", layout.suspects)):
+        if entries:
+            yield from (f"**{heading}**", "\n".join(_step(entry, layout) for entry in entries))
+    for words, latex, after in map(wording.advice, layout.result.notes):
+        yield f"> {_sentence(words)} {_code(latex) if latex else ''} {_sentence(after)}".rstrip()
     yield from (f"> Taken on trust: {_sentence(fact)}" for fact in layout.trusted)
 
 
 def _text(layout: Layout, depth: int) -> Iterator[str]:
     for block in layout.blocks:
+        yield f"*{_words(block.opens)}*" if block.opens else ""
         yield _block(block, depth)
-        yield "\n".join(_step(entry, layout.result) for entry in block.entries)
+        yield "\n".join(_step(entry, layout) for entry in block.entries)
 
 
 def _block(block: Block, depth: int) -> str:
+    number = _sentence(block.target.shown) if block.target else ""
     if block.kind == "heading":
-        return f"{'#' * min(block.level + depth, 6)} {_sentence(block.runs[0].text)}"
+        return " ".join(filter(None, ("#" * min(block.level + depth, 6), number, _sentence(block.runs[0].text))))
     if block.kind == "display":
         latex = " ".join((r"\qquad " if run.starts_cell else "") + run.text for run in (*block.left, *block.runs))
-        return _formula(latex, "$$") + "\n\n∎" * block.ends_proof
-    text = "".join(map(_phrase, block.phrases)).strip()
-    return f"{_words(block.label) or '-'} {text}" if block.kind == "item" else text
+        return "\n\n".join(filter(None, (_formula(latex, "$$"), number, "∎" if block.ends_proof else "")))
+    if block.kind == "table":
+        return _grid(
+            [[text for cell, runs in row for text in (_runs(runs), *[""] * (cell.span - 1))] for row in block.rows]
+        )
+    return f"{_words(block.label) or '-'} {_runs(block.runs)}" if block.kind == "item" else _runs(block.runs)
+
+
+def _runs(runs: Sequence[Run]) -> str:
+    return "".join(map(_phrase, phrases(runs))).strip()
 
 
 def _phrase(runs: Sequence[Run]) -> str:
@@ -85,7 +97,7 @@ def _phrase(runs: Sequence[Run]) -> str:
     return _code(run.text) if run.kind == "source" else _words(run.text)
 
 
-def _step(entry: Entry, document: DocumentResult) -> str:
+def _step(entry: Entry, layout: Layout) -> str:
     step = entry.step
     values = [f"${symbol}$ = {value}" for symbol, value in (step.counterexample or {}).items()]
     values += [f"{side} side {value}" for side, value in zip(("left", "right"), step.sides or (), strict=False)]
@@ -95,12 +107,16 @@ def _step(entry: Entry, document: DocumentResult) -> str:
         "Would hold": f"${step.repair}$" if step.repair else "",
         "Holds by": "; ".join(step.by),
         "Needs": "; ".join(step.needs),
-        "Rests on": f"{wording.lines(step.rests_on)}, not proved" if step.rests_on else "",
-        "Uses": wording.lines(step.uses) if step.uses else "",
+        "Rests on": f"{_lines(layout.rests_on(step))}, not proved" if step.rests_on else "",
+        "Uses": _lines(layout.uses(step)),
     }
-    where = ("goal, " if entry.is_goal else "") + _words(wording.where(step, document.path))
-    head = f"- **{_badge(step.verdict)}** ({where}): {_formula(step.reading) if step.reading else _code(step.source)}"
+    where = ("goal, " if entry.is_goal else "") + _words(layout.where(step))
+    head = f"- **{_badge(entry.look)}** ({where}): {_formula(step.reading) if step.reading else _code(step.source)}"
     return "\n".join([head, *(f"  - {label}: {_sentence(text)}" for label, text in details.items() if text)])
+
+
+def _lines(groups: Sequence[LinesIn]) -> str:
+    return "; ".join(", ".join(filter(None, (group.home, wording.lines(list(group.anchors))))) for group in groups)
 
 
 def _result(site: Site, page: Page) -> Iterator[str]:
@@ -154,8 +170,13 @@ def _pairs(pairs: Mapping[str, Sequence[str]]) -> str:
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    lines = [[_sentence(cell) for cell in row] for row in (header, *rows)]
-    lines.insert(1, ["---"] * len(header))
+    return _grid([[_sentence(cell) for cell in row] for row in (header, *rows)])
+
+
+def _grid(rows: Sequence[Sequence[str]]) -> str:
+    width = max(map(len, rows), default=0)
+    lines = [[*row, *[""] * (width - len(row))] for row in rows]
+    lines.insert(1, ["---"] * width)
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 

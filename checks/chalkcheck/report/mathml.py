@@ -55,6 +55,9 @@ _RESPELLINGS = [
         (r"\\big[lr]?(?![a-zA-Z])\.?", " "),  # browsers pad a stretched bracket by more than this size adds
         (r"\\operatorname\*", r"\\operatorname"),
         (r"(?<![\\a-zA-Z])(ln|log|exp|min|max|sup|inf)(?![a-zA-Z])(?=\s*[(_\\])", r"\\\1"),
+        (r"\\Aboxed(?![a-zA-Z])", " "),
+        (r"\\infin(?![a-zA-Z])", r"\\infty"),
+        (r"(?<!\\)\\\n", r"\\ "),
         (r":=", r"\\coloneqq "),
         (r"<=", r"\\le "),
         (r">=", r"\\ge "),

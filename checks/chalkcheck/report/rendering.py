@@ -14,6 +14,8 @@ from markupsafe import Markup, escape
 from ..plurals import counted
 from ..results import VERDICTS
 from . import breaking, wording
+from .blocks import phrases
+from .changes import marked
 from .font import font_face
 from .layout import lay_out
 from .mathml import LONGEST, as_source, to_mathml
@@ -35,7 +37,7 @@ def environment(package: str = _PACKAGE) -> Environment:
     )
     templates.filters.update(math=math, link=link, sentence=sentence, prose=prose, value=value, title_of=title_of)
     templates.filters.update(inline=inline, counted=counted, font_face=font_face)
-    templates.globals["lay_out"] = lay_out
+    templates.globals.update(lay_out=lay_out, phrases=phrases, marked=marked)
     styles = "\n".join((files(_PACKAGE) / "templates" / name).read_text(encoding="utf-8") for name in _STYLES)
     templates.globals.update(wording=wording, VERDICTS=VERDICTS, STYLES=Markup(styles), VERSION=version("chalkcheck"))
     return templates

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING
 
 from ..plurals import counted
+from ..reader.document import Place
 from ..results import MISTAKES, DocumentResult, StepResult
 
 if TYPE_CHECKING:
@@ -15,22 +17,32 @@ if TYPE_CHECKING:
 
 # A sign, a word and a line style each tell verdicts apart, so that colour is never needed.
 SIGNS = {
-    "proved": "✓",
-    "conditional": "◐",
-    "undecided": "?",
     "refuted": "✗",
     "ill-formed": "!",
+    "suspect": "?",
+    "proved": "✓",
+    "conditional": "◐",
+    "tested": "≈",
+    "given": "→",
+    "undecided": "○",
     "unread": "…",
+    "ignored": "–",
     "slip": "✎",
 }
+# What a step is shown as: its verdict, or the kind of an undecided step where that says more. The gravest come first.
 MEANINGS = {
-    "proved": "true and defined wherever the assumptions hold",
-    "conditional": "proved, once something that the text leaves unsaid is granted",
-    "undecided": "neither a proof nor a counterexample was found",
-    "refuted": "false: an exact counterexample meets every assumption",
-    "ill-formed": "read, but without meaning as it stands",
-    "unread": "notation that was not understood, so nothing was checked",
+    "refuted": "It is false: a counterexample meets every assumption.",
+    "ill-formed": "It was read, but it has no meaning as it stands.",
+    "suspect": "It is probably a mistake, but that is not certain.",
+    "proved": "It is true and defined wherever the assumptions hold.",
+    "conditional": "It holds once something that is not stated or not proved is granted.",
+    "tested": "It held in every example that was tried, but no proof was found.",
+    "given": "The text takes it for granted, so it was not checked.",
+    "undecided": "Neither a proof nor a mistake was found.",
+    "unread": "Its notation was not understood, so it was not checked.",
+    "ignored": "A comment asks for it not to be checked.",
 }
+QUIET = ("tested", "given", "ignored")
 KINDS = {"symbolic": "With sympy", "exhaustive": "Exhaustive check", "smt": "With z3", "simulation": "Simulation"}
 ERRATA = {
     "error": ("Errors", "Claims that are false or incomplete as printed."),
@@ -44,6 +56,7 @@ SCOPE = (
 )
 
 _FORMULA = re.compile(r"(?<!\\)\$\$(.+?)\$\$|(?<!\\)\$((?:\\text\{[^{}]*\}|\\.|[^$\\])+)\$", re.DOTALL)
+_ADVICE = re.compile(r'(?<=[aA]dd:) ["“](.+)["”]\.?', re.DOTALL)
 
 
 def split_sentence(text: str) -> Iterator[tuple[str, str, bool]]:
@@ -60,11 +73,24 @@ def leading_punctuation(words: str) -> str:
     return words[: len(words) - len(words.lstrip(".,;:!?)"))]
 
 
-def where(step: StepResult, path: str = "") -> str:
-    """ "line 12", with the cell in a notebook, and with the file if that is not the document at `path` itself."""
-    cell = f"cell {step.place.cell}, " if step.place.cell else ""
-    file = f"{step.place.path}, " if path and step.place.path != path else ""
-    return f"{file}{cell}line {step.line}"
+def look(step: StepResult) -> str:
+    return step.kind if step.kind and step.kind in MEANINGS else step.verdict
+
+
+def tally(steps: Iterable[StepResult]) -> dict[str, int]:
+    found = Counter(map(look, steps))
+    return {look: found[look] for look in MEANINGS if found[look]}
+
+
+def home(place: Place, *, with_file: bool) -> str:
+    """What its line numbers count in, such as "notes.ipynb, cell 3"."""
+    return ", ".join(filter(None, (place.path if with_file else "", f"cell {place.cell}" if place.cell else "")))
+
+
+def advice(text: str) -> tuple[str, str, str]:
+    """The words before a sentence that is offered for the author to add, that sentence, and the words after it."""
+    found = _ADVICE.search(text)
+    return (text[: found.start()], found[1], text[found.end() :].strip()) if found else (text, "", "")
 
 
 def finding(step: StepResult) -> str:
@@ -72,7 +98,7 @@ def finding(step: StepResult) -> str:
     if step.verdict == "proved" and step.by:
         return ""
     sentences = re.split(r"(?<=\.) (?=[A-Z][a-z])", step.message)
-    if step.verdict == "refuted" and step.counterexample:
+    if step.counterexample and sentences[0].startswith("Fails at") and look(step) in ("refuted", "suspect"):
         sentences = sentences[1:]
     shown = [
         *step.needs[:1],
@@ -83,21 +109,30 @@ def finding(step: StepResult) -> str:
 
 
 def summary(result: DocumentResult) -> tuple[str, str]:
-    """The verdict that stands for a whole document, and one sentence about it. It is `proved` only if all is."""
-    verdicts = [step.verdict for step in (*result.steps, *result.goals)]
-    wrong = [step.verdict for step in result.steps if step.verdict in MISTAKES]
-    if wrong:
-        return wrong[0], f"{counted(len(wrong), 'mistake')} in {counted(len(result.steps), 'step')}."
-    if false_goals := [verdict for verdict in verdicts if verdict in MISTAKES]:
-        return false_goals[0], "A goal does not hold as it is stated."
-    if not verdicts:
-        return "unread", "No step was found to check."
-    if set(verdicts) == {"proved"}:
-        return "proved", "Every step and goal is proved." if result.goals else "Every step is proved."
-    open_steps = sum(step.verdict != "proved" for step in result.steps)
-    rest = f"{open_steps:,} of {counted(len(result.steps), 'step')}" if open_steps else "a goal"
-    verdict = next(verdict for verdict in ("undecided", "unread", "conditional") if verdict in verdicts)
-    return verdict, f"No mistake was found, but {rest} {'are' if open_steps > 1 else 'is'} not proved outright."
+    """The look that stands for a whole document, and a sentence or two about it. It is `proved` only if all is."""
+    steps, looks = tally(result.steps), tally((*result.steps, *result.goals))
+    total = counted(len(result.steps), "step")
+    mistakes, suspects = sum(steps.get(verdict, 0) for verdict in MISTAKES), looks.get("suspect", 0)
+    worst = next(iter(looks), "unread")
+    if mistakes:
+        also = f" and {counted(suspects, 'suspect')}" if suspects else ""
+        return next(iter(steps)), f"{counted(mistakes, 'mistake')}{also} in {total}."
+    if worst in MISTAKES:
+        return worst, "A goal does not hold as it is stated."
+    if suspects:
+        return (
+            worst,
+            f"{counted(suspects, 'step')} {'look' if suspects > 1 else 'looks'} wrong, and should be read again.",
+        )
+    if not looks:
+        return worst, "No step was found to check."
+    if looks.keys() == {"proved"}:
+        return worst, "Every step and goal is proved." if result.goals else "Every step is proved."
+    worst = next(look for look in ("undecided", "unread", *QUIET, "conditional") if look in looks)
+    unchecked = steps.get("undecided", 0) + steps.get("unread", 0)
+    return worst, "No mistake was found" + (
+        f", but {unchecked:,} of {total} could not be checked." if unchecked else "."
+    )
 
 
 def lines(numbers: Sequence[int]) -> str:
