@@ -163,8 +163,10 @@ def test_not_a_library(course, inside, message):
 def test_the_lecture_page_lists_every_result_and_erratum():
     page, shelf = (DOCS / "lecture.md").read_text("utf-8"), Shelf.shipped()
     results = {path.parent.name.replace("_", "-") for path in shelf.folder.glob("*/experiments.py")}
-    assert all(f"| `{name}` |" in page for name in results)
+    assert all(f"`{name}`" in page + (DOCS / "theorems.md").read_text("utf-8") for name in results)
     for erratum in shelf.errata():
-        lines = [", ".join(str(n) for edition, n in erratum.where if edition == one) for one in ("later", "2021")]
-        assert " ".join(f"| {lines[0]} | {lines[1]} | `{erratum.name}` |".split()) in page
-        assert erratum.result in {"", *results}
+        editions = {edition for edition, _, _ in erratum.where}
+        section = erratum.where[0][2].partition(",")[0]
+        assert f"| `{erratum.name}` | {'both' if len(editions) > 1 else min(editions)} | {section}" in page
+        assert editions <= shelf.lecture().editions.keys()
+        assert erratum.result in results and erratum.quoted is not None

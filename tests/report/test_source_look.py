@@ -124,7 +124,7 @@ def test_a_table_keeps_its_cells(name, table):
     [
         (
             "text.tex",
-            "%\\title{Old}\n\\def\\n{3}\\title[Short]{Set \\n\\\\ \\textbf{Sums}}\\author{A\\\\ B}\\date{\\today} Text.",
+            "%\\title{Old}\n\\def\\n{3}\\title[Short]{Set \\n\\\\ \\textbf{Sums}}\\author{A\\\\ B}\\date{\\today} X",
             TitleBlock("Set 3 · Sums", "A, B"),
         ),
         (

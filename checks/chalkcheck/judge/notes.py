@@ -14,13 +14,14 @@ class Notes:
     def __init__(self) -> None:
         self.contradictions: dict[tuple[Fact, ...], None] = {}
         self._without_model: list[Place] = []
+        self._infinite: list[Place] = []
         self._hanging: Counter[Symbol] = Counter()
 
     def contradiction(self, facts: Sequence[Fact]) -> None:
         self.contradictions[tuple(facts)] = None
 
-    def no_model(self, step: Step) -> None:
-        self._without_model.append(step.place)
+    def no_model(self, step: Step, *, but_for_infinity: bool = False) -> None:
+        (self._infinite if but_for_infinity else self._without_model).append(step.place)
 
     def hangs_on(self, symbols: Iterable[Symbol]) -> None:
         self._hanging.update(symbols)
@@ -35,6 +36,11 @@ class Notes:
             notes.append(
                 f"No values were found that meet the assumptions used on {wording.lines(self._without_model, here)}."
                 " If there are none, those proofs say nothing."
+            )
+        if self._infinite:
+            notes.append(
+                f"The assumptions used on {wording.lines(self._infinite, here)} make a set infinite, and only finite"
+                " examples are searched. One meets all the other assumptions, and no contradiction was found."
             )
         counts: Counter[tuple[str, str]] = Counter()
         for symbol, count in self._hanging.items():

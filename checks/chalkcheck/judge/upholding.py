@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from ..kernel import ancestry
-from ..prover import explain
 from ..reader.document import Place
 from ..reader.statements import Fact, Step
 from ..terms import Term
 from . import wording
 from .docket import Docket
+from .explaining import holds_by
 from .findings import Proof
 from .premises import Standing
 from .rulings import Ruling, ruling
@@ -37,7 +37,6 @@ def uphold(docket: Docket, claim: Term, proof: Proof, reading: str = "") -> tupl
     )
     needs = _distinct(unstated, (wording.soft_need(premise, step) for premise in soft))
     proved = not (needs or unproved)
-    given = [*(premise.theorem for premise in proof.used), *proof.lemmas]
     lemmas = [lemma.title for lemma in docket.lemmas if lemma.theorem in proof.lemmas] if proof.lemmas else []
     own = ancestry([proof.theorem], stop=(premise.theorem for premise in proof.used))
     axioms = {part.detail for part in own if part.rule == "axiom"}.union(*(before.result.axioms for before in earlier))
@@ -47,7 +46,7 @@ def uphold(docket: Docket, claim: Term, proof: Proof, reading: str = "") -> tupl
         "proved" if proved else "conditional",
         _grounds(step, needs, unproved, proof),
         claim,
-        by=_distinct(lemmas, (fact.title for fact in facts), explain(proof.theorem, given)),
+        by=holds_by(step, claim, proof, lemmas, ledger),
         needs=needs,
         rests_on=tuple(sorted({before.step.line for before in unproved})),
         uses=tuple(sorted({place.line for place in used if place.path == step.place.path})),

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ..kernel import normal
 from ..reader.statements import Fact
 from ..terms import Term
 from . import wording
@@ -31,8 +32,15 @@ def clash_behind(docket: Docket, proof: Proof) -> tuple[Term, ...]:
         return ()
     clash = consistency.clash(terms, "full")
     if not clash:
-        docket.notes.no_model(docket.step)
+        # Models are finite, so none meets an assumption that a set is infinite. That alone is no sign of a clash.
+        others = [term for term in terms if not _says_infinite(term)]
+        docket.notes.no_model(docket.step, but_for_infinity=others != terms and consistency.has_model(others))
     return clash
+
+
+def _says_infinite(term: Term) -> bool:
+    formula = normal(term)
+    return formula.op == "not" and formula.args[0].op == "finite"
 
 
 def _assumed(scope: Scope, premises: Sequence[Premise]) -> list[Premise]:

@@ -7,6 +7,7 @@ from ..experiments.results import ExperimentResult
 from ..results import MISTAKES, DocumentResult, StepResult, Verdict
 from .proofs import verdict_of
 from .results import ErratumResult, Location
+from .shelf import name_of
 
 
 def weigh(
@@ -19,7 +20,7 @@ def weigh(
     return ErratumResult(
         erratum.name,
         erratum.kind,
-        tuple(Location(edition, line) for edition, line in erratum.where),
+        tuple(Location(*place) for place in erratum.where),
         erratum.fault,
         erratum.printed,
         erratum.corrected,
@@ -29,6 +30,8 @@ def weigh(
         experiment,
         corrected,
         verdict_of(corrected) if corrected else None,
+        name_of(erratum.result),
+        erratum.quoted,
     )
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from ..results import JSON_FORMAT, CheckResult, DocumentResult, Verdict
 
 if TYPE_CHECKING:
-    from ..experiments.errata import ErratumKind
+    from ..experiments.errata import ErratumKind, Lecture
     from ..experiments.results import ExperimentResult, Value
 
 
@@ -56,6 +56,7 @@ class VerifiedResult:
 class Location:
     edition: str
     line: int
+    section: str = ""  # where a reader finds it: "Section 5, proof of Theorem 3"
 
 
 @dataclass(frozen=True)
@@ -74,16 +75,37 @@ class ErratumResult:
     experiment: ExperimentResult | None = None  # an exact computation that contradicts the printed claim
     corrected_check: DocumentResult | None = None  # the checker on the corrected claim, if that is a formula
     corrected_verdict: Verdict | None = None
+    result: str = ""  # the name of the result that it bears on
+    quoted: bool | None = None  # whether `printed` has the formula exactly as its first location does
+
+    @property
+    def where(self) -> str:
+        """For a reader, who has the sections and not the lines."""
+        places: dict[str, dict[str, None]] = {}
+        for location in self.locations:
+            places.setdefault(location.edition, {})[location.section or f"line {location.line}"] = None
+        return "; ".join(f"{edition} edition: {' and '.join(sections)}" for edition, sections in places.items())
+
+    @property
+    def provenance(self) -> str:
+        if self.quoted is None:
+            return ""
+        if self.quoted and self.locations:
+            return f"The formula is quoted from the {self.locations[0].edition} edition."
+        return "The claim is restated, not quoted."
 
     def to_json(self, location: Location) -> dict[str, Any]:
         return {
             "edition": location.edition,
             "line": location.line,
+            "section": location.section,
             "verdict": self.verdict,
             "message": f"{self.fault} {self.evidence}".strip(),
             "name": self.name,
             "kind": self.kind,
             "printed": self.printed,
+            "quoted": self.quoted,
+            "result": self.result or None,
             "corrected": self.corrected,
             "corrected_verdict": self.corrected_verdict,
             "values": dict(self.experiment.values) if self.experiment else {},
@@ -95,6 +117,7 @@ class VerifyResult:
     results: tuple[VerifiedResult, ...]
     errata: tuple[ErratumResult, ...] = ()  # errors first, then conversion faults, then slips
     lemmas: tuple[VerifiedResult, ...] = ()  # the other documents that the proofs cite, if a report was asked for
+    lecture: Lecture | None = None  # that the errata are about
 
     @property
     def faults(self) -> tuple[str, ...]:

@@ -31,6 +31,7 @@ def run_library(
     entries = shelf.entries(names)
     settings = distribute(parameters, entries)
     errata = [erratum for erratum in shelf.errata() if not names or ERRATA in names or erratum.result in names]
+    lecture = shelf.lecture()
     errata.sort(key=lambda erratum: get_args(ErratumKind).index(erratum.kind))
 
     def claim(erratum: Erratum, side: str) -> Path:
@@ -70,7 +71,7 @@ def run_library(
     ]
     lemmas, _ = workshop.run(sorted(set(cited.values()) - set(checked)) if for_report else (), ())
     shown = [summarise(_name(path), lemmas[path], titles) for path in sorted(lemmas)]
-    return VerifyResult(tuple(results), tuple(weighed), tuple(shown))
+    return VerifyResult(tuple(results), tuple(weighed), tuple(shown), lecture)
 
 
 def _name(path: Path) -> str:

@@ -14,7 +14,7 @@ from pathlib import Path
 from types import ModuleType
 
 from ..errors import InputError
-from ..experiments import Erratum, Parameter
+from ..experiments import Erratum, Lecture, Parameter
 from ..experiments.lab import Experiment
 
 ERRATA = "errata"  # the folder, and the name that asks for all of them
@@ -89,6 +89,13 @@ class Shelf:
         if not isinstance(listed, list | tuple) or not all(isinstance(entry, Erratum) for entry in listed):
             raise InputError(f"{path}: ERRATA must be a list of Erratum")
         return list(listed)
+
+    def lecture(self) -> Lecture | None:
+        path = self.folder / ERRATA / "entries.py"
+        lecture = getattr(self._load(path), "LECTURE", None) if path.exists() else None
+        if not isinstance(lecture, Lecture | None):
+            raise InputError(f"{path}: LECTURE must be a Lecture")
+        return lecture
 
     def _load(self, path: Path) -> ModuleType:
         if "." in path.parent.name:

@@ -22,6 +22,8 @@ _LONGEST_LIST = 8
 def render_verify(run: VerifyResult, *, values: bool) -> str:
     """With `values`, each experiment's values are shown under it."""
     parts = ["\n".join(_result(result, values)) for result in run.results]
+    if run.errata and run.lecture:
+        parts.append(plain(f"The faults below are in {run.lecture.title}, by {run.lecture.author}."))
     for kind, errata in groupby(run.errata, lambda erratum: erratum.kind):
         entries = ["\n".join(_erratum(erratum)) for erratum in errata]
         parts += [style(_HEADINGS[kind], bold=True, underline=True), ("\n" if kind == "slip" else "\n\n").join(entries)]
@@ -72,13 +74,16 @@ def _value_lines(name: str, value: Value) -> Iterator[str]:
 def _erratum(erratum: ErratumResult) -> Iterator[str]:
     editions = groupby(erratum.locations, lambda location: location.edition)
     where = "; ".join(f"{edition}:{','.join(str(place.line) for place in places)}" for edition, places in editions)
+    has_sections = all(location.section for location in erratum.locations)
     if erratum.verdict == "slip":
         correction = in_sentence(f"for {erratum.printed} read {erratum.corrected}")
         yield f"{style(plain(where), bold=True)}: {plain(correction)}"
+        yield from [_field("where", erratum.where)] if has_sections else ()
         return
     yield f"{style(plain(where), bold=True)}: {style(erratum.verdict, fg='yellow', bold=True)}"
+    yield from [_field("where", erratum.where)] if has_sections else ()
     yield _field("fault", erratum.fault)
-    yield _field("printed", erratum.printed)
+    yield _field("restated" if erratum.quoted is False else "printed", erratum.printed)
     yield _field("evidence", erratum.evidence or "none")
     yield _field("corrected", f"{erratum.corrected} [{erratum.corrected_verdict or 'not checked'}]")
 

@@ -9,10 +9,9 @@ from ..kernel.errors import TooLarge
 from ..terms import Term, subterms
 from .choosing import with_choices
 from .methods import attempt, says
-from .reasons import explain
 from .search import OutOfWork, Search
 
-__all__ = ["Effort", "explain", "prove"]
+__all__ = ["Effort", "prove"]
 
 Effort = Literal["quick", "modest", "full"]
 _EFFORTS = {"quick": (1, 1200), "modest": (3, 4000), "full": (3, 14_000)}  # the highest level, and the budget

@@ -9,8 +9,8 @@ from itertools import pairwise
 from statistics import fmean
 from typing import Literal
 
-_WIDTH = 190  # of a column, in pixels
-_LINE, _PADDING, _SPACING, _LETTERS = 15, 9, 7, 27
+_WIDTH, _GAP = 200, 48  # of a column and between two, in pixels
+_LINE, _PADDING, _SPACING, _LETTERS = 15, 9, 7, 26
 
 
 @dataclass(frozen=True)
@@ -38,14 +38,21 @@ class Box:
 
 
 @dataclass(frozen=True)
+class Branch:
+    node: Node
+    supports: Sequence[Branch]
+
+
+@dataclass(frozen=True)
 class Drawing:
+    outline: Sequence[Branch]  # the same graph as a tree, for a screen that is too narrow for columns
     boxes: Sequence[Box]
     width: float
     height: float
 
 
-def draw(rests_on: Mapping[Node, Sequence[Node]], gap: int = 64) -> Drawing:
-    """`rests_on` may list indirect supports too; only the direct ones get an edge. `gap` lies between columns."""
+def draw(rests_on: Mapping[Node, Sequence[Node]]) -> Drawing:
+    """`rests_on` may list indirect supports too; only the direct ones get an edge."""
     direct = {
         node: [one for one in supports if not any(one in rests_on.get(other, ()) for other in supports if other != one)]
         for node, supports in rests_on.items()
@@ -63,9 +70,16 @@ def draw(rests_on: Mapping[Node, Sequence[Node]], gap: int = 64) -> Drawing:
         _stack([box for box in boxes if box.column == column])
     top = min((box.y - box.height / 2 for box in boxes), default=0) - _SPACING
     for box in boxes:
-        box.x, box.y = box.column * (_WIDTH + gap), box.y - top
+        box.x, box.y = box.column * (_WIDTH + _GAP), box.y - top
     width = max((box.x + box.width for box in boxes), default=0)
-    return Drawing(boxes, width, max((box.y + box.height / 2 for box in boxes), default=0) + _SPACING)
+    height = max((box.y + box.height / 2 for box in boxes), default=0) + _SPACING
+    unopened = dict(direct)
+    return Drawing([_branch(node, unopened) for node in direct if not homes[node].users], boxes, width, height)
+
+
+def _branch(node: Node, unopened: dict[Node, list[Node]]) -> Branch:
+    """What a node rests on is listed where the node first stands."""
+    return Branch(node, [_branch(support, unopened) for support in unopened.pop(node, [])])
 
 
 def _columns(direct: Mapping[Node, Sequence[Node]]) -> dict[Node, int]:
@@ -103,4 +117,4 @@ def _distance(above: Box, below: Box) -> float:
 
 
 def _wrapped(label: str) -> list[str]:
-    return textwrap.wrap(label.replace("$", ""), _LETTERS, max_lines=3, placeholder=" …") or [""]
+    return textwrap.wrap(label.replace("$", ""), _LETTERS, max_lines=4, placeholder=" …") or [""]

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any
 
 from ..experiments.results import Plot
-from ..library.results import VerifiedResult, VerifyResult
+from ..library.results import ErratumResult, VerifiedResult, VerifyResult
 from . import graph, markdown
 from .axioms import ShownAxiom, describe
 from .certificates import file_certificate
@@ -47,15 +47,16 @@ class Site:
         titles = {title.casefold() for title in page.result.lemmas}
         return [other for other in self.pages if other is not page and other.result.title.casefold() in titles]
 
+    def page_of(self, erratum: ErratumResult) -> Page | None:
+        return next((page for page in self.results if page.result.name == erratum.result), None)
+
+    def errata_of(self, page: Page) -> list[ErratumResult]:
+        return [erratum for erratum in self.library.errata if self.page_of(erratum) is page]
+
     def overview(self) -> graph.Drawing:
-        """Every result and lemma, down to the facts on trust and the theories whose axioms it uses."""
-        return graph.draw(
-            {
-                self._node(page, "results/"): [*self._supports(page, "results/"), *self._theory_nodes(page)]
-                for page in self.pages
-            },
-            gap=150,  # many edges cross here
-        )
+        """The results that rest on another, on a lemma or on a fact taken on trust."""
+        supports = {self._node(page, "results/"): self._supports(page, "results/") for page in self.pages}
+        return graph.draw({node: below for node, below in supports.items() if below})
 
     def foundations(self, page: Page) -> graph.Drawing:
         """One result, down to its axioms."""
@@ -91,10 +92,6 @@ class Site:
             *(graph.Node("lemma", title) for title in page.result.lemmas if title.casefold() not in shown),
             *(graph.Node("trusted", fact) for fact in page.result.trusted),
         ]
-
-    def _theory_nodes(self, page: Page) -> list[graph.Node]:
-        theories = dict.fromkeys(axiom.theory for axiom in self.axioms if axiom.name in page.result.axioms)
-        return [graph.Node("axiom", f"axioms of {theory}", f"axioms.html#of-{theory}") for theory in theories]
 
     def _axiom_nodes(self, page: Page) -> list[graph.Node]:
         return [

@@ -35,6 +35,9 @@ def library(site: Site) -> str:
     parts = ["# Verified results", _table(("Result", "Proof", "Experiments passed"), rows)]
     for page in site.pages:
         parts += _result(site, page)
+    if site.library.errata and (lecture := site.library.lecture):
+        parts += ["## Errata", _sentence(f"They are for {lecture.title}, by {lecture.author}.")]
+        parts.append(_pairs({f"The {edition} edition": [signs] for edition, signs in lecture.editions.items()}))
     for kind, (heading, description) in wording.ERRATA.items():
         if errata := [erratum for erratum in site.library.errata if erratum.kind == kind]:
             parts += [f"## Errata: {heading.lower()}", description]
@@ -121,8 +124,9 @@ def _lines(groups: Sequence[LinesIn]) -> str:
 
 def _result(site: Site, page: Page) -> Iterator[str]:
     result = page.result
+    axioms = [axiom.title for axiom in site.axioms if axiom.name in result.axioms]
     yield f"## {'Lemma: ' if page.is_lemma else ''}{_sentence(result.title)}"
-    yield _pairs({"Cites": result.lemmas, "Taken on trust": result.trusted, "Axioms": result.axioms})
+    yield _pairs({"Cites": result.lemmas, "Taken on trust": result.trusted, "Axioms": axioms})
     yield from _findings(page.layout)
     yield from _text(page.layout, 1)
     for experiment in result.experiments:
@@ -147,10 +151,11 @@ def _erratum(site: Site, erratum: ErratumResult) -> Iterator[str]:
     yield f"### {_sentence(erratum.fault)}"
     yield _pairs(
         {
-            "Where": [wording.editions(erratum.locations)],
-            f"As printed ({erratum.verdict})": [erratum.printed],
+            "Where": [erratum.where],
+            f"As printed ({erratum.verdict})": [f"{erratum.printed} {erratum.provenance}".strip()],
             "Corrected" + (f" ({erratum.corrected_verdict})" if erratum.corrected_verdict else ""): [erratum.corrected],
             "Evidence": [erratum.evidence],
+            "Bears on": [page.result.title if (page := site.page_of(erratum)) else erratum.result],
         }
     )
     if erratum.experiment:

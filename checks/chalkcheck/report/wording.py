@@ -5,15 +5,10 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
-from typing import TYPE_CHECKING
 
 from ..plurals import counted
 from ..reader.document import Place
 from ..results import MISTAKES, DocumentResult, StepResult
-
-if TYPE_CHECKING:
-    from ..library.results import Location
 
 # A sign, a word and a line style each tell verdicts apart, so that colour is never needed.
 SIGNS = {
@@ -138,11 +133,6 @@ def summary(result: DocumentResult) -> tuple[str, str]:
 def lines(numbers: Sequence[int]) -> str:
     ordered = sorted(set(numbers))
     return f"line{'s' if len(ordered) > 1 else ''} {', '.join(map(str, ordered))}"
-
-
-def editions(locations: Sequence[Location]) -> str:
-    by_edition = groupby(locations, key=lambda location: location.edition)
-    return "; ".join(f"{edition} edition, {lines([place.line for place in places])}" for edition, places in by_edition)
 
 
 def plain(value: object) -> str:
