@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from ...judge import Ruling
 from ...kernel import normal
 from ...printing import latex
-from ...reader import read
 from ...reader.document import Formula, Piece
 from ...terms import MATRIX, REAL, Term, conjuncts, subterms, var
-from ..excerpts import RELATION, document_of, saying
+from ..excerpts import RELATION
 from ..output.store import key_of
 from ..sheet.problems import Goal, Problem
+from .asides import term_of
 from .chains import link_of, spelling
 from .plain import unfolded
 from .reasoners import fails, follows
@@ -90,13 +90,10 @@ def final_in_text(goal: Goal, problem: Problem, pieces: Sequence[Piece]) -> Fina
         last = re.sub(
             r"\\end\{[a-z*]+\}\s*$|[&.,\s]+$|^[&\s]+", "", re.split(rf"{RELATION.pattern}|\\approx", text)[-1]
         )
-        equation = Formula(saying(f"{last} = {last}", piece).text, False)
-        document = document_of(piece.text.source.path, [saying("Then ", piece), equation, saying(".", piece)])
-        for step in read(document, [problem.text]).steps:
-            link = link_of(step.readings[0].term) if step.readings and step.role != "goal" else None
-            is_own = step.place.path == document.path
-            if is_own and link and goal.term.op in ("eq", "mat_eq") and link.left.type is goal.term.args[1].type:
-                return Final(link.left, *_compared(link.left, goal)) if _is_closed(link.left, goal) else None
+        equation = term_of(f"{last} = {last}", piece, problem)
+        link = link_of(equation) if equation else None
+        if link and goal.term.op in ("eq", "mat_eq") and link.left.type is goal.term.args[1].type:
+            return Final(link.left, *_compared(link.left, goal)) if _is_closed(link.left, goal) else None
     return None
 
 

@@ -27,7 +27,12 @@ def is_founded(claim: Term, hints: Sequence[str], support: Sequence[Term], given
     if link.kind != "eq" and is_evident(claim, given) or _is_easier(claim, support, given, goal):
         return True
     if link.kind == "eq":
-        return _uses_an_equation(link, given, goal) or _evaluates_each_term(link, given, goal)
+        written = Link(claim.args[0], "eq", claim.args[1]) if claim.op == "eq" else link
+        return (
+            _uses_an_equation(link, given, goal)
+            or _evaluates_each_term(link, given, goal)
+            or _is_multiplied_out(written, goal)
+        )
     return (
         is_an_instance(claim, given)
         or _transforms_a_hypothesis(claim, given, goal)
@@ -202,6 +207,31 @@ def _evaluates_each_term(link: Link, given: Sequence[Term], goal: Term) -> bool:
         is_reworked = terms_of(whole) != terms_of(parts) and len(written) == len(wanted) > 1
         if is_reworked and all(any(are_equal_in(models, one, other) for other in written) for one in wanted):
             return any(part.op in ("sum", "prod", "expect", "prob") for one in wanted for part in subterms(one))
+    return False
+
+
+def _is_multiplied_out(link: Link, goal: Term) -> bool:
+    """In an identity of plain algebra: whether a side is new, and no mere padding of the goal's other side."""
+    target = numeric_link(goal)
+    if target is None or polynomial(target.left) != polynomial(target.right):
+        return False
+    ends = {spelling(unfolded(side)) for side in (target.left, target.right)}
+    if any(part.op in (*_TOTALS, "variance", "prob") for end in ends for part in subterms(end)):
+        return False
+    for whole, new in ((unfolded(link.left), unfolded(link.right)), (unfolded(link.right), unfolded(link.left))):
+        if spelling(whole) in ends and spelling(new) not in ends:
+            before, after = (
+                {monomial for part in _summands(side) for monomial in polynomial(part)} for side in (whole, new)
+            )
+            is_padded = any(
+                part.type is REAL and not part.loose and plain(part) is plain(new)
+                for part in subterms(new)
+                if part is not new
+            )
+            has_a_sum = any(part.op in ("add", "sub") for part in subterms(new))
+            return has_a_sum and (
+                not is_padded or before == after and len(list(_summands(new))) > len(list(_summands(whole)))
+            )
     return False
 
 

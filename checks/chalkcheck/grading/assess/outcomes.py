@@ -14,6 +14,7 @@ from ..excerpts import sentences, where
 from ..model import Answer
 from ..sheet.problems import Goal, Problem, Sheet
 from .argument import Argument, argument_of
+from .asides import denied_absurdities
 from .assumptions import added_assumptions, assumed_in_words, stand_ins, standing_assumptions
 from .chains import link_of, spelling
 from .circles import runs_backwards
@@ -234,6 +235,10 @@ def _by_progress(
         goal = replace(asked, term=final.statement) if final and final.statement and final.is_right else asked
         given = [*(fact.term for fact in goal.given), *earlier]
         argument = argument_of(judgement, steps, given, idle)
+        argument = replace(
+            argument,
+            claims=[*denied_absurdities(judgement.derivation.document.pieces, problem, given), *argument.claims],
+        )
         about_own = [fact.term for fact in idle if fact.term.variables - problem.variables and fact.term.op != "member"]
         for own, theirs in names.items():
             argument = argument.granting([term for term in about_own if own in term.variables]).renamed(own, theirs)

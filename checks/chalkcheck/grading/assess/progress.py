@@ -11,7 +11,7 @@ from ...terms import FALSE, REAL, Term, beta, by_key, conjunction, lam, le, num,
 from .argument import Argument
 from .chains import link_of, links_to, spelling
 from .leaps import is_absurd, leaps, negation
-from .reasoners import Claim, counts, follows
+from .reasoners import Claim, contributes, counts, fails, follows
 from .surface import as_sum
 from .work import is_work, new_claims, rearranges, same_events
 
@@ -172,6 +172,11 @@ def _is_refuted(claims: Sequence[Claim], given: Sequence[Term], case: Case, goal
         return True
     if not (steps and any(claim.term is FALSE for claim in claims)):
         return False
+    # Steps that need no supposition may be work towards the goal as they stand.
+    true = [claim for claim in steps if not fails(claim.term, tuple(given), "quick")]
+    unfounded = leaps(true, given, goal)
+    if contributes([claim.term for claim in true if claim.term not in unfounded], goal, given):
+        return True
     # To call the denied goal absurd, in whatever form, is to assert the goal.
     outright = [claim for claim in claims if not claim.conditions]
     denials = {negation(claim.term): claim.term for claim in steps}
