@@ -22,6 +22,7 @@ _CHILD = re.compile(r"""\bchild\s*=\s*(["'])(?P<file>.*?)\1""")
 _OPTIONS = re.compile(r"(?:\n[ \t]*:[\w-]+:.*)+|\n[ \t]*---\n(?:.*\n){1,30}?[ \t]*---")
 _ROW = re.compile(r"\S(?:.|\n(?![ \t]*\n))*")
 _DELIMITED = re.compile(r"\s*(?:\$|\\\[)")
+_HIDDEN = re.compile(r"\{? *\.?(?:content-)?hidden *\}?")
 _QUARTO = {"prp": "proposition", "cnj": "conjecture", "def": "definition", "exm": "example", "exr": "exercise"}
 # Directives whose content is running text. So is that of every `prf:` directive but the algorithm.
 _PROSE = names(
@@ -60,6 +61,9 @@ class Containers:
             self._display(token, marks)
         elif marks[0] != ":":
             self._code(token, marks)
+        elif _HIDDEN.fullmatch(rest):
+            if block := self._block(token, marks):
+                self.scanner.expander.define_from(block.value, token)
         elif rest:
             self._division(token, marks, rest)
 

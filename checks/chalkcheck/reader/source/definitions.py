@@ -1,7 +1,7 @@
 """The commands that define macros and environments.
 
 An environment is two macros, `begin{name}` and `end{name}`. A theorem-like one is `theorem{name}`, whose body is its
-printed name, with `counter{name}` for the counter that numbers it.
+printed name, with `counter{name}` for the counter that numbers it. One that prints nothing is `hidden{name}`.
 """
 
 from __future__ import annotations
@@ -59,6 +59,8 @@ class Definitions:
             "newenvironment renewenvironment": lambda: self._environment(self._counted_parameters),
             "NewDocumentEnvironment RenewDocumentEnvironment": lambda: self._environment(self._specified_parameters),
             "newtheorem newmdtheoremenv": self._theorem,
+            "excludecomment": lambda: self.scopes.define(f"hidden{{{self.stream.word()}}}", Macro("")),
+            "includecomment": lambda: self.scopes.define(f"hidden{{{self.stream.word()}}}", None),
             "declaretheorem": self._declared_theorem,
         }
         self.readers = by_command(readers)

@@ -53,7 +53,7 @@ class Environments:
             self.scanner.begin_document(token)
         elif kind in DISPLAYS or kind in INNER or kind == "math":
             self._formula(token, name)
-        elif kind in SKIPPED_ENVIRONMENTS:
+        elif kind in SKIPPED_ENVIRONMENTS or f"hidden{{{name}}}" in self.macros:
             self._skip(token, name)
         elif macro or self._is_known(name) or not self._hides_formula(token, name):
             self._open(token, name, macro)
@@ -83,7 +83,7 @@ class Environments:
         closer = re.compile(rf"\\end\s*\{{{re.escape(name)}\}}")
         opener = re.compile(rf"\\begin\s*\{{{re.escape(name)}\}}")
         self.scanner.skip_to(closer, opener, token, f"\\begin{{{name}}}")
-        if word := SKIPPED_ENVIRONMENTS[name.rstrip("*")]:
+        if word := SKIPPED_ENVIRONMENTS.get(name.rstrip("*")):
             self.scanner.leave_out(word, token, block=True)
 
     def _hides_formula(self, token: Token, name: str) -> bool:

@@ -16,7 +16,7 @@ from .vocabulary import DISPLAYS, INNER, by_command
 _COMMON = r"(?P<blank>\n[ \t]*(?=\n))|(?P<dollar>\$)|(?P<open>\{)|(?P<close>\})|[^\\%&${}\n]+|[\s\S]"
 _LATEX_TOKEN = re.compile(r"(?P<command>\\(?:[A-Za-z@]+|.))|(?P<comment>%.*(?:\n(?![ \t]*\n))?)|" + _COMMON)
 # People type `50%` and `a % b` here too, so a comment is known by its place or by the words in it.
-_REST_OF_LINE = r"(?:(?!\\[\])]|\\end\b)[^$\n])*+"
+_REST_OF_LINE = r"(?:(?!\\[\])]|\\end\b)[^$\n]){0,1000}+"
 _MARKDOWN_COMMENT = (
     r"%+ *chalkcheck *:.*|(?:^|(?<=\\\\))[ \t]*%(?!%* *chalkcheck *:)[^$\n]*"
     rf"|(?<![0-9])(?<![0-9] )%{_REST_OF_LINE}$"

@@ -19,6 +19,7 @@ from .front_matter import headers
 from .latex import LatexScanner
 from .splicing import join, made, stripped
 from .stream import Token
+from .vocabulary import BOLD, LOOKS
 
 _TAGS = (
     "a|b|i|u|p|em|strong|br|hr|div|span|font|center|img|sub|sup|ul|ol|li|table|tr|td|th|tbody|thead|details|summary"
@@ -39,7 +40,8 @@ _INLINES = {
     "blank": r"\n[ \t]*(?=\n)",
     "html_comment": r"<!--",
     "html_heading": r"<[hH][1-6][^<>\n]*>.{0,500}?</[hH][1-6]>",
-    "html_code": r"<(?:pre|code|script|style|del|s)(?:\s[^<>]*)?>",
+    "html_hidden": r"<(?:div|span|p)\s[^<>]{0,200}?(?:display: *none|(?<![\w\"'-])hidden(?![\w-]))[^<>]{0,200}>",
+    "html_code": r"<(?:pre|code|script|style|del|s|strike)(?:\s[^<>]*)?>",
     "tag": rf"</?(?i:{_TAGS})(?:\s+[\w-]+=[^<>]*)?\s*/?>",
     "entity": r"&#?\w{2,8};",
     "quoted_math": r"\$`[^`\n]+`\$",
@@ -65,8 +67,12 @@ _INLINES = {
     "words": r"(?:[^\n\\$*_`<&\[!~{}□■h%@]++|h(?!ttps?://))++|[\s\S]",
 }
 _COMMENT_START, _COMMENT_END = re.compile("<!--"), re.compile("-->")
+_HIDDEN = re.compile(_INLINES["html_hidden"])
 _OBSIDIAN_MARK = re.compile(r"(?<!%)%%(?!%)")
 _OPENS_A_LINE = re.compile(r"(?<=\n)%% *\w")
+_COMMAND = re.compile(r"\s*(\\[A-Za-z]+)")
+_DEFINITION = re.compile(r"\\(?:(?:re)?newcommand|def|let)(?![A-Za-z])")
+_LOOK_AHEAD = 2000
 _CALLOUT = re.compile(r"\[!([A-Za-z]+)\][+-]?")
 _REFERRING_ROLES = re.compile(r"eq|ref|numref|prf:ref|doc|cite.*")
 # A line without the mark goes on with the quotation, unless it is blank or starts a block.
@@ -85,6 +91,7 @@ class MarkdownScanner(LatexScanner):
         super().__init__(expander, folder)
         self._emphases = 0  # open ones
         self._groups = 0  # open braces that belong to a LaTeX command
+        self._group_ends: set[tuple[int, int]] = set()  # the frames and offsets of the braces that close TeX's groups
         self._indents: list[int] = []  # of the open lists
         self._containers = Containers(self)
         self.handlers |= {
@@ -107,6 +114,7 @@ class MarkdownScanner(LatexScanner):
             "shortcode": self._shortcode,
             "wiki_link": lambda token: self.page.write(_inside(token, max(2, token.value.find("|") + 1), 2)),
             "reference": self._cross_reference,
+            "html_hidden": self._html_hidden,
             "html_code": self._html_code,
             "tag": self._tag,
             "entity": lambda token: self.print(clean(html.unescape(token.value)), token),
@@ -244,6 +252,12 @@ class MarkdownScanner(LatexScanner):
         else:
             self.inclusion.include(name, (".md", ""), token)
 
+    def _html_hidden(self, token: Token) -> None:
+        """People keep their macros there. The rest is as unseen as a comment."""
+        name = token.value[1:].split()[0]
+        if inside := self.skip_to(re.compile(f"</{name}>"), _HIDDEN, token, f"this <{name}>"):
+            self.expander.define_from(inside.value, token)
+
     def _html_code(self, token: Token) -> None:
         name = re.split(r"[\s>]", token.value[1:])[0]
         if not self.stream.take(re.compile(rf"[\s\S]{{0,5000}}?</{name}>")):
@@ -288,12 +302,25 @@ class MarkdownScanner(LatexScanner):
     def _brace(self, token: Token) -> None:
         """Braces are text, but for those of a LaTeX command that was understood."""
         before = token.frame.text.value[max(0, token.start - 12) : token.start]
-        if token.value == "{" and re.search(r"\\(?:text[a-z]*|emph|underline|[mf]box|centerline)\Z", before):
+        if token.value == "}" and (id(token.frame), token.start) in self._group_ends:
+            self._group_ends.remove((id(token.frame), token.start))
+            self.scopes.close("{")
+        elif token.value == "{" and (end := self._end_of_group(token)):
+            self._group_ends.add((id(token.frame), end))
+            self.scopes.open("{")
+        elif token.value == "{" and re.search(r"\\(?:text[a-z]*|emph|underline|[mf]box|centerline)\Z", before):
             self._groups += 1
         elif token.value == "}" and self._groups:
             self._groups -= 1
         else:
             self.page.write(token.text)
+
+    def _end_of_group(self, brace: Token) -> int | None:
+        """Where these braces close, if they are TeX's: they open with a change of font, or hold a definition."""
+        end = self.stream.closer(brace.frame, brace.start)
+        inside = brace.frame.text.value[brace.end : min(end or 0, brace.end + _LOOK_AHEAD)]
+        first = _COMMAND.match(inside)
+        return end if _DEFINITION.search(inside) or (first and first[1] in LOOKS | BOLD | {"\\color"}) else None
 
 
 def _inside(token: Token, left: int, right: int) -> Text:

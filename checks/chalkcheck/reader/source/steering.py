@@ -53,6 +53,8 @@ class Steering:
             if (page := self.scanner.printed_page) and any(piece.text.value.strip(". ") for piece in sentence):
                 page.flush()
                 start = start_of_sentence(page.pieces, index)
+                if all(isinstance(piece, Prose) and piece.text.value.isspace() for piece in page.pieces[start:index]):
+                    start = max(start, index)
                 page.pieces[start:start] = sentence
 
     def ignored(self, pieces: Sequence[Piece]) -> Iterator[Place]:

@@ -163,7 +163,7 @@ class Stream:
             return None
         self.skip_spaces()
         frame = self.frames[-1]
-        if (close := self._closer(frame, frame.at)) is None:
+        if (close := self.closer(frame, frame.at)) is None:
             return None
         return frame.text.slice(self._advance(close + 1).start + 1, close)
 
@@ -207,10 +207,10 @@ class Stream:
                 break
             if value.startswith(delimiter, at) and len(token[0]) <= len(delimiter):
                 return frame.text.slice(self._advance(at + len(delimiter)).start, at)
-            at = (self._closer(frame, at) or at) + 1 if token[0] == "{" else token.end()
+            at = (self.closer(frame, at) or at) + 1 if token[0] == "{" else token.end()
         return None
 
-    def _closer(self, frame: Frame, opener: int) -> int | None:
+    def closer(self, frame: Frame, opener: int) -> int | None:
         if frame.closers is None:
             frame.closers = _pair_braces(_BRACES[self.latex].finditer(frame.text.value))
         return frame.closers.get(opener)
