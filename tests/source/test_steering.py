@@ -23,7 +23,7 @@ def as_read(path, **options):
         ("a.tex", "A.%%Chalkcheck : let $x$ be real.\nB.", "A. Let $x$ be real. B."),
         ("a.tex", "A. So $y$ and % chalkcheck: fix $x$\n$z$.", "A. Fix $x$. So $y$ and $z$."),
         ("a.tex", "A. So \\[y % chalkcheck: fix $x$\n+ z.\\]", "A. Fix $x$. So $y + z.$"),
-        ("a.tex", "A \\[y.\\]\n% chalkcheck: fix $x$\nB", "A $y.$Fix $x$. B"),
+        ("a.tex", "A \\[y.\\]\n% chalkcheck: fix $x$\nB", "A $y.$ Fix $x$. B"),
         ("a.tex", "% chalkcheck: fix $x$\n\\begin{document}B\\end{document}", "Fix $x$. B"),
         ("a.tex", "% chalkcheck: \\def\\a{1}\n$\\a$", "$1$"),
         ("a.tex", "% see chalkcheck: fix $x$\nB", "B"),
