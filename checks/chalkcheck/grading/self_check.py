@@ -7,7 +7,7 @@ from ..reader.document import Document, Heading, Piece
 from .assess.letters import in_the_sheets_letters
 from .excerpts import document_of, only, saying
 from .intake.finding import Passage, find_answers
-from .intake.marks import is_frame
+from .intake.marks import bare
 from .sheet.loading import has_problems, sheet_of
 from .sheet.solutions import without_solutions
 
@@ -33,7 +33,7 @@ def with_context(document: Document, context: Document) -> tuple[Document, Docum
     passages = sorted((pair for pair in (*answers, *loose) if pair[1].pieces), key=lambda pair: _start(pair[1], order))
     for number, (problem, passage) in enumerate(passages, 1):
         heading = Heading(saying(f"Problem {number}", passage.pieces[0]).text, 1)
-        pieces = [piece for piece in (problem or sheet).original.removed_from(passage.pieces) if not is_frame(piece)]
+        pieces = bare((problem or sheet).original.removed_from(passage.pieces))
         pieces = problem and in_the_sheets_letters(pieces, problem) or pieces
         own += [heading, *only(document, pieces).pieces]
         given = [piece for one in passage.context(problem) for piece in one.pieces] if problem else sheet.front

@@ -11,7 +11,7 @@ from ...judge import Judgement, Ruling
 from ...judge.premises import variables_of
 from ...reader.document import Formula, Piece
 from ...reader.statements import Fact
-from ...terms import Term, conjuncts, substitute
+from ...terms import Term, conjuncts, implies, substitute
 from ..excerpts import sentences
 from ..sheet.problems import in_sheet
 from .chains import link_of
@@ -29,6 +29,10 @@ _CLOSING = re.compile(
 )
 _END_MARK = re.compile(r"\bq\.?e\.?d\b|\bcqfd\b|[∎□■]|\\(?:qed|(?:black)?square)", re.IGNORECASE)
 _MEETING = re.compile(r"\b(?:always|clearly|obviously|trivially|which is) (?:true|holds)\b", re.IGNORECASE)
+_REVERSING = re.compile(
+    r"\b(?:reversible|equivalent)\b|\b(?:initial|original|first) (?:\w+ ){1,2}?(?:holds|is (?:also )?true)",
+    re.IGNORECASE,
+)
 _GIVING_UP = re.compile(
     r"n['’]t\b|\bnot (?:sure|see|know|able|finish)|\bcannot\b|\bstuck\b|\bout of time|\btodo\b", re.I
 )
@@ -73,6 +77,8 @@ def argument_of(
         for part in conjuncts(ruling.claim):
             claim = Claim(part, conditions, ruling.step.chain, ruling.step.hints)
             (arrows if part.op in ("iff", "implies") else claims).append(claim)
+    if _REVERSING.search(_ending(pieces)):
+        arrows += _reversed(arrows, given)
     demands = [demand.term for demand in judgement.derivation.demands if not in_sheet(demand.place)]
     settings = (_BASE_CASE.fullmatch(piece.text.value) for piece in pieces if isinstance(piece, Formula))
     ending = _ending(pieces)
@@ -139,6 +145,12 @@ def _along(arrows: Sequence[Claim], claims: Sequence[Claim], given: Sequence[Ter
     while onward := [(arrow, start, end) for arrow, start, end in moves if start in reached and end not in reached]:
         reached |= {end: Claim(end, arrow.conditions | reached[start].conditions) for arrow, start, end in onward}
     return list(reached.values())
+
+
+def _reversed(arrows: Sequence[Claim], given: Sequence[Term]) -> list[Claim]:
+    """The arrows that hold the other way too."""
+    back = [replace(one, term=implies(*reversed(one.term.args))) for one in arrows if one.term.op == "implies"]
+    return [one for one in back if follows(one.term, given, "algebra")]
 
 
 def _ending(pieces: Sequence[Piece]) -> str:

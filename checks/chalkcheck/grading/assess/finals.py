@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from ...judge import Ruling
 from ...kernel import normal
 from ...printing import latex
-from ...reader.document import Formula, Piece
+from ...reader.document import Formula, Piece, Place
 from ...terms import MATRIX, REAL, Term, conjuncts, subterms, var
 from ..excerpts import RELATION
+from ..intake.wording import placed_tokens
 from ..output.store import key_of
 from ..sheet.problems import Goal, Problem
 from .asides import term_of
@@ -42,6 +43,7 @@ class Final:
     name: str  # the same for equivalent values
     statement: Term | None = None  # that the quantity asked for has this value, in the student's spelling
     ruling: Ruling | None = None  # of the step that ends in the value
+    place: Place | None = None  # of the formula that ends in it, if no step does
 
     @property
     def reading(self) -> str:
@@ -93,8 +95,16 @@ def final_in_text(goal: Goal, problem: Problem, pieces: Sequence[Piece]) -> Fina
         equation = term_of(f"{last} = {last}", piece, problem)
         link = link_of(equation) if equation else None
         if link and goal.term.op in ("eq", "mat_eq") and link.left.type is goal.term.args[1].type:
-            return Final(link.left, *_compared(link.left, goal)) if _is_closed(link.left, goal) else None
+            return (
+                Final(link.left, *_compared(link.left, goal), place=_start(piece))
+                if _is_closed(link.left, goal)
+                else None
+            )
     return None
+
+
+def _start(formula: Formula) -> Place:
+    return formula.text.place(next((span[0] for _, span in placed_tokens(formula.text.value)), 0))
 
 
 def is_true_by_the_key(claim: Term, goal: Goal) -> bool:

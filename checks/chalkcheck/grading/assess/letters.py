@@ -22,6 +22,7 @@ _INTRODUCING = re.compile(
     r"\b(?:let|define|denote|set|put|write|call|take|fix|pick|choose|where|with|for|all|every|any|each|some|by)\W*$",
     re.I,
 )
+_BOLD = re.compile(r"(\\(?:mathbf|boldsymbol|bm|pmb|vec))\s*(\{(?:[^{}]|\{[^{}]*\})*\}|[A-Za-z])")
 _SHORTEST_SIDE = 5  # in tokens, for its shape to tell which letter is which
 
 
@@ -37,6 +38,7 @@ class _Symbol(NamedTuple):
 
 def in_the_sheets_letters(pieces: Sequence[Piece], problem: Problem) -> list[Piece] | None:
     """The answer as it would be with the sheet's letters, or None if it has no others for them."""
+    written, pieces = pieces, _in_the_sheets_weight(pieces, problem)
     theirs, used = _symbols(problem.text.pieces), _symbols(pieces)
     strange = [one for one in used if one not in theirs and one not in _introduced(pieces)]
     unused = [one for one in theirs if one not in used]
@@ -45,7 +47,23 @@ def in_the_sheets_letters(pieces: Sequence[Piece], problem: Problem) -> list[Pie
     for symbol in strange:
         if symbol not in names and not symbol.accent and not symbol.is_indexed:
             renamed = [*_definition_by_use(symbol.letter, renamed), *renamed]
-    return renamed if names or len(renamed) > len(pieces) else None
+    return None if renamed == list(written) else renamed
+
+
+def _in_the_sheets_weight(pieces: Sequence[Piece], problem: Problem) -> list[Piece]:
+    """Without bold, on the letters that the problem has in plain type alone and the student uses in one sense."""
+    formulas = [piece.text.value for piece in problem.text.pieces if isinstance(piece, Formula)]
+    bold = {one.letter for formula in formulas for found in _BOLD.finditer(formula) for one, _ in _found(found[0])}
+    plain = {symbol.letter for symbol in _symbols(problem.text.pieces)} - bold
+
+    def lightened(formula: Formula) -> Formula:
+        for found in reversed(list(_BOLD.finditer(formula.text.value))):
+            letters = {one.letter for one, _ in _found(found[2])} - {"T"}
+            if letters and letters <= plain - {"E", "P", "R"}:
+                formula = _edited(formula, found.span(1), " ")
+        return formula
+
+    return [lightened(piece) if isinstance(piece, Formula) else piece for piece in pieces]
 
 
 def _found(formula: str) -> Iterator[tuple[_Symbol, re.Match[str]]]:
@@ -100,13 +118,21 @@ def _by_shape(
 
 
 def _definition_by_use(letter: str, pieces: Sequence[Piece]) -> list[Piece]:
-    """ "Let Z = X − μ", where Z first stands in E[Z] = E[X − μ]."""
+    """ "Let Z = X − μ", where Z first stands in Z = X − μ among words, or in E[Z] = E[X − μ]."""
     for piece in pieces:
         if not (isinstance(piece, Formula) and any(one.letter == letter for one, _ in _found(piece.text.value))):
             continue
         left, right, *_ = [*piece.text.value.split("\\\\")[0].split("="), ""]
         own, placed = tokens(left), placed_tokens(right)
         other = tuple(token for token, _ in placed)
+        if (
+            own == (letter,)
+            and other
+            and letter not in other
+            and piece.text.value.count("=") == 1
+            and not piece.display
+        ):
+            return [saying("Let ", piece), Formula(saying(piece.text.value, piece).text, False), saying(". ", piece)]
         at = own.index(letter) if own.count(letter) == 1 else 0
         after = len(own) - at - 1
         if at and after and len(other) > len(own) and own[:at] == other[:at] and own[-after:] == other[-after:]:
@@ -118,12 +144,14 @@ def _definition_by_use(letter: str, pieces: Sequence[Piece]) -> list[Piece]:
 
 
 def _renamed(formula: Formula, names: Mapping[_Symbol, _Symbol]) -> Formula:
-    text = formula.text
-    value, starts, ends = text.value, list(text.starts), list(text.ends)
-    for symbol, match in reversed(list(_found(value))):
+    for symbol, match in reversed(list(_found(formula.text.value))):
         if symbol in names:
-            start, end = match.span()
-            new = f" {names[symbol].latex}"
-            value = value[:start] + new + value[end:]
-            starts[start:end], ends[start:end] = [starts[start]] * len(new), [ends[end - 1]] * len(new)
-    return formula if value == text.value else replace(formula, text=Text(value, text.source, starts, ends))
+            formula = _edited(formula, match.span(), f" {names[symbol].latex}")
+    return formula
+
+
+def _edited(formula: Formula, span: tuple[int, int], new: str) -> Formula:
+    text, (start, end) = formula.text, span
+    starts, ends = list(text.starts), list(text.ends)
+    starts[start:end], ends[start:end] = [starts[start]] * len(new), [ends[end - 1]] * len(new)
+    return replace(formula, text=Text(text.value[:start] + new + text.value[end:], text.source, starts, ends))

@@ -12,7 +12,7 @@ from ...report.document_pages import typeset_document
 from ...results import DocumentResult
 from ..excerpts import only
 from ..intake.finding import Passage
-from ..intake.marks import is_frame
+from ..intake.marks import bare
 from ..model import Answer
 from ..sheet.problems import Problem, Sheet, in_sheet
 from .letters import in_the_sheets_letters
@@ -63,7 +63,7 @@ def _marked(sheet: Sheet, problem: Problem, passage: Passage, seconds: float | N
         if monotonic() > deadline:
             raise _OutOfTime
 
-    pieces = [piece for piece in problem.original.removed_from(passage.pieces) if not is_frame(piece)]
+    pieces = bare(problem.original.removed_from(passage.pieces))
     if sheet.key and not problem.has_key and not problem.goals and any(isinstance(one, Formula) for one in pieces):
         return Answer("review", "Not checked: neither the sheet nor the key says what it must reach."), None
     respelled = in_the_sheets_letters(pieces, problem)

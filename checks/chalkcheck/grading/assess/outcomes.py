@@ -24,6 +24,7 @@ from .mistake_names import name_of
 from .progress import Progress, progress
 from .reasoners import follows
 from .sound_steps import settled
+from .suspicion import as_suspect
 from .withholding import withheld
 
 Finals = Mapping[Term, Final | None]  # by the answers of the key
@@ -62,6 +63,7 @@ def without_goals(problem: Problem, derivation: Derivation) -> Derivation:
 
 def decide(sheet: Sheet, problem: Problem, judged: Judgement) -> tuple[Answer, Judgement]:
     """The outcome, and the verdicts as the student may see them."""
+    judged = replace(judged, rulings=[as_suspect(ruling, problem) for ruling in judged.rulings])
     judgement = withheld(problem, judged)
     steps = [one for one in judgement.rulings if not one.in_context and one.step.role != "goal"]
     finals = {goal.term: final_in_steps(goal, steps) for goal in problem.goals if goal.is_answer}
@@ -95,6 +97,8 @@ def _with_final(answer: Answer, problem: Problem, judgement: Judgement, finals: 
     agreement = "differs from" if False in verdicts else "agrees with" if verdicts == {True} else "may differ from"
     if answer.outcome == "missing":
         answer = Answer("review", "It gives a final answer, and no work.")
+    if (place := given[0].place) and False in verdicts and answer.outcome == "review" and not answer.suspected:
+        answer = replace(_review(place, "the final answer does not seem right."), suspected=True)
     return replace(
         answer,
         final="-".join(final.name for final in given),

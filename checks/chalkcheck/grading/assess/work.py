@@ -161,4 +161,5 @@ def _replaces_a_part(claim: Term, goal: Term) -> bool:
     whole = [part for part in subterms(spelling(unfolded(goal))) if part.op == link.left.op]
     bodies = [arg.args[0] for arg in spelling(unfolded(link.left)).args if arg.op == "lambda"]
     is_termwise = any(body.size > 2 and body in set(subterms(part)) for body in bodies for part in whole)
-    return is_termwise or not parts.isdisjoint(map(spelling, (link.left, link.right)))
+    is_entrywise = link.left.op == "entry" and spelling(link.left.args[0]) in parts
+    return is_termwise or is_entrywise or not parts.isdisjoint(map(spelling, (link.left, link.right)))

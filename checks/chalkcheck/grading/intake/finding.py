@@ -12,7 +12,7 @@ from ..sheet.problems import Problem, Sheet
 from .headings import Outline, Section, split_answers
 from .labels import Label, known_as, label_of_file
 from .likeness import LIKE, UNLIKE, Likeness
-from .marks import is_frame
+from .marks import bare
 from .parts import parts_of_answer
 from .wording import formula_runs, tokens
 
@@ -131,7 +131,7 @@ class _Finder:
         return shared
 
     def _own(self, pieces: Sequence[Piece]) -> list[Piece]:
-        return [piece for piece in self.sheet.original.removed_from(pieces) if not is_frame(piece)]
+        return bare(self.sheet.original.removed_from(pieces))
 
     def overrule_labels(self) -> None:
         """A passage that is plainly about another problem than its label says, as in another year's numbering."""

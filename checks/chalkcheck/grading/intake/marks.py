@@ -92,6 +92,17 @@ def is_reply(title: str) -> bool:
     return bool(_REPLY.match(title) or title.lower().startswith("proof"))
 
 
+def bare(pieces: Sequence[Piece]) -> list[Piece]:
+    """Without what is left of a problem's heading: the environment around it, and "[2 points]"."""
+    kept: list[Piece] = []
+    for piece in pieces:
+        if isinstance(piece, Prose) and (start := _after_points(piece.text.value, 0)):
+            kept += _prose(piece, start, len(piece.text.value))
+        elif not is_frame(piece):
+            kept.append(piece)
+    return kept
+
+
 def is_numbered(heading: Piece) -> bool:
     """Whether LaTeX prints a number before it."""
     start = heading.text.span()[0]

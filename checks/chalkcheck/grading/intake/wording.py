@@ -92,7 +92,10 @@ class Original:
 
     def _is_asked(self, sentence: Sequence[Piece]) -> bool:
         opening, runs = words_of(sentence).partition("$")[0], formula_runs(sentence)
-        return asks(" ".join(opening.split()[:1])) and len(runs & self._runs) >= _SAME_FORMULAS * len(runs) > 0
+        is_question = "".join(piece.text.value for piece in sentence).rstrip().endswith("?")
+        return (is_question or asks(" ".join(opening.split()[:1]))) and len(runs & self._runs) >= _SAME_FORMULAS * len(
+            runs
+        ) > 0
 
 
 def _rejoined(kept: Sequence[Piece]) -> list[Piece]:

@@ -12,6 +12,11 @@ _RULE = re.compile(
     re.IGNORECASE,
 )
 _GRANTING = re.compile(r"\bmay (?:also )?assume\b", re.IGNORECASE)
+_GIVING = re.compile(
+    r"you (?:may|can) (?:also |freely )?(?:use|assume)(?: without proof)?(?: the (?:fact|result|identity|inequality))?"
+    r"(?:,? without proof,?)?(?: that)?",
+    re.IGNORECASE,
+)
 HINT = re.compile(r"\W*(?:hint|tip|suggestion)s?\b", re.IGNORECASE)
 _ASKING = re.compile(r"\b(?:show|prov|deriv|establish|verif)(?:e|y|ing)?\b", re.IGNORECASE)
 _REQUIRING = re.compile(
@@ -36,6 +41,8 @@ def as_context(pieces: Sequence[Piece]) -> Iterator[Piece]:
         )
         if is_rule or is_hint and relations and _ASKING.search(words):
             yield from (piece for piece in sentence if not isinstance(piece, Prose | Formula))
+        elif relations and _GIVING.fullmatch("".join(piece.text.value for piece in sentence[: formulas[0]]).strip()):
+            yield from (saying(" Assume that ", sentence[formulas[0]]), *sentence[formulas[0] :])
         elif relations and _REQUIRING.search(words):
             stated = sentence[relations[0] : formulas[-1] + 1]
             yield from (saying(" Show that ", stated[0]), *stated, saying(". ", stated[-1]))

@@ -14,6 +14,7 @@ from ...reader.statements import Derivation, Fact
 from ...terms import AMBIENT, Term
 from ..excerpts import document_of, only, overlap
 from ..intake.labels import Label
+from ..intake.marks import bare
 from ..intake.wording import Original
 from ..output.store import key_of
 from .citation_rules import Citing, read_citing
@@ -66,7 +67,7 @@ class Problem:
     @cached_property
     def text(self) -> Document:
         """The context of every answer. A key that states the whole problem takes the sheet's place."""
-        sheet = list(as_context(self.as_written))
+        sheet = list(as_context(bare(self.as_written)))
         if not self.has_key:
             return _context(sheet)
         key = [Boundary("paragraph", [*self.key_shared, *self.key_own][0].text.slice(0, 0)), *self._key[0]]
