@@ -30,7 +30,7 @@ _CLOSING = re.compile(
 _END_MARK = re.compile(r"\bq\.?e\.?d\b|\bcqfd\b|[∎□■]|\\(?:qed|(?:black)?square)", re.IGNORECASE)
 _MEETING = re.compile(r"\b(?:always|clearly|obviously|trivially|which is) (?:true|holds)\b", re.IGNORECASE)
 _REVERSING = re.compile(
-    r"\b(?:reversible|equivalent)\b|\b(?:initial|original|first) (?:\w+ ){1,2}?(?:holds|is (?:also )?true)",
+    r"\b(?:reversible|reversed|equivalences|are (?:all )?equivalent)\b|\b(?:initial|original|first) (?:\w+ ){1,2}?(?:holds|is (?:also )?true)",
     re.IGNORECASE,
 )
 _GIVING_UP = re.compile(
@@ -77,7 +77,7 @@ def argument_of(
         for part in conjuncts(ruling.claim):
             claim = Claim(part, conditions, ruling.step.chain, ruling.step.hints)
             (arrows if part.op in ("iff", "implies") else claims).append(claim)
-    if _REVERSING.search(_ending(pieces)):
+    if says_reversible(pieces):
         arrows += _reversed(arrows, given)
     demands = [demand.term for demand in judgement.derivation.demands if not in_sheet(demand.place)]
     settings = (_BASE_CASE.fullmatch(piece.text.value) for piece in pieces if isinstance(piece, Formula))
@@ -86,7 +86,7 @@ def argument_of(
         [*claims, *_along(arrows, claims, given), *arrows],
         list(dict.fromkeys(fact.term for one in steps for fact in one.step.facts if _is_a_range(fact, letters))),
         demands,
-        bool(_CLOSING.search(ending) or demands and _MEETING.search(ending)),
+        bool(_CLOSING.search(ending) or _REVERSING.search(ending) or demands and _MEETING.search(ending)),
         bool(_END_MARK.search(ending)),
         {int(setting[1]) for setting in settings if setting},
     )
@@ -145,6 +145,11 @@ def _along(arrows: Sequence[Claim], claims: Sequence[Claim], given: Sequence[Ter
     while onward := [(arrow, start, end) for arrow, start, end in moves if start in reached and end not in reached]:
         reached |= {end: Claim(end, arrow.conditions | reached[start].conditions) for arrow, start, end in onward}
     return list(reached.values())
+
+
+def says_reversible(pieces: Sequence[Piece]) -> bool:
+    """Whether it ends by saying that its steps lead back to where it started."""
+    return bool(_REVERSING.search(_ending(pieces)))
 
 
 def _reversed(arrows: Sequence[Claim], given: Sequence[Term]) -> list[Claim]:

@@ -8,12 +8,12 @@ from ...judge import Judgement, Ruling
 from ...reader.document import Prose
 from ...reader.statements import Fact
 from ...terms import Term
-from .argument import argument_of, is_side_of_an_equivalence
+from .argument import argument_of, is_side_of_an_equivalence, says_reversible
 from .chains import links_to, spelling
 from .leaps import leaps
 from .plain import is_evident
 from .reasoners import Claim, fails, follows
-from .versions import numeric_link
+from .versions import is_version, numeric_link
 from .work import is_work, new_claims
 
 _REASON_FOLLOWS = re.compile(
@@ -43,6 +43,9 @@ def runs_backwards(
             return None
         if is_goal and links_to(goal, terms, given, terms) == 2:
             return None  # it was only announced
+        is_met = any(is_evident(term, given) and is_version(term, goal, given) for term in terms)
+        if is_met and says_reversible(judgement.derivation.document.pieces):
+            return None
         last, after = [ruling, *chain][-1], steps[at + 1 + len(chain)]
         return None if _REASON_FOLLOWS.search(_words_between(judgement, last, after)) else ruling
     return None

@@ -16,6 +16,8 @@ def as_suspect(ruling: Ruling, problem: Problem) -> Ruling:
     if result.verdict == "undecided" and ruling.step.problem == "ill-formed":
         return replace(ruling, result=replace(result, kind="suspect"))
     has_failed = result.verdict == "undecided" and result.counterexample is not None
-    if not has_failed or claim is None or link_of(claim) is None or problem.is_open or ruling.step.disowned:
+    if not has_failed or claim is None or (link := link_of(claim)) is None or problem.is_open:
         return ruling
+    if ruling.step.disowned and not (link.left.variables and link.right.variables):
+        return ruling  # an equation to solve, such as f'(x) = 0
     return replace(ruling, result=replace(result, kind="suspect")) if claim.variables <= problem.variables else ruling

@@ -153,7 +153,7 @@ def _rewrites_a_summand(claim: Term, goal: Term) -> bool:
 
 def _replaces_a_part(claim: Term, goal: Term) -> bool:
     """For a goal that the kernel sees at once: the claim is an equation for one of its sides, or for a large part."""
-    link = link_of(claim)
+    link = link_of(claim) or link_of(at_a_point(claim))
     parts = {part for part in subterms(spelling(goal)) if part.size > 3 and part.variables}
     if link is None or link.kind != "eq":
         return False
