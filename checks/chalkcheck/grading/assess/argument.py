@@ -30,7 +30,8 @@ _CLOSING = re.compile(
 _END_MARK = re.compile(r"\bq\.?e\.?d\b|\bcqfd\b|[∎□■]|\\(?:qed|(?:black)?square)", re.IGNORECASE)
 _MEETING = re.compile(r"\b(?:always|clearly|obviously|trivially|which is) (?:true|holds)\b", re.IGNORECASE)
 _REVERSING = re.compile(
-    r"\b(?:reversible|reversed|equivalences|are (?:all )?equivalent)\b|\b(?:initial|original|first) (?:\w+ ){1,2}?(?:holds|is (?:also )?true)",
+    r"\b(?:reversible|reversed|equivalences|are (?:all )?equivalent)\b"
+    r"|\b(?:initial|original|first) (?:\w+ ){1,2}?(?:holds|is (?:also )?true)",
     re.IGNORECASE,
 )
 _GIVING_UP = re.compile(
