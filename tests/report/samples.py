@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from chalkcheck.experiments import Lecture
 from chalkcheck.experiments.results import DerivationLine, ExperimentResult, Plot, Series, Table
 from chalkcheck.kernel import AXIOMS
 from chalkcheck.library.results import ErratumResult, Location, VerifiedResult, VerifyResult
@@ -236,3 +237,18 @@ def library(words: str = "Failure rate") -> VerifyResult:
     slip = ErratumResult("index", "slip", (Location("later", 286),), "An index is wrong.", "$S_i$", "$S_j$", "slip")
     other = replace(lemma, name="markov", title="Markov's inequality", axioms=axioms[2:5])
     return VerifyResult((result, other), errata=(error, slip), lemmas=(lemma,))
+
+
+def deep_library() -> VerifyResult:
+    """A result that rests on a chain of four lemmas, with errata that know their lecture."""
+    base = library()
+    titles = [f"Concentration of weakly dependent measurements, part {number}" for number in range(4)]
+    lemmas = tuple(
+        replace(base.lemmas[0], name=f"part-{at}", title=title, lemmas=tuple(titles[at + 1 :]), axioms=tuple(AXIOMS))
+        for at, title in enumerate(titles)
+    )
+    result = replace(base.results[0], lemmas=tuple(titles), axioms=tuple(AXIOMS), experiments=())
+    places = (Location("later", 131, "Section 2.1, Theorem 7"),)
+    error, slip = (replace(erratum, locations=places, result=result.name) for erratum in base.errata)
+    lecture = Lecture("Lecture 9", "Ada Byron", {"later": "It has no date."})
+    return VerifyResult((result,), (replace(error, quoted=False), replace(slip, quoted=True)), lemmas, lecture)

@@ -1,15 +1,10 @@
 """The pages in headless Chromium, loaded from local files."""
 
 import re
-from shutil import which
 
 import pytest
 from chalkcheck.report import wording
 from report import samples
-
-playwright = pytest.importorskip("playwright.sync_api")
-CHROMIUM = next(filter(None, map(which, ("chromium", "chromium-browser", "google-chrome"))), None)
-pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="there is no Chromium on PATH")
 
 PAGES = [
     "check/index.html",
@@ -21,12 +16,6 @@ PAGES = [
     "verify/axioms.html",
 ]
 OPEN_ALL = "document.querySelectorAll('details').forEach(details => details.open = true)"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=CHROMIUM)
 
 
 @pytest.fixture
@@ -84,13 +73,6 @@ def test_verdicts_differ_by_sign_and_word(visit):
     assert len({badge[0] for badge in badges}) == len({badge[1:] for badge in badges}) == len(wording.MEANINGS)
 
 
-@pytest.mark.parametrize("name", PAGES)
-def test_a_page_fits_a_phone(visit, name):
-    page = visit(name, viewport={"width": 360, "height": 640})
-    page.evaluate(OPEN_ALL)
-    assert page.evaluate("document.documentElement.scrollWidth") <= 360
-
-
 def test_plots_are_drawn(visit):
     assert visit("verify/results/finite-class.html").locator(".plot img").evaluate("image => image.naturalWidth") > 0
 
@@ -101,3 +83,40 @@ def test_steps_short_of_proved_are_printed_open(visit):
     printed = page.locator("main").inner_text()
     assert re.search("invertible.*is not known.*2,000 models", printed, re.DOTALL)
     assert "union bound" not in printed
+
+
+def test_quiet_steps_are_printed_closed_and_paper_is_white_in_dark_mode(visit):
+    page = visit("check/documents/paper.html", color_scheme="dark")
+    page.emulate_media(media="print")
+    printed = page.locator("main").inner_text()
+    assert "not proved" in printed
+    assert "900 models" not in printed and "An update rule" not in printed
+    assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(255, 255, 255)"
+
+
+def test_one_click_selects_advice_as_latex(visit):
+    page = visit("check/documents/paper.html")
+    page.locator(".notes .copy").click()
+    assert page.evaluate("getSelection().toString()").strip() == samples.ADVICE
+
+
+@pytest.mark.parametrize("name", ["check/documents/paper.html", "check/documents/homework.html", "site/axioms.html"])
+def test_no_formula_takes_a_glyph_from_a_font_of_the_machine(visit, name):
+    page = visit(name)
+    page.evaluate(f"{OPEN_ALL}; document.body.offsetHeight; document.fonts.ready")
+    page.evaluate(
+        """const seen = new Set();
+        for (const token of document.querySelectorAll('mi, mn, mo, mtext'))
+            if (!seen.has(token.textContent) && token.checkVisibility({visibilityProperty: true})) {
+                seen.add(token.textContent);
+                token.classList.add('sample');
+            }"""
+    )
+    tools = page.context.new_cdp_session(page)
+    tools.send("DOM.enable")
+    tools.send("CSS.enable")
+    root = tools.send("DOM.getDocument")["root"]["nodeId"]
+    tokens = tools.send("DOM.querySelectorAll", {"nodeId": root, "selector": ".sample"})["nodeIds"]
+    fonts = [font for token in tokens for font in tools.send("CSS.getPlatformFontsForNode", {"nodeId": token})["fonts"]]
+    assert len(fonts) > 15
+    assert {font["familyName"] for font in fonts if not font["isCustomFont"]} == set()

@@ -100,7 +100,7 @@ def test_the_three_formats_say_the_same(tmp_path):
 
 def test_every_link_leads_somewhere(reports):
     pages = {path: path.read_text(encoding="utf-8") for path in reports.rglob("*.html")}
-    assert len(pages) == 11
+    assert len(pages) == 19
     for path, page in pages.items():
         ids = re.findall(r'<[^<>]* id="([^"]*)"', page)
         assert len(ids) == len(set(ids))

@@ -1,7 +1,9 @@
 """Numbers, references, tables and titles appear as LaTeX or a Markdown viewer would print them."""
 
 import random
+import re
 
+import chalkcheck
 import pytest
 from chalkcheck.reader.source import load
 from chalkcheck.report.document_pages import check_files, typeset_document
@@ -67,6 +69,7 @@ def test_markdown_numbers_only_tags_and_numbered_environments():
         (r"\ref{i}", "2"),
         (r"\eq{e}", "Eq. (1)"),
         (r"\eqref{nowhere}", "(nowhere)"),
+        (r"(\ref{nowhere})", "(nowhere)"),
         ("(e)", "(e)"),
     ],
 )
@@ -147,3 +150,29 @@ def test_a_damaged_source_still_gives_its_pages():
             start = generator.randrange(len(text))
             text = text[:start] + text[start + generator.randint(1, 12) :]
         assert "</html>" in check_files([samples.judged(text, name="paper.tex")])["index.html"]
+
+
+@pytest.mark.parametrize(
+    ("display", "reference", "expected"),
+    [("$$a = b$$ {#eq-a}", "@eq-a", "Equation (1)"), ("$$a = b$$ (first)", "{eq}`first`", "(1)")],
+)
+def test_a_label_in_markdown_numbers_its_equation(display, reference, expected):
+    found = blocks(f"$$c$$\n\n{display}\n\nSee {reference} again.", name="text.md")
+    assert numbers(found) == ["", "(1)"]
+    assert "".join(run.text for run in found[-1].runs).strip() == f"See {expected} again."
+
+
+def test_comments_to_chalkcheck_are_shown_and_no_others(tmp_path):
+    text = "% no\nOne.\n% chalkcheck: let $A$ be symmetric\n2.\n\n% chalkcheck: ignore\n$1 = 2$\\includegraphics{a}"
+    (tmp_path / "text.tex").write_text(text)
+    [document] = chalkcheck.check(tmp_path / "text.tex").documents
+    shown = [(block.kind, "".join(run.text for run in block.runs).strip()) for block in lay_out(document).blocks]
+    assert [words for kind, words in shown if kind == "comment"] == ["Let A be symmetric.", "ignore"]
+    assert " ".join(words for _, words in shown) == "One. Let A be symmetric. 2. ignore 1 = 2 [image]"
+
+
+def test_text_that_was_not_read_is_named_at_the_top(tmp_path):
+    (tmp_path / "text.tex").write_text("We have $1 < 2$.\n\\input{missing}")
+    chalkcheck.check(tmp_path / "text.tex", report=tmp_path / "report")
+    top = (tmp_path / "report/index.html").read_text("utf-8").partition('<div class="document">')[0]
+    assert re.search(r'Not checked, at <a href="#step-2">line 2</a>: .*missing', top)

@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Literal
 
-from ..reader.document import Boundary, Formula, Heading, Piece, Place, Prose, Text
+from ..reader.document import Boundary, Document, Formula, Heading, Piece, Place, Prose, Text
 from ..results import MISTAKES, StepResult
 from . import breaking, wording
 from .emphasis import styled
-from .markup import SourceMarkup
+from .markup import COMMAND, SourceMarkup
 from .numbering import Numbering, Target, without_tag
 from .tables import Cell, Table, Tables
 
@@ -40,7 +40,7 @@ class Entry:
 class Run:
     """Words, a lead-in such as "Proof.", a reference, or one link of a formula."""
 
-    kind: Literal["words", "bold", "italic", "lead", "reference", "math", "source"]
+    kind: Literal["words", "bold", "italic", "lead", "reference", "omitted", "math", "source"]
     text: str
     place: Place | None = None
     entries: list[Entry] = field(default_factory=list)  # the steps that cover it
@@ -57,9 +57,9 @@ class Run:
 
 @dataclass(eq=False)
 class Block:
-    """A heading, a paragraph, a list item, one row of a display, or a table."""
+    """A heading, a paragraph, a list item, one row of a display, a table, or a comment that speaks to chalkcheck."""
 
-    kind: Literal["heading", "paragraph", "item", "display", "table"]
+    kind: Literal["heading", "paragraph", "item", "display", "table", "comment"]
     runs: list[Run] = field(default_factory=list)
     entries: list[Entry] = field(default_factory=list)
     level: int = 0  # of a heading, or of an item's list
@@ -105,7 +105,25 @@ def blocks_of(markup: SourceMarkup) -> list[Block]:
     builder = _Builder(markup)
     for index, piece in enumerate(markup.document.pieces):
         builder.add(index, piece)
-    return [block for block in builder.blocks if block.runs]
+    blocks = [block for block in builder.blocks if block.runs]
+    for comment in markup.document.comments:
+        if comment not in builder.comments:
+            _insert_comment(blocks, comment, markup.document)
+    return blocks
+
+
+def _insert_comment(blocks: list[Block], comment: Place, document: Document) -> None:
+    """One that is no sentence, such as `ignore`, goes before the block that it stands in or above."""
+    lines = document.sources[comment.path, comment.cell].text.split("\n")[comment.line - 1 : comment.end_line]
+    lines[-1] = lines[-1][: comment.end_column]
+    said = Run("words", " ".join(lines)[comment.column :], comment)
+    later = (
+        at
+        for at, block in enumerate(blocks)
+        for place in block.places
+        if (place.path, place.cell) == (comment.path, comment.cell) and place.end_line >= comment.line
+    )
+    blocks.insert(next(later, len(blocks)), Block("comment", [said]))
 
 
 class _Builder:
@@ -113,9 +131,13 @@ class _Builder:
         self.markup = markup
         self.numbering = Numbering(markup)
         self.blocks = [Block("paragraph")]
+        self.comments: dict[Place, Block] = {}
         self._tables: dict[tuple[str, int], Tables] = {}
 
     def add(self, index: int, piece: Piece) -> None:
+        if comment := next((one for one in self.markup.document.comments if _starts_in(piece.text, one)), None):
+            self._add_to_comment(comment, piece)
+            return
         tables, target = self._tables_of(piece.text), self.numbering.of(index)
         if target and target.noun in ("Table", "Figure"):
             self.blocks.append(Block("paragraph", [Run("lead", f"{target.noun} {target.number}:")], target=target))
@@ -132,6 +154,12 @@ class _Builder:
             self._extend(self._inline(piece), table, cell)
         elif not table:
             self._add_outside_tables(index, piece, target)
+
+    def _add_to_comment(self, comment: Place, piece: Piece) -> None:
+        if comment not in self.comments:
+            self.comments[comment] = Block("comment")
+            self.blocks += [self.comments[comment], Block("paragraph")]
+        self.comments[comment].runs += self._inline(piece) if isinstance(piece, Formula) else self._words(piece.text)
 
     def _tables_of(self, text: Text) -> Tables:
         key = text.source.path, text.source.cell
@@ -192,6 +220,9 @@ class _Builder:
                     yield from [Run("words", ", ")] if at else ()
                     yield Run("reference", target.cited_with(command), target=target)
                 start = found.end()
+            elif command == "ref":  # its label is not here, and the text has brackets of its own where it wants them
+                yield from (*_styled(text.slice(start, found.start())), Run("omitted", found[1]))
+                start = found.end()
         yield from _styled(text.slice(start, len(text.value)))
 
     def _inline(self, formula: Formula) -> list[Run]:
@@ -222,7 +253,21 @@ class _Builder:
 
 
 def _styled(text: Text) -> Iterator[Run]:
-    return (Run(style, part.value, _place(part)) for style, part in styled(text))
+    start = 0
+    for found in COMMAND.finditer(text.value):
+        if text.original(*found.span()) != found[0]:  # nobody typed it: it stands for a picture, code or the like
+            yield from (
+                Run(style, part.value, _place(part)) for style, part in styled(text.slice(start, found.start()))
+            )
+            yield Run("omitted", f"[{found[0][1:]}]", text.place(*found.span()))
+            start = found.end()
+    yield from (Run(style, part.value, _place(part)) for style, part in styled(text.slice(start, len(text.value))))
+
+
+def _starts_in(text: Text, comment: Place) -> bool:
+    place = text.place()
+    is_inside = (comment.line, comment.column) <= (place.line, place.column) <= (comment.end_line, comment.end_column)
+    return is_inside and (place.path, place.cell) == (comment.path, comment.cell)
 
 
 def _place(text: Text) -> Place | None:

@@ -68,6 +68,13 @@ class Layout:
         looks = () if self.mistakes else ("undecided", "unread", "tested")
         return [entry for entry in self.entries if entry.is_goal and entry.look in looks]
 
+    @property
+    def left_out(self) -> list[Entry]:
+        """What may hide a mistake: a construct that kept text from being read, or a check that did not finish."""
+        gaps = {gap.text.place() for gap in self.result.document.gaps} if self.result.document else set()
+        faults = {entry.step.fault: entry for entry in reversed(self.entries) if entry.step.fault}
+        return [entry for entry in self.entries if entry.step.place in gaps or entry in faults.values()]
+
     def where(self, step: StepResult) -> str:
         return ", ".join(filter(None, (self._home(step.place), f"line {step.line}")))
 

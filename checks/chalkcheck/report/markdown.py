@@ -76,6 +76,8 @@ def _block(block: Block, depth: int) -> str:
     if block.kind == "display":
         latex = " ".join((r"\qquad " if run.starts_cell else "") + run.text for run in (*block.left, *block.runs))
         return "\n\n".join(filter(None, (_formula(latex, "$$"), number, "∎" if block.ends_proof else "")))
+    if block.kind == "comment":
+        return f"> Comment to chalkcheck: {_runs(block.runs)}"
     if block.kind == "table":
         return _grid(
             [[text for cell, runs in row for text in (_runs(runs), *[""] * (cell.span - 1))] for row in block.rows]

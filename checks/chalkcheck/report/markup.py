@@ -9,10 +9,11 @@ from functools import cached_property
 from pathlib import PurePath
 
 from ..errors import InputError
-from ..reader.document import Document, Formula, Prose, Source
+from ..reader.document import Document, Formula, Piece, Prose, Source
 
 GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"
 OPTION = r"(?:\s*\[[^\[\]]{0,200}\])?"
+COMMAND = re.compile(r"\\[A-Za-z]+")  # in prose: one that the reader does not know, or its word for what it left out
 
 _LATEX_COMMENT = re.compile(r"\\.|(%.*)")
 _MARKDOWN_COMMENT = re.compile(r"(<!--.*?-->|^ {0,3}```.*?^ {0,3}```)", re.DOTALL | re.MULTILINE)
@@ -74,8 +75,7 @@ class SourceMarkup:
             pieces = load_text(text, name, macros_from=[self.document]).pieces
         except InputError:  # it is empty
             return ""
-        forms = {Formula: "${}$", Prose: "{}"}
-        return "".join(forms.get(type(piece), "\n{}\n").format(piece.text.value) for piece in pieces).strip()
+        return "".join(map(_as_words, pieces)).strip()
 
     def title_block(self) -> TitleBlock:
         stated = self._front_matter() or {name: self._argument_of(name) for name in ("title", "author", "date")}
@@ -107,6 +107,13 @@ class SourceMarkup:
             name: "\n".join(self.printed(" ".join(line.split()), "text.md") for line in _names(value))
             for name, value in stated.items()
         }
+
+
+def _as_words(piece: Piece) -> str:
+    if isinstance(piece, Formula):
+        return "" if piece.gap else f"${piece.text.value}$"
+    words = COMMAND.sub("", piece.text.value)
+    return words if isinstance(piece, Prose) else f"\n{words}\n"
 
 
 def _names(value: object) -> list[str]:

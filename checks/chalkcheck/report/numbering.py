@@ -30,6 +30,7 @@ _TAG = re.compile(rf"\\(?:tag(\*?)|(eqno))\s*({GROUP}|\([^()]*\))")
 _NO_NUMBER = re.compile(r"\\(?:nonumber|notag)(?![a-zA-Z])")
 _COUNTER = re.compile(r"\\the([a-zA-Z]+)|\\(arabic|[aA]lph|[rR]oman)\s*\{(\w+)\}")
 _REFERENCE = re.compile(r"\\(eqref|[cC]?ref|autoref|vref)\*?\s*\{([^{}]*)\}")
+_MARKDOWN_REFERENCES = {"@": "cref", "\\@ref": "eqref", "{eq}": "eqref"}  # of Quarto, bookdown and MyST
 _DEEPEST = 4  # macros within macros
 
 
@@ -82,6 +83,8 @@ class Numbering:
 
     def command_behind(self, typed: str) -> str:
         """The kind of reference that this source makes, itself or through a macro. It is empty if it makes none."""
+        if spelling := next((start for start in _MARKDOWN_REFERENCES if typed.startswith(start)), ""):
+            return _MARKDOWN_REFERENCES[spelling]
         macro = self.macros.get(name[0]) if (name := re.match(r"\\[A-Za-z@]+", typed)) else None
         found = _REFERENCE.search(macro.body if macro else typed)
         return found[1] if found else ""
@@ -188,6 +191,8 @@ class Numbering:
         inner = re.match(rf"\s*{_DISPLAY}", latex)  # as in $$\begin{align}…
         opened = self._display if self._display.rstrip("*") == formula.environment else formula.environment
         environment = inner["display"] if inner else opened
+        if not environment and not self.markup.is_latex and _LABEL.search(latex):
+            environment = "equation"  # in Markdown, a label is what asks for a number
         rows = [row.span for row in breaking.rows(latex)]
         if environment.rstrip("*") in _BY_ROW and not re.match(r"\s*\\begin\s*\{(?:split|aligned|gathered)", latex):
             units = [(latex[start:end], at) for at, (start, end) in enumerate(rows)]
