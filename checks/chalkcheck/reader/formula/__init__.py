@@ -11,6 +11,7 @@ Syntax, which needs no scope and never raises:
 
 Meaning, which raises `Unread` or `IllFormed` and then leaves the scope as it was:
 
+    foresee(nodes, scope)                         first, with all formulas of a problem: guesses then fit them all
     read(node, scope) -> list[Meaning]            every plausible reading of a claim, the likeliest first
     assume(node, scope) -> list[Meaning]          the same for a hypothesis, which may declare its free indices
     declare(node, scope, noun="", *, within=None, over=(), given=()) -> Declared
@@ -51,6 +52,7 @@ from .syntax import (
     quantified,
     spelled,
 )
+from .usage import foresee
 
 __all__ = [
     "Declared",
@@ -78,6 +80,7 @@ __all__ = [
     "declare",
     "define",
     "defines_notation",
+    "foresee",
     "is_definition",
     "join",
     "listed",

@@ -37,7 +37,8 @@ def numeric(cx: Context, value: Value, node: Node) -> Value:
     if node.is_("group", "[]", r"\{\}") and value.shape.kind != "truth" and _is_bare(node) and not is_own(cx, node):
         cx.presume(f"{quoted(node)} read as a plain bracket, not as a whole or a fractional part")
     if value.term.op == "listed" and len(value.term.args) == 1 and node.is_("group", r"\{\}"):
-        return numeric(cx, cx.value(node.args[0]), node.args[0])
+        (item,), (shape,) = value.term.args, value.shape.parts
+        return numeric(cx, Value(item.args[0] if item.op == "table" else item, shape), node.args[0])
     if value.term.op == "interval_cc" and node.is_("group", "[]"):
         return by_rows([[end] for end in value.term.args])
     if full := at_own_parameters(cx, value, node):

@@ -12,12 +12,13 @@ from .expressions import elaborate
 from .inference import alternatives, letters_within
 from .scope import Scope
 from .shapes import Shape
-from .syntax import FormulaError, IllFormed, Misfit, Node, Span, Unread
+from .syntax import FormulaError, IllFormed, Misfit, Node, NotRandom, Span, Unread, guesses_in
 
 Result = TypeVar("Result")
 _MAX_RETRIES = 40
 _MAX_READINGS = 16
-_MAX_SHAPE_TRIALS = 40
+# Of other shapes: with the scope as it is, without what earlier formulas guessed, and without some letters.
+_TRIALS, _TRIALS_AFRESH, _TRIALS_WITHOUT = 16, 8, 3
 _MAX_SINGLE_LETTERS = 3
 
 
@@ -25,19 +26,46 @@ def attempt(
     node: Node, scope: Scope, job: Callable[[Context], Result], choices: Mapping[str, int]
 ) -> tuple[Context, Result | FormulaError]:
     """If the shapes do not fit, a letter that got its meaning earlier may have been taken for something new."""
-    cx, result = _fitted(node, scope, job, choices, _MAX_SHAPE_TRIALS)
+    cx, result = _fitted(node, scope, job, choices, _TRIALS)
     if not isinstance(result, Misfit):
         return cx, result
-    for letters in _reusable(cx, result.span):
+    if guessed := {entry.name for entry in cx.open.values() if entry.origin != "declared"} & scope.entries.keys():
+        other, outcome = _fitted(node, _without(scope, guessed), job, choices, _TRIALS_AFRESH)
+        if not isinstance(outcome, FormulaError):
+            return other, outcome
+    pending = _reusable(cx, result.span)
+    if isinstance(result, NotRandom):
+        pending.insert(0, result.letters)
+    while pending:
+        letters = pending.pop(0)
         forgotten = {name for name in scope.entries if any(_is_written_with(name, letter) for letter in letters)}
-        other, outcome = _fitted(node, _without(scope, forgotten), job, choices, _MAX_SHAPE_TRIALS // 4)
+        if forgotten <= guessed:
+            continue
+        other, outcome = _fitted(node, _without(scope, forgotten | guessed), job, choices, _TRIALS_WITHOUT)
         if not isinstance(outcome, FormulaError):
             doubt = f"${', '.join(letters)}$ read as meaning something else than before"
             other.presume(doubt)
             other.guessed |= {key: replace(new, doubt=doubt) for key, new in other.guessed.items() if key in forgotten}
             other.forgotten = [scope.entries[name] for name in forgotten]
             return other, outcome
+        if isinstance(outcome, NotRandom) and isinstance(result, NotRandom) and not {*outcome.letters} <= {*letters}:
+            pending.insert(0, (*letters, *outcome.letters))
     return cx, result
+
+
+def again(
+    cx: Context, job: Callable[[Context], Result], choices: Mapping[str, int]
+) -> tuple[Context, Result | FormulaError]:
+    """An attempt that succeeded, with further choices that leave all shapes as they are."""
+    other = Context(cx.scope.copy(), cx.root, {**cx.choices, **choices}, cx.hints, elaborate)
+    other.forgotten = cx.forgotten
+    try:
+        result = job(other)
+    except (FormulaError, Retry):
+        return other, Unread("it has no such reading", cx.root.span)
+    for guess in cx.presumptions:
+        other.presume(guess)
+    return other, result
 
 
 def _reusable(cx: Context, trouble: Span) -> list[tuple[str, ...]]:
@@ -76,17 +104,13 @@ def _fitted(
             break
         cost, _, fixed = heappop(pending)
         cx, result = _with_shapes(node, scope, job, choices, fixed)
-    # What earlier formulas guessed may be the trouble.
-    guessed = {entry.name for entry in first[0].open.values() if entry.origin != "declared"} & scope.entries.keys()
-    if isinstance(first[1], Misfit) and guessed:
-        cx, result = _fitted(node, _without(scope, guessed), job, choices, trials)
     return first if isinstance(result, FormulaError) else (cx, result)
 
 
 def _with_shapes(
     node: Node, scope: Scope, job: Callable[[Context], Result], choices: Mapping[str, int], fixed: dict[str, Shape]
 ) -> tuple[Context, Result | FormulaError]:
-    hints = Hints(dict(fixed), frozenset(fixed))
+    hints = Hints(dict(fixed), frozenset(fixed), guesses_in(node))
     for _ in range(_MAX_RETRIES):
         cx = Context(scope.copy(), node, dict(choices), hints, elaborate)
         try:

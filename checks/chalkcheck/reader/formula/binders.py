@@ -4,17 +4,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from ...printing import latex
-from ...terms import INTEGERS, ONE, TRUE, Term, beta, conjunction, fresh, implies, lam, op, substitute
+from ...terms import INTEGERS, ONE, TRUE, Term, beta, conjunction, fresh, implies, lam, num, op, substitute
 from .context import Context
 from .ellipses import Run, has_dots, runs_and_items
 from .fitting import components, is_capital, number, paired, truth
-from .indices import index_nodes, is_time
+from .indices import index_nodes, indexed_by, is_time
 from .patterns import (
     ORDERS,
     bound_by,
     clauses,
     is_letter,
     is_subject,
+    is_value_of,
     measured_letter,
     names,
     peel,
@@ -24,6 +25,7 @@ from .patterns import (
     subject_side,
     tuple_items,
     unbracketed,
+    without_braces,
 )
 from .sets import NUMBERS, as_set, set_of_node
 from .shapes import NATURALS, NUMBER, POSITIVE_INTEGERS, Shape, Value, map_shape, set_shape
@@ -82,7 +84,7 @@ def bind(
 ) -> Binder:
     """Bind the pattern's symbols in the current scope. A `finite` binder, such as a sum, counts in integers."""
     binder = Binder()
-    parts = clauses(pattern)
+    parts = [_as_range(cx, clause) for clause in clauses(without_braces(pattern))]
     for at, clause in enumerate(parts):
         if clause.kind == "product" and all(part.kind == "symbol" for part in clause.args):
             clause = replace(clause, kind="list")
@@ -104,9 +106,16 @@ def bind(
     return binder
 
 
+def _as_range(cx: Context, clause: Node) -> Node:
+    """`\\sum_{X = x}` runs over `x`."""
+    return clause.args[2] if is_value_of(clause) and not cx.known(clause.args[2].text) else clause
+
+
 def _may_be_bound(cx: Context, name: str, clause: Node, body: Sequence[Node]) -> bool:
     subscripted = any(part.kind == "sub" and part.args[0].is_("symbol", name) for part in clause.walk())
-    return not subscripted and any(name in names(part) for part in body)
+    return not subscripted and (
+        any(name in names(part) for part in body) or (name == "i" and _is_index(name, [clause]))
+    )
 
 
 def _bind_clause(cx: Context, binder: Binder, clause: Node, body: list[Node], upper: Node | None, finite: bool) -> bool:
@@ -274,6 +283,8 @@ def name_parts(cx: Context, subject: Node, value: Value) -> None:
         if not is_letter(subject):
             raise Unread(f"{quoted(subject)} cannot be a variable", subject.span)
         return cx.bind(spelled(subject), value)
+    if value.shape.is_vector and value.shape.size[0] is num(len(items)):
+        value = paired([Value(op("entry", value.term, at + 1, 1)) for at in range(len(items))])
     for item in items[:-1]:
         if value.shape.kind != "pair":
             cx.revise(value, pattern_shape(cx, subject) or NUMBER)
@@ -304,7 +315,8 @@ def _bind_bare(
         if any(other.term is not whole.term for other in found) and finite:
             cx.note(f"${name}$ read as running over the places of the first thing that it indexes")
     elif finite:
-        summed = cx.sums.get(name) or cx.scope.ranges.get(name)
+        keys = [name, *indexed_by(name, body), name.rstrip("'")]
+        summed = next((sums[key] for key in keys for sums in (cx.sums, cx.scope.ranges) if key in sums), None)
         whole = summed or _usual_range(cx, subject)
         (cx.note if summed else cx.presume)(f"the range of ${name}$, which is not given, read as ${latex(whole.term)}$")
     elif counts or (_is_index(name, body) and name in _INDICES):
@@ -322,10 +334,10 @@ def _bind_bare(
 
 
 def _usual_range(cx: Context, index: Node) -> Value:
-    if index.text not in ("i", "j", "k", "l", "n", "t", r"\ell"):
+    if index.text.rstrip("'") not in ("i", "j", "k", "l", "n", "t", r"\ell"):
         key = rf"\mathcal{{{index.text[-1:].upper()}}}" if len(index.text) == 1 else r"\mathcal{X}"
-        return as_set(cx, Node("symbol", key, (), index.span))
-    letters = {"t": "T", "n": "N"}.get(index.text, "nmN")
+        return as_set(cx, Node("symbol", key, (), index.span), NUMBER)
+    letters = {"t": "T", "n": "N", "k": "nKmN"}.get(index.text.rstrip("'"), "nmN")
     letter = next((letter for letter in letters if letter in names(cx.root) or cx.find(letter)), letters[0])
     return Value(op("range", ONE, number(cx, Node("symbol", letter, (), index.span))), NUMBERS)
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import cycle
 
-from ...terms import ONE, REAL, Term, fresh, lam, op, substitute
+from ...terms import ONE, REAL, Term, conjunction, fresh, lam, num, op, substitute
 from .algebra import add, numeric, transpose
 from .context import Context
-from .fitting import applied, at_own_parameters, by_rows, entrywise, fit, suspect_matrix
+from .fitting import SCALARS, applied, at_own_parameters, bare_letter, by_rows, entrywise, fit, suspect_matrix
 from .patterns import is_letter, names, peel, quoted, script
 from .shapes import NUMBER, Value, map_shape, matrix
 from .syntax import Misfit, Node, Unread, branch, spelled
@@ -26,6 +27,8 @@ def leibniz(cx: Context, node: Node) -> Leibniz | None:
         return None
     top, bottom = (part.args if part.kind == "product" else (part,) for part in node.args)
     sign = peel(top[0])[0]
+    if sign.is_("name", r"\partial") and len(bottom) > 2 and bottom.count(sign) == 1:  # `\partial w^T x`
+        bottom = (bottom[0], branch("product", "", *bottom[1:]))
     if (
         not (sign.is_("name", r"\partial") or sign.is_("symbol", "d"))
         or len(bottom) % 2
@@ -43,13 +46,16 @@ def leibniz(cx: Context, node: Node) -> Leibniz | None:
             return None  # a product with the dimension d
     variables: list[Node] = []
     for part in reversed(bottom[1::2]):
-        repeated = part.kind == "sup" and part.args[1].is_("number", "2", "3", "4")
+        is_variance = top[0] == sign and bare_letter(peel(part)[0].text) in (r"\sigma", r"\tau")
+        repeated = part.kind == "sup" and part.args[1].is_("number", "2", "3", "4") and not is_variance
         variables += [part.args[0]] * int(part.args[1].text) if repeated else [part]
     return Leibniz(variables, branch("product", "", *top[1:]) if len(top) > 2 else top[1] if top[1:] else None)
 
 
 def differentiate(cx: Context, variable: Node, body: Callable[[], Value], node: Node, vector: bool = False) -> Value:
     """The derivative of the body in a symbol or in one of its entries, at the symbol's own value."""
+    if variable.kind == "sup" and variable.args[1].text in ("T", r"\top") and is_letter(variable.args[0]):
+        return transpose(cx, differentiate(cx, variable.args[0], body, node, vector=True), variable)
     point = cx.value(variable)
     if vector and point.shape == NUMBER:
         suspect_matrix(cx, variable)
@@ -68,14 +74,15 @@ def differentiate(cx: Context, variable: Node, body: Callable[[], Value], node: 
     if value.shape.kind == "matrix" == point.shape.kind and not has_jacobian:
         raise Misfit("the derivative of a matrix in a vector or a matrix is not in the language", node.span)
     moved = fresh(point.term.type, peel(variable)[0].text)
-    term = substitute(value.term, _moving(point.term, moved, variable))
-    if moved not in term.variables and (
-        vague := [entry for symbol, entry in cx.open.items() if symbol in term.variables]
-    ):
-        called = node.kind == "product" and len(node.args) == 2 and value.term.op == "apply"
-        if not (is_letter(node) or called) or value.shape != NUMBER:
-            raise Unread(f"how ${vague[0].name.rstrip('_^')}$ depends on {quoted(variable)} is not said", node.span)
-        return _unspecified(cx, node, variable, point)
+    term = _moved(cx, value.term, point.term, moved, variable)
+    vague = [entry.name.rstrip("_^") for symbol, entry in cx.open.items() if symbol in term.variables]
+    if moved not in term.variables and vague:
+        called = node.kind in ("product", "term") and len(node.args) == 2 and value.term.op == "apply"
+        if (is_letter(node) or called) and value.shape == NUMBER:
+            return _unspecified(cx, node, variable, point)
+        if unclear := [name for name in vague if name not in SCALARS]:
+            raise Unread(f"how ${unclear[0]}$ depends on {quoted(variable)} is not said", node.span)
+        cx.presume(f"{quoted(node)} read as a constant")
     if moved not in term.variables and is_letter(node) and value.term.op == "named":
         cx.presume(f"{quoted(node)} read as a constant, not as its value at one point")
     if value.shape == NUMBER and point.term.op == "entry":
@@ -143,8 +150,23 @@ def slashed(cx: Context, factors: list[Node]) -> list[Node]:
     return factors
 
 
-def _moving(point: Term, moved: Term, node: Node) -> dict[Term, Term]:
-    """What to replace so that the point moves and all else stays."""
+def _moved(cx: Context, term: Term, point: Term, moved: Term, node: Node) -> Term:
+    """The term with the point moved. A point such as `\\sigma^2` or `w^T x` is taken for a variable of its own."""
+    if replacements := _moving(point, moved):
+        return substitute(term, replacements)
+    if not point.variables:
+        raise Unread(f"a derivative in {quoted(node)}, which is no variable, is not read", node.span)
+    cx.presume(f"{quoted(node)} read as a variable of its own")
+    term = substitute(term, {point: moved})
+    if point.op == "pow" and point.args[1] is num(2):
+        return substitute(term, _moving(point.args[0], op("sqrt", moved)))
+    if point.op == "inverse":
+        return substitute(term, _moving(point.args[0], op("inverse", moved, point.args[1])))
+    return term
+
+
+def _moving(point: Term, moved: Term) -> dict[Term, Term]:
+    """What to replace so that the point moves and all else stays. Empty if it is no variable, nor a part of one."""
     if point.op == "entry" and point.args[0].op == "var":
         whole, at_row, at_column = point.args
         row, column = fresh(REAL, "i"), fresh(REAL, "j")
@@ -152,13 +174,17 @@ def _moving(point: Term, moved: Term, node: Node) -> dict[Term, Term]:
             op("eq", row, at_row) if at_column is ONE else op("and", op("eq", row, at_row), op("eq", column, at_column))
         )
         return {whole: entrywise(row, column, op("ite", here, moved, op("entry", whole, row, column)))}
-    if point.op == "apply" and point.args[0].op == "var":
-        family, place = point.args
-        index = fresh(place.type, "i")
-        return {family: lam(index, op("ite", op("eq", index, place), moved, family(index)))}
-    if point.op not in ("var", "named"):
-        raise Unread(f"a derivative in {quoted(node)}, which is no variable, is not read", node.span)
-    return {point: moved}
+    family, places = point, list[Term]()
+    while family.op == "apply":
+        family, places = family.args[0], [family.args[1], *places]
+    if places and family.op == "var":
+        indices = [fresh(place.type, name) for place, name in zip(places, cycle("ijk"))]
+        here = conjunction(op("eq", *pair) for pair in zip(indices, places, strict=True))
+        changed = op("ite", here, moved, family(*indices))
+        for index in reversed(indices):
+            changed = lam(index, changed)
+        return {family: changed}
+    return {point: moved} if point.op in ("var", "named") else {}
 
 
 def _at(function: Term, point: Value) -> Value:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -30,6 +31,7 @@ class Hints:
 
     shapes: dict[str, Shape] = field(default_factory=dict)
     fixed: frozenset[str] = frozenset()  # those whose shape is being tried, and must stay
+    guesses: tuple[str, ...] = ()  # that were made to parse it
     random: set[str] = field(default_factory=set)
     indices: dict[str, tuple[Shape, Term]] = field(default_factory=dict)  # free indices, with the set they run over
     reused: set[str] = field(default_factory=set)  # those of them that a sum in the formula binds too
@@ -62,12 +64,17 @@ class Context:
     presumed: bool = False  # something was read by convention, so a misfit may be the reader's fault
     remote: bool = False  # an ambiguity went a way that is possible but not plausible
     obscure: bool = False  # part of it has a meaning that the term does not hold, so its symbols are in doubt
+    proportional_in: Node | None = None  # as in `Scope`, if this formula says
     claimed: bool = False  # it is to be shown, rather than taken as given
     serial: int = 0
     measuring: int = 0  # how many E or Pr are around
     drawing: list[Term] = field(default_factory=list)  # the variables that the nearest of them names
     natural_logs: bool = False  # a bare \log was met
     tolerance: Fraction | None = None  # of a decimal that was read as rounded
+
+    def __post_init__(self) -> None:
+        for guess in self.hints.guesses:
+            self.presume(guess)
 
     @cached_property
     def parts(self) -> list[Node]:
@@ -160,7 +167,7 @@ class Context:
 
     def bind_fresh(self, key: str, shape: Shape | None, likely: Shape = NUMBER) -> Value:
         """A new bound variable. Without a shape, it has the likely one until its use shows otherwise."""
-        found = shape or self.hints.shapes.get(key, likely)
+        found = shape or self.expected_shape(key, likely)
         value = Value(fresh(found.type, key), found)
         self.bind(key, value)
         if shape is None:
@@ -169,15 +176,34 @@ class Context:
 
     def guess(self, key: str, shape: Shape, subscripts: int = 0, plain: bool = False) -> Entry:
         """An entry for an undeclared symbol. A `plain` one is taken as what its letter and use leave no doubt of."""
-        shape = self.hints.shapes.get(key, shape)
-        depends = [OMEGA] * (key in self.hints.random)
+        usual, shape = shape, self.expected_shape(key, shape)
+        depends = [OMEGA] * self.is_expected_random(key)
         scripts = subscripts + key.endswith("^")
         variable = var(term_name(key, subscripts) + "#?", dependent_type(shape, scripts, [OUTCOME] * len(depends)))
-        plain = plain and not depends and key not in self.hints.shapes
+        plain = plain and not depends and key not in self.hints.shapes and shape is usual
         value = Value(dependent_term(variable, scripts, depends), shape)
         entry = Entry(key, value, variable, "undeclared" if plain else "guessed", subscripts)
         self.guessed[key] = self.open[variable] = entry
         return entry
+
+    def expected_shape(self, key: str, usual: Shape) -> Shape:
+        """What earlier attempts learnt, or else what the letter's use in the whole problem suggests."""
+        if key in self.hints.shapes:
+            return self.hints.shapes[key]
+        usage = self.scope.usage.get(id(self.root.span.first.origin))
+        family = re.sub(r"_(\d|\{\d+\})$", "_", key)  # `w_0` is like `w_t`
+        kind = usage.kinds.get(family, "number") if usage else "number"
+        scripts = 0
+        result = usual
+        while result.kind == "map" and key[-1] in "_^":
+            result, scripts = result.parts[1], scripts + 1
+        if kind == "number" or result != NUMBER or scripts > 1:
+            return usual
+        return _with_result(usual, scripts, self.open_matrix(key, kind == "vector"))
+
+    def is_expected_random(self, key: str) -> bool:
+        usage = self.scope.usage.get(id(self.root.span.first.origin))
+        return key in self.hints.random or (usage is not None and key in usage.random)
 
     def open_entry(self, term: Term) -> tuple[Entry, int] | None:
         """The uncertain symbol that the term is, and the number of arguments that it has been given."""

@@ -18,6 +18,7 @@ from .patterns import (
     bound_by,
     family_item,
     is_subject,
+    is_usual_index,
     names,
     peel,
     quoted,
@@ -70,7 +71,12 @@ def commit(ways: list[tuple[Context, Draft]], scope: Scope) -> Declared:
     """Put the likeliest attempt into the scope. Of facts that the attempts differ on, only "one of them" is certain."""
     cx, made = ways[0]
     subjects = [entry for entry in made.entries if entry.variable]
-    terms = [*made.facts, *(entry.value.term for entry in made.entries), *(law.term for law in made.laws.values())]
+    terms = [
+        *made.facts,
+        *made.guessed,
+        *(entry.value.term for entry in made.entries),
+        *(law.term for law in made.laws.values()),
+    ]
     terms += [entry.value.shape.everything for entry in made.entries]
     # What is used as a size, a set or a distribution comes with the subjects.
     along = [
@@ -311,8 +317,8 @@ def _introduce(
         shape = earlier.value.shape if earlier and not indices else likely_shape(cx, core.text)
     for found in reversed(places):
         shape = map_shape(found.shape.parts[0], shape, found.term) if found else map_shape(NUMBER, shape)
-    shape = shape if certain else cx.hints.shapes.get(key, shape)
-    depends = [OMEGA] if key in cx.hints.random and not certain else depends
+    shape = shape if certain else cx.expected_shape(key, shape)
+    depends = [OMEGA] if not certain and cx.is_expected_random(key) else depends
     variable = var(
         term_name(key, len(below)) + "#!", dependent_type(shape, len(indices), [part.type for part in depends])
     )
@@ -344,7 +350,11 @@ def _places(cx: Context, index: Node, item: Node | Run, binder: Binder) -> Value
         if item.last.kind == "symbol" and (last := number(cx, item.last)) in cx.open:
             cx.counts[last] = None
         return Value(op("range", number(cx, item.first), number(cx, item.last)), set_shape(NUMBER))
-    letters = [name for name in names(index) if name in binder.names or not is_capital(name)]
+    letters = [
+        name
+        for name in names(index)
+        if name in binder.names or (not is_capital(name) and (is_usual_index(name) or cx.known(name)))
+    ]
     if not letters:
         return None
     known = cx.known(letters[0])

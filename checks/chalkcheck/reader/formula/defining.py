@@ -18,12 +18,23 @@ from .indices import index_nodes, is_sequence
 from .intervals import is_interval
 from .meaning import Declared
 from .notations import as_call, defines_notation
-from .patterns import is_letter, is_optimum, is_subject, names, peel, quoted, subjects, tuple_items, unbracketed
+from .patterns import (
+    is_letter,
+    is_optimum,
+    is_subject,
+    is_usual_index,
+    names,
+    peel,
+    quoted,
+    subjects,
+    tuple_items,
+    unbracketed,
+)
 from .reading import generalised
 from .relations import has_two_signs, operand
 from .scope import OMEGA, Entry, Scope, term_name
 from .sets import membership
-from .shapes import NATURALS, NUMBER, POSITIVE_INTEGERS, Shape, Value, integers_from, map_shape
+from .shapes import NATURALS, NUMBER, POSITIVE_INTEGERS, TRUTH, Shape, Value, integers_from, map_shape
 from .symbols import IDENTITIES, likely_shape
 from .syntax import Node, Unread, branch, chain, listed, spelled
 
@@ -45,7 +56,8 @@ def is_definition(node: Node, scope: Scope) -> bool:
     letter = peel(head)[0].text
     if groups and (letter in _OPERATORS or not all(_is_parameter(item) for group in groups for item in group.items)):
         return False
-    if groups and letter.endswith("'") and scope.is_declared(letter.rstrip("'")):
+    unprimed = letter.rstrip("'")
+    if groups and unprimed != letter and (scope.lookup(unprimed) or unprimed in names(right)):
         return False  # a derivative
     if _is_power(scope, head, right):
         return False
@@ -133,7 +145,7 @@ def _draft(cx: Context, node: Node, over: Sequence[Node], depends: list[Term]) -
         key = spelled(left.args[0])
         return Draft([Entry(key, Value(named(key, op("sqrt", named(spelled(left), number(cx, right))))))])
     if not is_letter(head):
-        raise Unread(f"{quoted(left)} is not a symbol that can be defined", left.span)
+        return _as_equation(cx, left, right, over)
     if is_optimum(right) and not groups:
         return draft(cx, chain(left, r"\in", right), "", None, over, (), depends)
     sequence = cx.known(peel(head)[0].text) if head.kind == "sub" else None
@@ -142,7 +154,11 @@ def _draft(cx: Context, node: Node, over: Sequence[Node], depends: list[Term]) -
     if not groups and _is_recursion(cx, head, right):
         return _recursion(cx, head, right, over)
     if groups and any(_head(part)[0] == head for part in right.walk()) and not cx.known(spelled(head)):
-        raise Unread(f"{quoted(head)} is defined by itself", node.span)
+        return _as_equation(cx, left, right, over)
+    scripts = [index for indices in _scripts(cx, head) for index in indices if index.kind == "symbol"]
+    items = [item for group in groups if not has_dots(group.items) for item in group.items]
+    if not all(map(_is_parameter, items)) or len({*scripts}) < len(scripts):
+        return _as_equation(cx, left, right, over)
     with cx.nested():
         former = cx.known(head.text)
         if former and former.variable is None and head.text not in names(right):
@@ -153,6 +169,15 @@ def _draft(cx: Context, node: Node, over: Sequence[Node], depends: list[Term]) -
     if earlier and head.kind == "sub" and entry.subscripts and is_other_family(cx, earlier, head.args[1]):
         entry = replace(entry, name=namesake(entry.name[:-1]) + "_")
     return Draft([_joined(earlier, entry) if earlier and not cx.may_be_reused(entry.name) else entry])
+
+
+def _as_equation(cx: Context, left: Node, right: Node, over: Sequence[Node]) -> Draft:
+    """`p(y = 1 | x) := …` and `H^2(P, Q) := …` say something of a function, but give no formula for it."""
+    if peel(_head(left)[0])[0].kind != "symbol" or cx.known(peel(_head(left)[0])[0].text):
+        raise Unread(f"{quoted(left)} is not a symbol that can be defined", left.span)
+    with cx.nested():
+        binder = bind_all(cx, over, [left, right])
+        return Draft(guessed=[generalised(cx, quantify_used(binder, truth(cx, chain(left, "=", right))))])
 
 
 def _joined(earlier: Entry, entry: Entry) -> Entry:
@@ -200,11 +225,14 @@ def _by_formula(cx: Context, head: Node, groups: list[Node], right: Node, binder
             item, right = stand_in, _replaced(right, item, stand_in)
         parameters.append(_parameter(cx, item, shapes[at] if shapes else None, binder, at < len(scripts)))
     value = operand(cx, right)
+    if value.shape == TRUTH and not cx.scope.random_in(value.term):  # an event
+        used = [entry for variable, entry in cx.open.items() if variable in value.term.variables]
+        cx.randomise([entry for entry in used if entry in cx.guessed.values() and bare_letter(entry.name) in "XYZ"])
     if value.term.op in ("argmin", "argmax") and groups:
         value = Value(op("choose", value.term), value.shape.parts[0])
-    # A capital that the formula does not depend on is only part of the name: `L_S` says nothing of `L_T`.
+    # A letter that the formula does not depend on is only part of the name: `L_S` says nothing of `L_T`.
     if any(
-        parameter.term not in value.term.variables and is_capital(index.text)
+        parameter.term not in value.term.variables and (is_capital(index.text) or not is_usual_index(index.text))
         for index, parameter in zip(scripts, parameters, strict=False)
     ):
         family, parameters = False, parameters[len(scripts) :]

@@ -1,6 +1,7 @@
 """`p(y = 1 | x; \\theta)`: one letter for many functions, told apart by the letters in its bracket."""
 
 from .context import Context
+from .fitting import bare_letter, key_of
 from .patterns import is_letter, peel, quoted
 from .shapes import Value
 from .spellings import words
@@ -35,6 +36,8 @@ def is_density(cx: Context, head: Node, inner: Node) -> bool:
 def is_mass(cx: Context, inner: Node) -> bool:
     """Whether `P` with this bracket speaks of values and parameters, rather than of events."""
     items = [item for side in _sides(inner) for item in side]
+    if items[1:] and is_letter(items[0]) and _is_value(cx, items[0]):
+        return True
     if not all(item.kind == "number" or is_letter(item) or _is_valued(item) for item in items):
         return False
     entries = [cx.known(item.text) for item in items if item.kind == "symbol"]
@@ -48,12 +51,39 @@ def is_mass(cx: Context, inner: Node) -> bool:
     letters = [peel(item)[0].text for item in items if is_letter(item)]
     like_values = len(letters) == len(items) and _VALUES.issuperset(letters) and (len(items) > 1 or letters == ["x"])
     like_values = like_values or (len(items) > 1 and items[-1].is_("symbol", *_PARAMETERS))
+    like_values = like_values or (len(letters) == len(items) and _is_value(cx, items[0]))
     return (
         fixed
         or (like_values and not any(entries))
         or items[0].kind == "number"
         or any(part.is_("list", ";") for part in (inner, *inner.args))
     )
+
+
+def _is_value(cx: Context, item: Node) -> bool:
+    """Whether the letter is no event: it is bold or Greek, or the problem calculates with it."""
+    letter, key = peel(item)[0].text, key_of(item)
+    entry = cx.find(key)
+    if letter.isupper() and letter not in "XYZ":
+        return False
+    if entry:
+        shape = entry.value.shape.parts[-1] if entry.value.shape.kind == "map" else entry.value.shape
+        return shape.kind in ("number", "matrix") and (entry.origin != "declared" or shape.kind == "matrix")
+    calculated = any(item in part.args for part in cx.parts if part.kind == "sum" and _has_small_terms(part))
+    return calculated or letter.startswith(r"\mathbf") or bare_letter(letter) in (*_PARAMETERS, r"\epsilon")
+
+
+def _has_small_terms(total: Node) -> bool:
+    """`A - B` may be an event, but `Y - b` is none."""
+    return any(part.kind == "symbol" and part.text.islower() and part.text not in "ijkc" for part in total.walk())
+
+
+def is_parameter(cx: Context, item: Node) -> bool:
+    """The `\\theta` of `E[X \\mid \\theta]`, unless it is known to be random."""
+    core = peel(item)[0]
+    entry = cx.find(key_of(item) or core.text)
+    is_random = entry is not None and bool(cx.scope.random_in(entry.value.term))
+    return core.kind == "symbol" and bare_letter(core.text) in _PARAMETERS and not is_random
 
 
 def density(cx: Context, head: Node, inner: Node) -> Value:

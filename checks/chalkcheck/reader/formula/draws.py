@@ -11,14 +11,15 @@ from .ellipses import Run, has_dots, runs_and_items
 from .fitting import bare_letter, components
 from .indices import size_of
 from .laws import named_law
-from .patterns import clauses, is_letter, names, peel, quoted, tuple_items, unbracketed
+from .patterns import clauses, is_letter, is_subject, names, peel, quoted, tuple_items, unbracketed
 from .scope import OMEGA, Entry
 from .sets import as_set
 from .shapes import NUMBER, Shape, Value, map_shape
-from .syntax import Misfit, Node, Unread, listed, spelled
+from .syntax import Misfit, Node, Unread, branch, chain, listed, spelled
 
 Draw = tuple[Term, Value]  # a variable and its distribution
 AMBIENT_DRAW: Draw = (OMEGA, Value(AMBIENT))
+_LAWS, _DATA = ("D", "P", "Q", "p", "q", r"\pi", r"\nu"), "XYZxyz"
 
 
 def distribution(cx: Context, node: Node, element: Shape | None = None) -> Value:
@@ -43,7 +44,7 @@ def distribution(cx: Context, node: Node, element: Shape | None = None) -> Value
     if node.kind == "product" and not cx.known(peel(node.args[0])[0].text) and node.args[0].kind != "name":
         raise Unread(f"the distribution {quoted(node)} is not in the language", node.span)
     if node.kind == "symbol" and not cx.find(node.text):
-        return cx.guess(node.text, Shape("distribution", (element or NUMBER,)), plain=True).value
+        cx.guess(node.text, Shape("distribution", (element or NUMBER,)), plain=True)
     value = cx.value(node)
     if value.shape.kind != "distribution":
         cx.revise(value, Shape("distribution", (element or NUMBER,)))
@@ -131,7 +132,7 @@ def law_for(cx: Context, sides: Sequence[Node], node: Node) -> Value:
 def stated_draws(cx: Context, below: Node, argument: Node) -> list[Draw] | None:
     """Bind what the subscript draws. None if it only names the random variables of the ambient space."""
     draws: list[Draw] = []
-    for clause in clauses(below):
+    for clause in (_as_draw(cx, clause, argument) for clause in clauses(below)):
         if clause.kind == "chain" and clause.args[-2].text in (r"\sim", r"\in", r"\leftarrow"):
             sides = clause.args[:-2:2]
             if run := summed_family(cx, sides[-1], [argument]):
@@ -179,6 +180,35 @@ def stated_draws(cx: Context, below: Node, argument: Node) -> list[Draw] | None:
     return list(dict.fromkeys(draws)) or None
 
 
+def _as_draw(cx: Context, clause: Node, argument: Node) -> Node:
+    """A distribution alone, as in `E_{q(z|x)}` or `E_Q[g(X)]`, with what it draws."""
+    drawn, law = clause.args[::2] if clause.kind == "chain" and len(clause.args) == 3 else (None, clause)
+    if law.kind == "product" and len(law.args) == 2 and law.args[1].is_("group", "()") and law.args[1].args:
+        inner = law.args[1].args[0]
+        first = inner.args[0] if inner.is_("infix", r"\mid") else inner.items[0] if inner.text == ";" else inner
+        is_density = first == drawn or first.is_("symbol", r"\cdot") if drawn else is_subject(first)
+        if not is_density or cx.known(peel(law.args[0])[0].text):
+            return clause
+        cx.presume(f"{quoted(law)} read as the name of some distribution")
+        return chain(drawn or first, r"\sim", Node("symbol", rf"\mathrm{{{{{spelled(law)}}}}}", (), law.span))
+    if drawn or not is_letter(law) or bare_letter(peel(law)[0].text) not in _LAWS or law in argument.walk():
+        return clause
+    entry = cx.known(spelled(law))
+    if entry and (entry.value.shape.kind != "distribution" or entry.value in cx.scope.laws.values()):
+        return clause
+    data = list(
+        dict.fromkeys(part for part in argument.walk() if part.is_("symbol", *_DATA) and part.text in names(argument))
+    )
+    if not data or any(_is_indexed(cx, letter) for letter in data):
+        return clause
+    laws = {below for part in cx.parts if part.kind == "sub" and (below := part.args[1]).text in _LAWS}
+    if len(laws) < 2 and all((known := cx.known(one.text)) and cx.scope.random_in(known.value.term) for one in data):
+        return listed(data)
+    cx.note(f"{quoted(listed(data))} read as drawn from {quoted(law)}")
+    whole = branch("group", "()", listed(sorted(data, key=spelled))) if data[1:] else data[0]
+    return chain(whole, r"\sim", Node("symbol", spelled(law), (), law.span))
+
+
 def _whole_families(cx: Context, item: Node, items: Sequence[Node]) -> list[Node]:
     """The letter alone, for `z_1, \\dots, z_n`, `\\{z_i\\}` and a `z_i` whose `i` is no particular one."""
     core = peel(item)[0]
@@ -197,8 +227,9 @@ def _is_indexed(cx: Context, letter: Node) -> str:
 
 
 def _are_ambient(cx: Context, items: Sequence[Node]) -> bool:
-    """Undeclared `X`, `Y` and `Z` are random variables of one space."""
-    if not all(item.is_("symbol", *"XYZ") and not _is_indexed(cx, item) for item in items):
+    """Undeclared `X`, `Y` and `Z` are random variables of one space, and so are small ones beside a condition."""
+    letters = _DATA if r"\mid" in cx.root.texts else _DATA[:3]
+    if not all(item.is_("symbol", *letters) and not _is_indexed(cx, item) for item in items):
         return False
     cx.randomise([found[0] for item in items if (found := cx.open_entry(cx.value(item).term))])
     return True

@@ -107,6 +107,8 @@ def _scripted(cx: Context, node: Node) -> Value:
     if base.kind == "name" and node.kind == "sub" and (value := sets.restricted(cx, node)):
         return value
     below = script(node, "sub")
+    if base.is_("number", "1") and node.kind == "sup" and node.args[1].text in ("T", r"\top"):
+        return algebra.transpose(cx, Value(op("constant_matrix", 1), matrix(cx.open_size())), base)
     if base.is_("number", "1") and below is not None and below.is_("symbol", "n", "m", "d", "N"):
         return Value(op("constant_matrix", 1), matrix(indices.size_of(cx, below)))
     if base.is_("name", r"\mathbbm{1}") and below is not None:

@@ -14,9 +14,10 @@ from .fitting import (
     number,
 )
 from .indices import entry_of, index_nodes, is_sequence, is_time, line_of, member, notice_index, size_of, sums_over
-from .patterns import peel, quoted, unbracketed
+from .patterns import is_usual_index, peel, quoted, unbracketed
 from .scope import Entry
-from .shapes import NUMBER, Value, map_shape, matrix
+from .sets import event
+from .shapes import NUMBER, TRUTH, Value, map_shape, matrix
 from .symbols import IDENTITIES, barred, likely_shape, symbol
 from .syntax import Node, spelled
 
@@ -104,6 +105,9 @@ def _subscripted(cx: Context, node: Node) -> Value:
         mean = barred(cx, name, name[5:-1]) if not plain else None
         if mean and mean.term.args[0].args[-1:] == (cx.value(below).term,):
             return mean
+    if not (family or plain) and (inner := re.fullmatch(r"\\bar\{([A-GW])\}", name)) and cx.measuring:
+        happens = replace(node, args=(replace(base, text=inner[1]), below))
+        return Value(op("not", event(cx, cx.value(happens), happens).term), TRUTH)
     guessed_family = family is None or family.origin != "declared"
     if guessed_family and not cx.known(name) and (vector := _guessed_vector(cx, node, family is not None)):
         return entry_of(cx, vector, below, node)
@@ -263,10 +267,18 @@ def is_other_family(cx: Context, family: Entry, index: Node) -> bool:
 def is_label(cx: Context, below: Node) -> bool:
     """Whether a subscript only names the symbol, as in `c_1` or `L_D`."""
     return all(
-        part.kind in ("number", "name")
-        or (part.kind == "symbol" and is_capital(part.text) and part.text not in "TNK" and not cx.known(part.text))
+        part.kind in ("number", "name") or (part.kind == "symbol" and not cx.known(part.text) and _only_names(cx, part))
         for part in below.items
     )
+
+
+def _only_names(cx: Context, letter: Node) -> bool:
+    if is_capital(letter.text):
+        return letter.text not in "TNK"
+    as_script = sum(
+        part.kind == "sub" and part.args[0].kind == "symbol" and part.args[1] == letter for part in cx.parts
+    )
+    return not is_usual_index(letter.text) and as_script == cx.parts.count(letter)
 
 
 def _is_indexed_elsewhere(cx: Context, name: str) -> bool:

@@ -89,7 +89,8 @@ def converted(cx: Context, value: Value, shape: Shape) -> Value | None:
     if given.kind == "matrix" and shape.kind == "number" and all(cx.size(side) is ONE for side in given.size):
         return Value(op("entry", term, 1, 1))
     if shape.kind == "matrix":
-        if given.kind == "number" and (term is ZERO or all(cx.size(side) is ONE for side in shape.size)):
+        is_zero = term is ZERO or (term.op == "named" and term.args[0] is ZERO)  # `x_0 = 0`
+        if given.kind == "number" and (is_zero or all(cx.size(side) is ONE for side in shape.size)):
             return Value(op("constant_matrix", term), shape)
         if (vector := as_vector(value) or as_columns(value)) and cx.same_shape(vector.shape, shape):
             return vector
@@ -229,7 +230,7 @@ def suspect_matrix(cx: Context, node: Node, shape: Shape | None = None, vector: 
             suspect_matrix(cx, part, None, vector)
     elif node.is_("apply", r"\frac") or (node.kind == "sup" and not node.args[1].is_("group", "()") and not vector):
         suspect_matrix(cx, node.args[0], None, vector)
-    elif key := _key_of(node):
+    elif key := key_of(node):
         letter = key.rstrip("_^")
         entry = cx.find(key)
         if (
@@ -248,13 +249,14 @@ def suspect_matrix(cx: Context, node: Node, shape: Shape | None = None, vector: 
 
 
 def _is_function(cx: Context, node: Node) -> bool:
-    entry = cx.find(_key_of(node))
+    entry = cx.find(key_of(node))
     return entry is not None and entry.value.shape.kind == "map" and node.kind == "symbol"
 
 
-def _key_of(node: Node) -> str:
+def key_of(node: Node) -> str:
+    """The name of the entry that a letter with its indices would have; empty for all else."""
     if node.kind == "sub" or (node.kind == "sup" and node.args[1].is_("group", "()")):
-        key = _key_of(node.args[0])
+        key = key_of(node.args[0])
         return key and key + ("_" if node.kind == "sub" else "^")
     return node.text if node.kind == "symbol" else ""
 
@@ -302,6 +304,14 @@ def applied(cx: Context, function: Value, arguments: list[tuple[Value, Node]], n
         elif wanted.kind != "pair" and argument.shape.kind == "pair" and function.shape.parts[1].kind == "map":
             argument, second = components(argument)
             arguments.insert(0, (second, place))
+        if (
+            not arguments
+            and function.shape == map_shape(NUMBER, NUMBER)
+            and _is_entrywise(cx, function, argument, node)
+        ):
+            row, column = fresh(REAL, "i"), fresh(REAL, "j")
+            each = beta(function.term, op("entry", argument.term, row, column))
+            return Value(entrywise(row, column, each), argument.shape)
         if converted(cx, argument, wanted) is None:
             cx.revise(argument, wanted)
             cx.revise(function, map_shape(argument.shape, function.shape.parts[1]))
@@ -313,6 +323,15 @@ def applied(cx: Context, function: Value, arguments: list[tuple[Value, Node]], n
         term = for_unknown(cx, argument) if is_unknown(function.term) else argument.term
         function = Value(beta(function.term, term), function.shape.parts[1])
     return function
+
+
+def _is_entrywise(cx: Context, function: Value, argument: Value, node: Node) -> bool:
+    """The sigmoid of a vector, as in `\\sigma(Xw)`."""
+    name = function.term.name.partition("#")[0]
+    if name != r"\sigma" or argument.shape.kind != "matrix" or converted(cx, argument, NUMBER):
+        return False
+    cx.presume(f"{quoted(node)} read entry by entry")
+    return True
 
 
 def _tupled(cx: Context, arguments: list[tuple[Value, Node]], shape: Shape) -> Value:

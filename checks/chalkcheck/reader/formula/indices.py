@@ -79,6 +79,18 @@ def index_nodes(cx: Context, below: Node, count: int = 0) -> list[Node]:
     return [below]
 
 
+def indexed_by(name: str, body: Iterable[Node]) -> list[str]:
+    """A key for each place in a family that the letter fills: `r_{ik}` gives `r_1` for `k`."""
+    return [
+        f"{part.args[0].text}_{at}"
+        for node in body
+        for part in node.walk()
+        if part.kind == "sub" and part.args[0].kind == "symbol"
+        for at, index in enumerate(part.args[1].args if part.args[1].kind in ("list", "product") else part.args[1:])
+        if index.is_("symbol", name)
+    ]
+
+
 def line_of(cx: Context, node: Node, index: Node, across: bool) -> Value:
     """A row or a column of a matrix."""
     whole = cx.value(node)

@@ -1,6 +1,7 @@
 """Scripts that are part of a symbol's name: stars, primes and words."""
 
 import re
+from dataclasses import replace
 
 from .spellings import upright
 from .syntax import Node, Span, spelled
@@ -18,6 +19,10 @@ def marked(base: Node, mark: str, span: Span) -> Node:
         return Node("symbol", base.text + mark, (), span)
     if base.kind == "sub" and letter_of(base) is not None:
         return Node("sub", "", (marked(base.args[0], mark, span), base.args[1]), span)
+    items = base.args[0].items if base.is_("group", "()") and base.args else ()
+    if mark == "'" and len(items) == 3 and items[1].kind == "dots" and items[0].span is items[2].span:  # `z_{1:n}'`
+        first, last = (marked(item, mark, span) for item in items[::2])
+        return replace(base, args=(replace(base.args[0], args=(first, items[1], last)),), span=span)
     return Node("apply", mark, (base,), span)
 
 
@@ -34,5 +39,7 @@ def label_in(script: Node, mark: str) -> str:
             words.append(item.text)
         else:
             words.append(spelled(item))
+        if item.kind == "product" and item.args[0].is_("name", r"\max", r"\min") and item.args[1].kind == "group":
+            return spelled(script)  # `\lambda_{\max(A)}`
     worded = any(re.fullmatch(r"\\(max|min|mathrm\{[^{}]{2,}\})", word) for word in words)
     return ",".join(words) if worded else ""

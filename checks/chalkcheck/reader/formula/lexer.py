@@ -19,9 +19,12 @@ _SIDED = {
 _DEFINING = re.compile(r"\W*(?:\\\w+\W*)?(def|defn|\\Delta|\\triangle)\W*")
 _IN_LAW = re.compile(r"[\s{]*(?:\\\w+[\s{]*)?([dDpPL]|dist\w*|law)[\s.}]*")
 _MARKED_EQUALS = ((_DEFINING, ":="), (_IN_LAW, r"\overset{d}{=}"))
+_CAPITAL = re.compile(r"[\s{]*[A-Z]")
+_ONE_LETTER = re.compile(r"\{\s*([A-Za-z]|\\[A-Za-z]+)\s*\}(?!\{)")
 _TWO_ARGUMENTS = re.compile(r"\s*\{(?:[^{}]|\{[^{}]*\})*\}\{")
 _FONT_AND_LETTER = re.compile(r"\\(bold|bf|cal)([A-Za-z])")  # from a style file that was not handed in
 _WORDED = re.compile(r"\\(text|mbox)|(?<![\\A-Za-z])[A-Za-z]{4}")
+_LIKE_TEXT = re.compile(r"\\(?:text[a-z]*|[a-z]*text)\s*\{")
 _ASKING = re.compile(r"\W*[?!]\W*|.*\b(set|want)\b\W*")
 
 
@@ -55,6 +58,9 @@ class _Lexer(Scanner):
             self.argument()
         elif name in known.SIZES:
             self.sized(name, start)
+        elif name == r"\cal":  # it lasts to the end of its braces, but is meant for one capital
+            if _CAPITAL.match(self.source, self.at):
+                self.command(r"\mathcal", start)
         elif name in known.SWITCHES:
             self.font = known.FONTS[name]
         elif name in known.FONTS:
@@ -64,7 +70,7 @@ class _Lexer(Scanner):
             self.widen(count, start)
         elif name in known.ACCENTS:
             self.accent(known.ACCENTS[name], start)
-        elif name in known.UPRIGHT or name in known.TEXT:
+        elif name in known.UPRIGHT or name in known.TEXT or _LIKE_TEXT.match(self.source, start):
             self.words(name, start)
         elif name in known.FRACTIONS:
             self.emit("sign", known.FRACTIONS[name], start)
@@ -111,8 +117,25 @@ class _Lexer(Scanner):
             self.tokens[count:] = [replace(t, value=",") if t.value == r"\\" else t for t in self.tokens[count:]]
         elif name in (r"\begin", r"\end"):
             self.environment(name, self.raw_text().strip().rstrip("*"), start)
-        else:
+        elif name in known.PARSED or not name[1:].isalpha():
             self.emit("sign", name, start)
+        else:
+            self.unknown_macro(name, start)
+
+    def unknown_macro(self, name: str, start: int) -> None:
+        """A symbol of its own, a letter with some ornament, or a function of what follows in braces."""
+        symbol, letter = upright(name[1:]), _ONE_LETTER.match(self.source, self.at)
+        if letter and (len(letter[1]) == 1 or letter[1] in known.GREEK):
+            self.at, symbol = letter.end(), f"{symbol}{{{letter[1]}}}"
+        self.emit("macro", symbol, start)
+        self.tokens[-1] = replace(self.tokens[-1], guess=f"`{name}`, which nothing defines, read as a symbol")
+        before = "("
+        while self.closing.get(self.at, 0) > self.at + 1:
+            self.emit("sign", before, self.at)
+            self.argument()
+            before = ","
+        if before == ",":
+            self.emit("sign", ")", self.at - 1)
 
     def derivative(self, sign: tuple[str, str], start: int) -> None:
         """The physics package's `\\dv{f}{x}`."""
@@ -164,7 +187,7 @@ class _Lexer(Scanner):
             and (len(inside) == 1 or inside[1].value in ("_", "^", "'"))
         ):
             is_word = inside[0].kind == "text" and inside[0].value.isalpha()
-            kind = "symbol" if is_word or inside[0].kind in ("symbol", "name") else "error"
+            kind = "symbol" if is_word or inside[0].kind in ("symbol", "name", "macro") else "error"
             letter = upright(inside[0].value) if is_word else inside[0].value
             value = f"{accent}{{{letter}}}" if kind == "symbol" else "an accent stands on something that is no letter"
             self.tokens[count:] = [replace(inside[0], kind=kind, value=value), *inside[1:]]

@@ -8,9 +8,10 @@ from . import algebra, analysis, calculus
 from .binders import bind, free_indices
 from .context import Context
 from .densities import density, is_mass
-from .fitting import as_term, bare_letter
+from .fitting import as_term, bare_letter, is_capital
 from .functions import arguments, is_statement
-from .patterns import BINDERS, ORDERS, bound_by, names, peel, quoted, script
+from .indices import entry_of, indexed_by
+from .patterns import BINDERS, ORDERS, bound_by, is_letter, names, peel, quoted, script
 from .probability import measure, outcomes_such_that
 from .scripts import with_scripts
 from .sets import entries_of, event, set_of_node
@@ -59,10 +60,14 @@ def _measure_kind(cx: Context, factors: list[Node], at: int) -> str | None:
     if entry:
         about_events = bracketed and kind == "prob" and (is_statement(group.args[0]) or _is_event(cx, group.args[0]))
         return kind if about_events or (group.is_("group", "[]") and entry.value.shape.kind != "matrix") else None
+    if kind == "prob" and below and below.is_("symbol", *"ijknt") and bracketed and _is_quantity(cx, group.args[0]):
+        return None  # the polynomial `P_k(A)`
     if kind == "expect" and group.is_("group", "()") and bracketed and _is_error_function(cx, below, group.args[0]):
         return None
     if core.text.startswith(r"\mathcal"):
         return kind if bracketed and (is_statement(group.args[0]) or group.text == "[]") else None
+    if kind == "expect" and below and peel(factors[at + 1])[0] == core:  # `E_X E_{Y|X} …`
+        return kind
     return kind if bracketed or (kind == "expect" and _starts_random(cx, factors[at + 1 :])) else None
 
 
@@ -86,10 +91,17 @@ def _is_error_function(cx: Context, below: Node | None, inner: Node) -> bool:
     if inner.kind == "list":
         return inner.text != ";"
     entry = cx.find(inner.text)
-    fixed = bare_letter(inner.text) in ("w", "h", "g", r"\theta") and not (
+    fixed = bare_letter(peel(inner)[0].text) in ("w", "h", "g", r"\theta") and not (
         entry and cx.scope.random_in(entry.value.term)
     )
-    return below is not None and below != inner and inner.kind == "symbol" and fixed
+    differentiated = any(part.is_("name", r"\nabla", r"\partial") for part in cx.parts)
+    return (differentiated or (below is not None and below != inner)) and is_letter(inner) and fixed
+
+
+def _is_quantity(cx: Context, node: Node) -> bool:
+    entry = cx.find(node.text) if node.kind == "symbol" else None
+    is_small = is_letter(node) and not is_capital(peel(node)[0].text)
+    return is_small or (entry is not None and entry.value.shape.kind == "matrix")
 
 
 def _is_event(cx: Context, node: Node) -> bool:
@@ -299,7 +311,8 @@ def _bound(cx: Context, head: Node, factors: list[Node]) -> Value:
         value = set_of_node(cx, body) if joins and not cx.measuring else cx.value(body)
     variable, domain = binder.variables[0]
     if domain.op == "range" and all(part in cx.scope.symbols or part in cx.open for part in domain.variables):
-        cx.sums[variable.term.name.partition("#")[0]] = Value(domain, set_shape(NUMBER))
+        index = variable.term.name.partition("#")[0]
+        cx.sums |= dict.fromkeys((index, *indexed_by(index, factors)), Value(domain, set_shape(NUMBER)))
     if joins:
         value, union = entries_of(value), name in (r"\bigcup", r"\bigvee")
         if value.shape.kind == "set":
@@ -355,11 +368,14 @@ def _gradient(cx: Context, factors: list[Node], at: int) -> tuple[Value, int]:
     group, layers = peel(factors[at + 2]) if at + 2 < len(factors) else (head, [])
     if peel(function)[0].kind == "symbol" and group.is_("group", "()") and group.args:
         value, given = cx.value(function), arguments(cx, group)
-        if (value.shape.kind == "map" or cx.open_entry(value.term)) and (
-            below is None or len(given) == 1 and (below == given[0][1] or below.text not in names(group))
-        ):
+        point = given[0][1]
+        at_a_point = len(given) == 1 and below and (below in (point, peel(point)[0]) or below.text not in names(group))
+        if (value.shape.kind == "map" or cx.open_entry(value.term)) and (not below or at_a_point):
             node = as_term(factors[at : at + 3])
-            return with_scripts(cx, calculus.gradient_of(cx, value, given, node), node, layers), at + 3
+            gradient = calculus.gradient_of(cx, value, given, node)
+            if below and below.is_("symbol", *"ijk") and below != given[0][1]:
+                gradient = entry_of(cx, gradient, below, branch("sub", "", node, below))
+            return with_scripts(cx, gradient, node, layers), at + 3
     end = _bracket_end(cx, factors, at)
     body = as_term(factors[at + 1 : end])
     if below is None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 
 from ...limits import MAX_NESTING
@@ -20,9 +21,10 @@ from .brackets import (
     under_scripts,
 )
 from .labels import label_in, letter_of, marked
-from .numerals import numeral
+from .numerals import linear, numeral
 from .patterns import BINDERS, ORDERS
 from .quantifiers import CONNECTIVES, QUANTIFIERS, pattern_end
+from .spellings import upright
 from .syntax import Node, Span, Token, Unread, branch, predicate, spelled
 
 _WORDS = {
@@ -38,7 +40,7 @@ _MATRICES = ("matrix", "pmatrix", "bmatrix", "smallmatrix")
 _TOO_DEEP = f"it is nested more than {MAX_NESTING} deep"
 _MAX_OPERANDS = 5 * MAX_NESTING
 _OPTIMA = {r"\min": r"\argmin", r"\inf": r"\argmin", r"\max": r"\argmax", r"\sup": r"\argmax"}
-_MARKS = ("*", "**", "+", "-", r"\dagger", r"\circ", r"\perp")
+_MARKS = ("*", "**", "+", "-", r"\dagger", r"\circ", r"\perp", r"\land", r"\lor", r"\in", r"\pm", r"\|")
 
 
 def parse(items: Items, around: Span) -> Node:
@@ -63,6 +65,28 @@ def _depth(node: Node) -> int:
 def unreadable(cause: str, items: Items, around: Span) -> Node:
     symbols = {token.value: _leaf(token) for token in leaves(items) if token.kind == "symbol"}
     return Node("error", cause, tuple(symbols.values()), span_of(items) if items else around)
+
+
+def _or_error(read: Callable[[Items, Span], Node], items: Items, around: Span) -> Node:
+    """A part that cannot be parsed keeps its spelling, so that it is known again on the other side."""
+    try:
+        return read(items, around)
+    except Unread as error:
+        if not items or str(error) == _TOO_DEEP:
+            raise
+        node = unreadable(str(error), items, around)
+        return replace(node, args=(*node.args, Node("text", _spelling(items), (), node.span)))
+
+
+def _spelling(items: Items) -> str:
+    def spelling(item: Item) -> str:
+        if isinstance(item, Token):
+            return upright(item.value) if item.kind in ("text", "error") else item.value
+        inside = Node("text", _spelling(item.items), (), item.span)
+        brackets = item.value if item.kind == "brackets" else "[]"
+        return f"{{{inside.text}}}" if brackets == "{}" else spelled(Node("group", brackets, (inside,), item.span))
+
+    return " ".join(map(spelling, items))
 
 
 def _leaf(item: Item, kind: str = "") -> Node:
@@ -217,9 +241,10 @@ def _sum(items: Items, around: Span) -> Node:
         return _term(items, around)
     if len(starts) > _MAX_OPERANDS:
         raise Unread(f"a sum has more than {_MAX_OPERANDS:,} terms", around)
-    args = [Node("sign", "+", (), span_of(items[:1])), _term(items[: starts[0]], around)] if starts[0] else []
+    term = partial(_or_error, _term)
+    args = [Node("sign", "+", (), span_of(items[:1])), term(items[: starts[0]], around)] if starts[0] else []
     for start, end in zip(starts, [*starts[1:], len(items)], strict=True):
-        args += [_leaf(items[start]), _signed(items[start + 1 : end], span_of([items[start]]), _term)]
+        args += [_leaf(items[start]), _signed(items[start + 1 : end], span_of([items[start]]), term)]
     return branch("sum", "", *args)
 
 
@@ -298,13 +323,22 @@ def _product(items: Items, around: Span) -> Node:
             factors.append(branch("group", r"\underbrace", _sum(items[at:], around)))
             break
         factor, at = _atom(items, at)
-        if factors and _is_square_argument(factors[-1], factor):
+        if factors and _is_entry(factors[-1], factor):
+            factor = branch("sub", "", factors.pop(), replace(factor.args[0], span=factor.span))
+        elif factors and _is_square_argument(factors[-1], factor):
             factor = replace(factor, text="()")
         factor, at = _scripted(factor, items, at)
         if at == len(items) and factor.kind == "sup" and factor.args[0].is_("name", r"\exp"):  # a slip for `e^{…}`
             factor = replace(factor, args=(replace(factor.args[0], text=r"\mathrm{e}"), factor.args[1]))
         factors.append(factor)
     return branch("product", "", *factors) if len(factors) > 1 else factors[0]
+
+
+def _is_entry(head: Node, group: Node) -> bool:
+    """`A[i, j]` is `A_{ij}`."""
+    indices = group.args[0].items if group.is_("group", "[]") and group.args else ()
+    is_matrix = head.kind == "symbol" and head.text.isupper()
+    return is_matrix and len(indices) == 2 and any(index.is_("symbol", *"ijk") for index in indices)
 
 
 def _is_square_argument(head: Node, group: Node) -> bool:
@@ -350,7 +384,7 @@ def _atom(items: Items, at: int) -> tuple[Node, int]:
 def _group(group: Group) -> Node:
     if not group.items:
         return Node("group", group.value, (), group.span)
-    inner = _inside(group)
+    inner = _or_error(lambda *_: _inside(group), group.items, group.span)
     if inner.kind == "matrix" and group.value in ("()", "[]"):
         return replace(inner, text="pmatrix" if group.value == "()" else "bmatrix")
     if group.value == "[]" and inner.kind == "product" and any(part.kind == "dots" for part in inner.args):
@@ -394,17 +428,24 @@ def _script(base: Node, mark: str, script: Group) -> Node:
     if mark == "^" and len(signs) > 1 and signs[0] in "*'" and signs[1:] == "?":  # w^{*T}
         base = marked(base, "'" if signs[0] == "'" else "^*", span)
         return _script(base, mark, replace(script, items=script.items[1:]))
-    if signs in _MARKS:
+    if signs in _MARKS and not (mark == "_" and base.kind == "sup"):
         return marked(base, f"{mark}{signs}" if len(signs) == 1 else f"{mark}{{{signs}}}", span)
     if is_relation(script.items[0]) and base.kind == "name":  # \mathbb{R}_{\ge 0}
         return Node("apply", "_" + "".join(item.value for item in script.items), (base,), span)
     if base.kind == "sup" and mark == "_":
-        indexed = base.args[1].is_("group", "()") and base.args[0].kind == "symbol"
+        indexed = base.args[1].is_("group", "()") and base.args[0].kind == "symbol" and signs not in _MARKS
         if not indexed:
             return Node("sup", "", (_script(base.args[0], mark, script), base.args[1]), span)
     if mark == "_" and (sliced := _slice(script)):
         return Node("apply", sliced[0], (base, _formula(sliced[1], span)), span)
+    if len(script.items) == 2 and is_sign(script.items[0], mark) and isinstance(script.items[1], Group):
+        return _script(base, mark, script.items[1])  # `x_{_V}` only makes the script smaller
     inner = _inside(script)
+    if failed := next((part for part in inner.walk() if part.kind == "error"), None):
+        raise Unread(failed.text, failed.span)
+    if mark == "_" and base.kind == "symbol" and inner.is_("infix", ":") and all(map(linear, inner.args)):
+        first, last = (Node("sub", "", (base, end), span) for end in inner.args)  # `x_{1:n}`
+        return Node("group", "()", (Node("list", "", (first, Node("dots", r"\dots", (), span), last), span),), span)
     if mark == "^" and inner.is_("group", "()") and inner.args and _is_no_index(inner.args[0]):
         inner = inner.args[0]
     if mark == "^" and inner.is_("group", "[]") and inner.args and (letter := letter_of(base)):
@@ -471,7 +512,8 @@ def _cells(row: Items) -> list[Items]:
     if kept and kept[0] and kept[-1] < len(row) - 1 and not row[-1].value.strip("-—"):
         row = row[kept[0] : kept[-1] + 1]
     row = [replace(item, value=r"\dots") if is_sign(item, r"\vdots", r"\ddots") else item for item in row]
-    return cut(row, lambda item: is_sign(item, "&"))[0]
+    cells = cut(row, lambda item: is_sign(item, "&"))[0]
+    return [_trimmed(cell) or cell for cell in cells]
 
 
 def _case(row: Items, group: Group) -> Node:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from .syntax import Node, branch, listed, spelled
+from .syntax import Node, branch, kept_on_node, listed, spelled
 
 ORDERS = ("<", r"\le", ">", r"\ge")
 BINDERS = (
@@ -37,6 +37,11 @@ def is_letter(node: Node) -> bool:
     return core.kind == "symbol" and all(
         layer.kind == "sub" or (layer.kind == "sup" and layer.args[1].is_("group", "()")) for layer in layers
     )
+
+
+def is_usual_index(name: str) -> bool:
+    """Other small Latin letters in a subscript, as in `\\sigma_a`, are part of a name until they are bound."""
+    return len(name) > 1 or name in "ijklmnrst" or not name.islower()
 
 
 def is_optimum(node: Node) -> bool:
@@ -185,13 +190,28 @@ def subjects(node: Node) -> list[str]:
     return letters_of(side) if side else []
 
 
+def without_braces(pattern: Node) -> Node:
+    """Under a sum, `\\{i : y_i = 1\\}` says the same without its braces."""
+    is_built = pattern.is_("group", r"\{\}") and pattern.args and pattern.args[0].is_("infix", ":", r"\mid")
+    return pattern.args[0] if is_built else pattern
+
+
+def is_value_of(clause: Node) -> bool:
+    """`X = x`."""
+    is_equation = clause.kind == "chain" and len(clause.args) == 3 and clause.args[1].text == "="
+    return is_equation and clause.args[0].text.isupper() and clause.args[0].text.lower() == clause.args[2].text
+
+
+@kept_on_node
 def bound_by(pattern: Node) -> list[str]:
     """The symbols that a binder with this pattern binds."""
     if pattern.is_("infix", r"\to"):
         return letters_of(pattern.args[0])
     found: list[str] = []
-    for number, clause in enumerate(clauses(pattern)):
-        if clause.kind == "chain" and clause.args[1].text in ORDERS and len(clause.args) > 5:
+    for number, clause in enumerate(clauses(without_braces(pattern))):
+        if is_value_of(clause):
+            found.append(clause.args[2].text)
+        elif clause.kind == "chain" and clause.args[1].text in ORDERS and len(clause.args) > 5:
             found += subjects(clause)
         elif (side := subject_side(clause) or measured_letter(clause)) and (
             not number or (clause.kind == "chain" and clause.args[1].text in (r"\in", r"\sim"))
@@ -200,6 +220,7 @@ def bound_by(pattern: Node) -> list[str]:
     return found
 
 
+@kept_on_node
 def names(node: Node) -> list[str]:
     """The symbols that are free in it. A binder is taken to reach to the end of its bracket or side."""
     found: dict[str, None] = {}

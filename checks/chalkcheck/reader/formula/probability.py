@@ -6,14 +6,18 @@ from functools import partial
 from ...terms import ONE, REAL, Term, conjunction, fresh, lam, op, substitute, subterms
 from .algebra import numeric
 from .context import Context
+from .densities import is_parameter
 from .draws import AMBIENT_DRAW, Draw, draw_as_before, stated_draws
 from .ellipses import collapsed, has_dots
 from .fitting import bare_letter, entrywise, fit, for_unknown, is_capital
-from .patterns import is_letter, is_subject, names, peel, quoted
+from .patterns import MEASURES, is_letter, is_operator, is_subject, names, peel, quoted, script
 from .scope import OMEGA
 from .sets import belongs, event
 from .shapes import NUMBER, TRUTH, Value, matrix
-from .syntax import Misfit, Node, Unread, branch, listed, spelled
+from .syntax import Misfit, Node, NotRandom, Unread, branch, kept_on_node, listed, spelled
+
+_CONSTANTS = "BCKMNT"
+_AVERAGING = ("expect", "prob", "variance", "cond_expect", "cond_prob")
 
 
 def measure(cx: Context, operator: str, below: Node | None, argument: Node) -> Value:
@@ -30,7 +34,7 @@ def measure(cx: Context, operator: str, below: Node | None, argument: Node) -> V
     given = None
     if argument.is_("infix", r"\mid"):
         argument, given = argument.args
-    if below and below.is_("infix", r"\mid") and all(map(is_subject, below.args)):
+    if below and below.is_("infix", r"\mid") and is_subject(below.args[0]):
         below, given = below.args[0], given or below.args[1]
     with cx.nested():
         stated = stated_draws(cx, below, argument) if below else None
@@ -86,8 +90,14 @@ def _statement(cx: Context, node: Node, draws: list[Draw] | None) -> Value:
         if value.shape.kind == "set" and draws and len(draws) == 1 and draws[0] != AMBIENT_DRAW:
             parts.append(belongs(cx, Value(draws[0][0], draws[0][1].shape.parts[0]), clause, value))
         else:
+            if value.shape.kind in ("number", "set") and is_letter(clause) and not cx.open_entry(value.term):
+                raise NotRandom(f"{quoted(clause)} is not declared as an event", clause.span, _capitals(clause))
             parts.append(event(cx, value, clause).term)
     return Value(op("and", *parts) if len(parts) > 1 else parts[0], TRUTH)
+
+
+def _capitals(node: Node) -> list[str]:
+    return [name for name in names(node) if is_capital(name) and name not in _CONSTANTS]
 
 
 def _condition(
@@ -99,6 +109,9 @@ def _condition(
     """
     events, fixed = [], []
     for item in [branch("group", "()", node)] if has_dots(node.items) else node.items:
+        if is_parameter(cx, item):
+            cx.presume(f"{quoted(item)} after the bar read as a constant")
+            continue
         value = cx.value(item)
         if value.term in cx.scope.laws:
             fixed.append(value.term)
@@ -110,7 +123,8 @@ def _condition(
             cx.randomise([found[0]])
             raise Unread(f"{quoted(item)} is not declared as a random variable", item.span)
         elif value.shape != TRUTH and value.shape.kind != "set" and not cx.open_entry(value.term):
-            raise Misfit(f"conditioning on {quoted(item)}, which is no event, is not in the language", item.span)
+            cause = f"conditioning on {quoted(item)}, which is no event, is not in the language"
+            raise NotRandom(cause, item.span, names(item)[:1])
         else:
             events.append(_statement(cx, item, draws).term)
     return conjunction(events) if events else None, fixed
@@ -139,8 +153,12 @@ def _implicit_draws(cx: Context, terms: list[Term], argument: Node) -> list[Draw
         if entry.value.shape.kind not in ("set", "distribution") and entry.variable not in cx.counts
     ]
     random = [variable for variable in (OMEGA, *cx.scope.laws) if variable in variables]
-    inner = {part for term in terms for part in subterms(term) if part.op in ("expect", "prob", "variance")}
-    capitals = [entry for entry in uncertain if is_capital(entry.name) and entry.name[0] not in "BCKMNT"]
+    inner = {part for term in terms for part in subterms(term) if part.op in _AVERAGING}
+    # In `E[AX] = A E[X]`, what also stands outside every expectation is a constant.
+    outside = _outside_averages(cx.root)
+    inside = [entry for entry in uncertain if entry.name.rstrip("_^") not in outside]
+    uncertain = inside if inside or random else uncertain
+    capitals = [entry for entry in uncertain if is_capital(entry.name) and entry.name[0] not in _CONSTANTS]
     cx.randomise([entry for entry in capitals if not random or (entry.origin != "declared" and OMEGA in random)])
     if not random and not inner:
         cx.randomise(
@@ -153,13 +171,31 @@ def _implicit_draws(cx: Context, terms: list[Term], argument: Node) -> list[Draw
             or uncertain
         )
         if any(is_capital(variable.name) or variable.type is not REAL for variable in variables):
-            raise Misfit(f"nothing in {quoted(argument)} is declared random", argument.span)
+            raise NotRandom(f"nothing in {quoted(argument)} is declared random", argument.span, _capitals(argument))
     if len(random) > 1 and not all(
         later is not OMEGA and earlier in cx.scope.laws[later].term.variables
         for earlier, later in zip(random, random[1:], strict=False)
     ):
         cx.presume("what is drawn separately is read as independent")
     return [(variable, cx.scope.laws[variable]) if variable is not OMEGA else AMBIENT_DRAW for variable in random]
+
+
+@kept_on_node
+def _outside_averages(node: Node) -> set[str]:
+    """The letters that stand outside each `E`, `\\Pr` and `\\mathrm{Var}`, or count the terms of a sum."""
+    if node.kind == "symbol":
+        return {node.text}
+    letters: set[str] = set()
+    for at, part in enumerate(node.args):
+        head = peel(node.args[at - 1])[0] if at and node.kind == "product" else part
+        if head is not part and (head.is_("name", *MEASURES) or bare_letter(head.text) in ("E", "P")):
+            limits = [script(inner, "sup") for inner in part.walk() if is_operator(inner)]
+            letters.update(name for limit in limits if limit for name in names(limit))
+            if peel(part)[0].kind != "group":
+                break
+        else:
+            letters |= _outside_averages(part)
+    return letters
 
 
 def _held(cx: Context, terms: list[Term], below: Node, given: Node | None, observed: dict[Term, Term]) -> list[Term]:

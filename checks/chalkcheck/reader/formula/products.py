@@ -162,6 +162,9 @@ def _special_product(cx: Context, left: list[Operand], sign: str, right: list[Op
             raise Unread(f"brackets would show how far `{sign}` reaches", node.span)
         value = algebra.entry_by_entry(cx, *((algebra.matrix_of(cx, side), side) for side in (start, end)))
     elif sign == r"\circ":
+        for function in (first, second):
+            if function.shape == NUMBER:
+                cx.revise(function, map_shape(NUMBER, NUMBER))
         if not (first.shape.kind == "map" == second.shape.kind):
             raise Unread(r"`\circ` is read only between functions", node.span)
         point = Value(fresh(second.shape.parts[0].type), second.shape.parts[0])

@@ -3,17 +3,21 @@
 from dataclasses import replace
 
 from ...terms import INTEGERS, REAL, ZERO, Term, beta, conjunction, forall, set_of
-from .attempts import attempt, every_way
+from .attempts import again, every_way
 from .context import Context
 from .fitting import truth
-from .indices import compared_indices, is_ranking
+from .indices import compared_indices, indexed_by, is_ranking
 from .meaning import Meaning
 from .rounding import CUT_OFF, ROUNDED, decimals, with_plain_numerals
 from .scope import Entry, Scope
 from .sets import membership
 from .settling import Settlement
 from .shapes import POSITIVE_INTEGERS, Value
-from .syntax import FormulaError, Node, chain, connect
+from .shared import with_unknown
+from .syntax import FormulaError, Node, Unread, chain, connect
+from .usage import with_iterates
+
+_MAX_UNKNOWNS = 4
 
 
 def generalised(cx: Context, term: Term) -> Term:
@@ -22,6 +26,14 @@ def generalised(cx: Context, term: Term) -> Term:
         if variable in term.variables:
             term = forall(variable, term, domain)
     return term
+
+
+def _among_the_summed(cx: Context) -> None:
+    """In the derivative of `\\sum_{i=1}^K e^{z_i}` by `z_j`, the `j` is one of the `i`."""
+    for name, (variable, places) in cx.implicit.items():
+        summed = [cx.sums[key].term for key in indexed_by(name, [cx.root]) if key in cx.sums]
+        if summed and places is POSITIVE_INTEGERS:
+            cx.implicit[name] = (variable, summed[0])
 
 
 def _at_zero(cx: Context, rule: Term) -> list[Term]:
@@ -42,7 +54,18 @@ def _fallbacks(cx: Context, node: Node) -> list[dict[str, int]]:
 
 def read(node: Node, scope: Scope) -> list[Meaning]:
     """Every plausible reading of a claim, the likeliest first."""
-    return _readings(node, scope, claimed=True)[0]
+    try:
+        return _readings(node, scope, claimed=True)[0]
+    except Unread as error:
+        trouble = error.span
+        for _ in range(_MAX_UNKNOWNS):
+            if not (simpler := with_unknown(node, trouble)):
+                break
+            try:
+                return _readings(node := simpler, scope, claimed=True)[0]
+            except FormulaError as later:
+                trouble = later.span
+        raise error
 
 
 def assume(node: Node, scope: Scope) -> list[Meaning]:
@@ -72,16 +95,20 @@ def _for_distinct(node: Node, indices: list[str], scope: Scope) -> Term:
 
 def _readings(node: Node, scope: Scope, claimed: bool) -> tuple[list[Meaning], dict[str, Term]]:
     """Also gives the set that each free index runs over."""
+    node = with_iterates(node, scope)
 
     def job(cx: Context) -> Term:
         cx.claimed = claimed
-        return generalised(cx, truth(cx, node))
+        term = truth(cx, node)
+        if claimed and any(part.is_("name", r"\partial", r"\nabla") or part.is_("sign", r"\ne") for part in cx.parts):
+            _among_the_summed(cx)
+        return generalised(cx, term)
 
     ways = every_way(node, scope, job)
     plain = len(ways)
     for cx, _ in ways[:plain]:
         for fallback in _fallbacks(cx, node):
-            other, term = attempt(node, scope, job, {**cx.choices, **fallback})
+            other, term = again(cx, job, fallback)
             ways += [] if isinstance(term, FormulaError) else [(other, term)]
     meanings: dict[Term, Meaning] = {}
     settlements = [Settlement(cx, scope, [term]) for cx, term in ways]

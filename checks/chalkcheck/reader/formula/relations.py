@@ -12,6 +12,7 @@ from .fitting import alike, fit, number, truth
 from .growth import compares_growth, growth
 from .laws import has_law
 from .patterns import is_optimum, is_subject, peel, quoted
+from .proportion import proportional
 from .rounding import rounded, with_plain_numerals
 from .scope import OMEGA
 from .shapes import NUMBER, TRUTH, Value, shape_of
@@ -149,6 +150,8 @@ def relation(cx: Context, left: Node, sign: str, right: Node) -> Term:
             cx.randomise([found[0] for part in parts if (found := cx.open_entry(part))])
             raise Misfit(f"{quoted(left)} is not declared as a random variable", left.span)
         return has_law(fit(cx, value, law.shape.parts[0], left), law)
+    if sign == r"\propto":
+        return proportional(cx, left, right)
     if sign not in (*_EQUALS, *_ORDERS, r"\approx", r"\succeq", r"\succ", r"\perp"):
         raise Unread(
             "it is asked, not stated" if sign == "?=" else f"the relation `{sign}` is not in the language",
@@ -191,6 +194,8 @@ def relation(cx: Context, left: Node, sign: str, right: Node) -> Term:
 
 
 def has_two_signs(node: Node) -> bool:
+    if r"\pm" not in node.texts:
+        return False
     return node.is_("sign", r"\pm") or (not node.is_("group", r"\{\}") and any(map(has_two_signs, node.args)))
 
 

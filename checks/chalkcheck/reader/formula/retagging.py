@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import pairwise, takewhile
 
 from . import spellings as known
+from .macros import unknown_macros
 from .spellings import CLOSERS, upright
 from .syntax import Token
 
@@ -15,12 +16,16 @@ _ABBREVIATIONS, _IN_ABBREVIATIONS = (
     ("st", "ie", "eg", "wp", "as"),
     ("ii", "id", "wr", "rt", "ae", "ow", "wl", "lo", "og"),
 )
+_CASE_WORDS = re.compile(r"\W*(otherwise|else|o\.?w)\b", re.IGNORECASE)
 _WORDED_MODULUS = re.compile(r"\(?\s*mod(?:ulo)?\.? +([0-9]+|[A-Za-z])\s*\)?")
 
 
 def retagged(tokens: list[Token]) -> list[Token]:
     for retag in (
+        unknown_macros,
         _leading_denial,
+        _comments_on_cases,
+        _empty_slots,
         _moduli,
         _equivalences,
         _unlabelled_samples,
@@ -123,10 +128,20 @@ def _commas_round_dots(tokens: list[Token]) -> list[Token]:
             continue
         before, after, comma = result[-1], tokens[index + 1], replace(token, value=",")
         item = 4 if before.value == "}" else 0  # a letter with a subscript of one token
+        if (plus := _missing_plus(before, token, after)) and result[-1].value != ",":
+            result += plus
+            continue
         listed = "," in (before.value, after.value) or [other.value for other in result[-2 - item : -1 - item]] == [","]
         starts = after.kind in ("number", "symbol") or after.value == "("
         result += [comma] * (listed and ends_operand(before)) + [token] + [comma] * (listed and starts)
     return result
+
+
+def _missing_plus(before: Token, dots: Token, after: Token) -> list[Token]:
+    """`x_1 + \\dots x_n` is a sum."""
+    if before.value == "+" and (after.kind in ("number", "symbol") or after.value in ("(", r"\frac")):
+        return [dots, replace(dots, value="+")]
+    return [replace(dots, value="+"), dots] if after.value == "+" and before.value in ("}", ")") else []
 
 
 def _decimal_commas(tokens: list[Token]) -> list[Token]:
@@ -264,6 +279,37 @@ def _worded_events(tokens: list[Token]) -> list[Token]:
             if words in ("+", "-") or (token.kind == "text" and re.fullmatch(r"[\w ,'-]+", words)):
                 named = after not in "([" and words not in known.PROSE
                 tokens[index] = replace(token, kind="symbol", value=upright(words)) if named else token
+    return tokens
+
+
+def _comments_on_cases(tokens: list[Token]) -> list[Token]:
+    """Words in a third column of `cases` are a reason."""
+    result: list[Token] = []
+    columns: list[int | None] = []  # for each open environment that is `cases`, the `&` so far in its row
+    for token, following in zip(tokens, [*tokens[1:], *tokens[-1:]], strict=True):
+        if token.kind == "begin":
+            columns.append(0 if token.value.endswith("cases") else None)
+        elif token.value == r"\end":
+            del columns[-1:]
+        elif columns and (count := columns[-1]) is not None:
+            columns[-1] = 0 if token.value == r"\\" else count + (token.value == "&")
+            is_third = count == 2 and result[-1].value == "&" and following.value in (r"\\", r"\end")
+            if is_third and token.kind == "text" and not _CASE_WORDS.match(token.value):
+                result[-1] = replace(result[-1], reasons=(token.value,))
+                continue
+        result.append(token)
+    return result
+
+
+def _empty_slots(tokens: list[Token]) -> list[Token]:
+    """The dot in `f(\\cdot)` and `\\|\\cdot\\|` stands for any argument."""
+    edges = ("(", ")", ",", ";", "|", r"\|", r"\mid", r"\lVert", r"\rVert", r"\langle", r"\rangle")
+    for index, token in enumerate(tokens[1:-1], 1):
+        before, after = tokens[index - 1].value, tokens[index + 1].value
+        between_bars = before in ("|", r"\|") and index > 1 and ends_operand(tokens[index - 2]) and after != ")"
+        opens = before in edges and before not in (")", r"\rVert", r"\rangle") and not between_bars
+        if token.value == r"\cdot" and opens and after in edges and after not in ("(", r"\lVert", r"\langle"):
+            tokens[index] = replace(token, kind="symbol", guess="the dot read as any one argument")
     return tokens
 
 

@@ -21,7 +21,7 @@ def with_plain_numerals(cx: Context, node: Node) -> Node:
     """With each `1,125` as this attempt reads it."""
     if node.is_("either", SEPARATOR):
         return cx.reading_of(node)
-    if not any(part.is_("either", SEPARATOR) for part in node.walk()):
+    if SEPARATOR not in node.texts:
         return node
     return replace(node, args=tuple(with_plain_numerals(cx, arg) for arg in node.args))
 

@@ -21,6 +21,7 @@ from .lexer import plain_words, tokenize
 from .margins import LABEL, without_margin, without_number
 from .parser import ADDING, MULTIPLYING
 from .quantifiers import QUANTIFIERS
+from .repairs import balanced
 from .spellings import PROSE, upright
 from .syntax import Token, Unread
 
@@ -74,10 +75,8 @@ def is_repeated(last: Item, first: Item) -> bool:
 
 
 def _rows(tokens: list[Token]) -> list[_Row]:
-    try:
-        items = nest(tokens)
-    except Unread:
-        items = []
+    items = _nested(tokens) or _nested(balanced(tokens) or [])
+    if not items:
         lines, breaks = cut(tokens, lambda item: is_sign(item, r"\\"))
         for line, end in zip(lines, [*breaks, None], strict=True):
             items += [*_nest_or_fail(list(leaves(line))), *([end] if end else [])]
@@ -85,6 +84,13 @@ def _rows(tokens: list[Token]) -> list[_Row]:
     return [
         _row(line, end if isinstance(end, Token) else None) for line, end in zip(lines, [*breaks, None], strict=True)
     ]
+
+
+def _nested(tokens: list[Token]) -> list[Item]:
+    try:
+        return nest(tokens)
+    except Unread:
+        return []
 
 
 def _is_gap(row: _Row) -> bool:
@@ -181,7 +187,8 @@ def _is_aside(item: Item, spaced: bool) -> bool:
         return False
     worded = item.items[0].kind == "text" or is_sign(item.items[0], r"\because", *QUANTIFIERS)
     numbered = len(item.items) == 1 and item.items[0].kind == "number" and item.span.first.spaced == 2
-    return spaced or worded or numbered
+    ranged = any(map(is_relation, item.items)) and any(is_sign(inner, r"\dots") for inner in item.items)
+    return spaced or worded or numbered or (ranged and item.items[0].value in "ijkt")
 
 
 def _starts_tail(items: list[Item], at: int) -> bool:

@@ -10,7 +10,7 @@ from . import spellings as known
 from .spellings import upright
 from .syntax import Token
 
-_PIECE = r"(?s)\\[A-Za-z]+|\\.|<=>|:=|=:|==|<=|>=|=>|->|\.{2,}|."
+_PIECE = r"(?s)\\[A-Za-z]+|\\.|<=>|:=|=:|==|<=|>=|=>|->|\.{2,}|\. \. \.|."
 _NUMBER = re.compile(
     r"(?:1|[0-9]\.[0-9]{1,9})e-?[0-9]{1,3}|"
     r"[1-9][0-9]{0,2}(?:\.[0-9]{3}){2,}(?![0-9])|[0-9]+(?:\.[0-9]+){2,}|"
@@ -129,7 +129,7 @@ class Scanner(ABC):
         elif piece == r"\\":
             self.skip(r"\*?(\[\s*-?[0-9.]+\s*[a-z]{2}\s*\])?")
             self.emit("sign", piece, start)
-        elif piece.startswith(".."):
+        elif piece.startswith(("..", ". ")):
             self.emit("sign", r"\dots", start)
         elif piece in known.SIGNS:
             self.emit("sign", known.SIGNS[piece], start)
@@ -201,7 +201,8 @@ class Scanner(ABC):
         font, self.font = self.font, ""
         exponential = [token.value for token in self.tokens[-2:]] == ["e", "^"]
         meant = _UNBRACED_SCRIPT.match(self.source, self.at)
-        if meant and (mark == "^" or not re.match(r"-[^0-9]|1/|.*\.", meant[0])):
+        is_mark = mark == "_" or [token.value for token in self.tokens[-2:-1]] == ["}"]  # `x_i^-y`
+        if meant and not (is_mark and re.match(r"-[^0-9]|1/|[^(]*\.", meant[0])):
             is_power = mark == "^" and meant[0][0] == "(" and not _BRACKETED_INDEX.fullmatch(meant[0])
             self.emit("sign", "{", start)
             self.at += is_power

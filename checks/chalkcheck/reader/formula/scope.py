@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from ...terms import AMBIENT, INTEGERS, ONE, OUTCOME, REAL, Term, Type, conjunction, forall, op, universe, var
-from ..document import Place
+from ..document import Place, Text
 from ..statements import Symbol
 from .shapes import Value
 from .syntax import Node
@@ -32,6 +32,16 @@ class Entry:
     rivals: tuple[tuple[str, Value], ...] = ()  # each reading of an ambiguous definition, with its note
 
 
+@dataclass(frozen=True)
+class Usage:
+    """What the formulas round one math span say of its letters."""
+
+    text: Text
+    kinds: dict[str, str]  # "number", "vector" or "matrix"
+    random: frozenset[str]
+    iterates: frozenset[tuple[str, str]]  # letters whose superscript counts rounds, with that index
+
+
 @dataclass
 class Scope:
     entries: dict[str, Entry] = field(default_factory=dict)
@@ -40,9 +50,11 @@ class Scope:
     ranges: dict[str, Value] = field(default_factory=dict)  # what each index letter was last summed over
     draws: dict[str, Node] = field(default_factory=dict)  # the subscript that last drew each letter: `S \sim D^n`
     counted: set[Term] = field(default_factory=set)  # the sizes that facts in scope make positive integers
+    proportional_in: Node | None = None  # the variable of the last chain of `\propto`
     # The rest is shared by all copies.
     symbols: dict[Term, Symbol] = field(default_factory=dict)  # every variable ever made: `Derivation.symbols`
     guesses: dict[tuple[str, object], Term] = field(default_factory=dict)
+    usage: dict[int, Usage] = field(default_factory=dict)  # by the identity of a span's text
     uses: Counter[str] = field(default_factory=Counter)
     guessed_facts: dict[Term, Term] = field(default_factory=dict)  # the range of each guessed variable that has one
     guessed_sizes: set[Term] = field(default_factory=set)  # of vectors and matrices whose size nothing gives

@@ -5,9 +5,9 @@ from dataclasses import replace
 from ...terms import INTEGERS, ONE, REAL, REALS, TRUE, Term, beta, conjunction, fresh, lam, op, over
 from .context import Context
 from .ellipses import find_run, has_dots
-from .fitting import NOTHING, alike, converted, fit, for_unknown, is_unknown, number
+from .fitting import NOTHING, alike, converted, fit, for_unknown, is_capital, is_unknown, number
 from .indices import size_of
-from .patterns import peel, quoted, unbracketed
+from .patterns import names, peel, quoted, unbracketed
 from .shapes import NATURALS, NUMBER, POSITIVE_INTEGERS, TRUTH, Shape, Value, map_shape, matrix, set_shape
 from .spaces import abstract_element
 from .syntax import Misfit, Node, Unread, spelled
@@ -25,6 +25,9 @@ def set_of_node(cx: Context, node: Node, element: Shape | None = None) -> Value:
     if peel(node)[0].is_("symbol", r"\mathbb{C}") and not cx.known(r"\mathbb{C}"):
         raise Unread("complex numbers are not in the language", node.span)
     value = _spelled_as_set(cx, node)
+    if value is None and _names_a_set(cx, node):
+        cx.presume(f"{quoted(node)} read as the name of some set")
+        node = Node("symbol", rf"\mathrm{{{{{spelled(node)}}}}}", (), node.span)
     if value is None and node.kind == "symbol" and not cx.find(node.text):
         value = cx.guess(node.text, set_shape(element or abstract_element(node.text)), plain=True).value
     value = value or cx.value(node)
@@ -32,6 +35,21 @@ def set_of_node(cx: Context, node: Node, element: Shape | None = None) -> Value:
         cx.revise(value, set_shape(element or abstract_element(spelled(node))))
         raise Misfit(f"{quoted(node)} is {value.shape.described}, where a set is needed", node.span)
     return value
+
+
+def _names_a_set(cx: Context, node: Node) -> bool:
+    """`\\mathrm{dom}\\, f`, `\\partial f(x)` and `A^{-1}(S)`, where nothing in them is bound."""
+    if node.kind != "product":
+        return False
+    head = peel(node.args[0])[0]
+    entry = cx.find(head.text)
+    is_word = head.kind == "symbol" and head.text.startswith(r"\mathrm") and not entry
+    is_image = (
+        entry is not None and entry.value.shape.kind == "matrix" and is_capital(spelled(node.args[-1]).strip("()"))
+    )
+    terms = [known.value.term for name in names(node) if (known := cx.known(name))]
+    is_fixed = all(term.op != "var" or term in cx.scope.symbols for term in terms)
+    return is_fixed and (is_word or is_image or head.is_("name", r"\partial"))
 
 
 def as_set(cx: Context, node: Node, element: Shape | None = None) -> Value:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from ...terms import INTEGERS, ONE, Term, conjunction, op, substitute, subterms
+from ...terms import INTEGERS, ONE, Term, by_key, conjunction, op, substitute, subterms
 from .context import Context
 from .fitting import FUNCTION_VIEW
 from .scope import OMEGA, Entry, Origin, Scope
@@ -40,6 +40,7 @@ class Settlement:
             assert entry.variable is not None
             self.names[entry.variable] = self._guess(entry, entry.variable in cx.counts or entry.variable in ends)
 
+        self.ends = [end for end in by_key(ends) if end in cx.open and end in scope.symbols and _is_guess(scope, end)]
         replaced = {variable for entry in cx.forgotten for variable in entry.value.term.variables}
         for variable in used | replaced if cx.obscure or cx.forgotten else ():
             symbol = scope.symbols.get(self.names.get(variable, variable))
@@ -90,6 +91,7 @@ class Settlement:
                 self.scope.entries[entry.name] = self.entry(entry)
         self.scope.entries |= {entry.name: self.entry(entry) for entry in self.cx.aliases}
         self.scope.draws |= self.cx.draws
+        self.scope.proportional_in = self.cx.proportional_in or self.scope.proportional_in
         for letter, whole in self.cx.sums.items():
             if all(variable in self.scope.symbols for variable in self.term(whole.term).variables):
                 self.scope.ranges[letter] = self.value(whole)
@@ -101,7 +103,13 @@ class Settlement:
         variables.update(size for symbol in symbols for size in symbol.domain.variables)
         ranged = sorted(variables & self.scope.guessed_facts.keys(), key=lambda variable: variable.name)
         equal = [op("eq", side, self.term(other)) for side, other in self.cx.equated]
-        return (*(self.scope.guessed_facts[variable] for variable in ranged), *equal)
+        counts = [is_count(end) for end in self.ends if end in variables]
+        return (*(self.scope.guessed_facts[variable] for variable in ranged), *counts, *equal)
+
+
+def _is_guess(scope: Scope, variable: Term) -> bool:
+    """Whether an earlier formula took it for any number, though this one counts up to it."""
+    return scope.symbols[variable].origin != "declared" and variable not in scope.guessed_facts
 
 
 def _depth(shape: Shape) -> int:

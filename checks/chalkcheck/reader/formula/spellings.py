@@ -42,8 +42,8 @@ RELATIONS = _spellings(r"""
 \preceq \preccurlyeq ⪯ ≼
 \succ ≻
 \prec ≺
-\sim ∼
-\approx \simeq \approxeq ≈
+\sim ∼ \thicksim
+\approx \thickapprox \simeq \approxeq ≈
 \equiv ≡
 \nequiv ≢
 \leftarrow \gets ←
@@ -103,8 +103,8 @@ SIGNS = RELATIONS | _spellings(r"""
 \| \Vert \parallel ‖ ∥
 ( \lparen
 ) \rparen
-[ \lbrack
-] \rbrack
+[ \lbrack \llbracket ⟦
+] \rbrack \rrbracket ⟧
 \{ \lbrace
 \} \rbrace
 \langle ⟨ 〈
@@ -157,8 +157,8 @@ WORDS = _spellings(r"""
 \argmax argmax
 \arg arg
 \Pr Pr Prob prob
-\mathrm{Var} Var var
-\mathrm{Cov} Cov cov
+\mathrm{Var} Var var Variance variance VAR
+\mathrm{Cov} Cov cov Covariance covariance COV
 \mathrm{tr} tr Tr trace Trace
 \mathrm{sign} sign sgn
 \mathrm{abs} abs
@@ -204,16 +204,16 @@ GREEK = _spellings(r"""
 \chi χ
 \psi ψ
 \omega ω
-\Gamma Γ
-\Delta Δ ∆
-\Theta Θ
-\Lambda Λ
-\Xi Ξ
-\Pi Π
-\Sigma Σ
-\Phi Φ
-\Psi Ψ
-\Omega Ω
+\Gamma Γ \varGamma
+\Delta Δ ∆ \varDelta
+\Theta Θ \varTheta
+\Lambda Λ \varLambda
+\Xi Ξ \varXi
+\Pi Π \varPi
+\Sigma Σ \varSigma
+\Phi Φ \varPhi
+\Psi Ψ \varPsi
+\Omega Ω \varOmega
 \ell ℓ
 c \complement
 d \dd \diff
@@ -238,7 +238,7 @@ ACCENTS = _spellings(r"""
 \underline
 """)
 COMBINING_ACCENTS = {"\u0302": r"\hat", "\u0304": r"\bar", "\u0303": r"\tilde"}
-SWITCHES = _commands("bf cal")  # fonts that last to the end of their braces
+SWITCHES = _commands("bf")  # fonts that last to the end of their braces
 UPRIGHT = _commands("mathrm operatorname operatornamewithlimits mathsf mathtt mathit rm sf")
 TEXT = _commands(
     "text textrm textit textbf textsf texttt textsc textnormal textup emph mbox hbox intertext shortintertext"
@@ -268,6 +268,8 @@ WRAPPERS = {
     r"\floor": (r"\lfloor", r"\rfloor"), r"\set": (r"\{", r"\}"),
 }  # fmt: skip
 CLOSERS = frozenset((")", "]", "}", r"\}", r"\rangle", r"\rfloor", r"\rceil", r"\rvert", r"\rVert", r"\end"))
+# Commands that only the parser looks at.
+PARSED = _commands("over choose atop pmod vdots ddots dagger lvert rvert lVert rVert")
 LAYOUTS = words(
     "aligned align alignat alignedat split gathered gather multline multlined eqnarray equation array flalign "
     "subequations"
@@ -280,5 +282,6 @@ PROSE = words(
     "provided assuming using from a.s. w.p. i.i.d. iid which subject"
 )
 SHORT_WORDS = words(
-    "err Err erm ERM opt OPT bad val acc reg obj mse MSE RSS SSE MLE MAP OLS VC UC KL emp out new old avg Rad dim"
+    "err Err erm ERM opt OPT bad val acc reg obj mse MSE RSS SSE MLE MAP OLS VC UC KL emp out new old avg Rad dim "
+    "Alg ALG alg dom Dom Reg"
 )

@@ -14,12 +14,13 @@ from .fitting import (
     suspect_matrix,
 )
 from .indices import check_not_summed
-from .patterns import is_letter, peel
+from .patterns import is_letter, peel, tuple_items
 from .shapes import NUMBER, TRUTH, Shape, Value, map_shape, matrix, set_shape
 from .spaces import abstract_element
 from .syntax import Node, typed
 
 IDENTITIES = ("I", r"\mathbf{I}", r"\mathrm{I}", r"\mathrm{Id}")
+_DIFFERENTIATED = (*"fguvFGL", r"\ell", r"\phi", r"\varphi", r"\psi", r"\sigma", r"\Phi")
 
 
 def symbol(cx: Context, node: Node) -> Value:
@@ -69,7 +70,7 @@ def _is_variant(letter: Node) -> bool:
 def _built_in(cx: Context, name: str) -> Value | None:
     if name in ("e", r"\pi"):
         return Value(op("exp", ONE) if name == "e" else op("pi"))
-    if name in IDENTITIES and name not in cx.hints.shapes:
+    if name in IDENTITIES and name not in cx.hints.shapes and not _takes_several(cx, name):
         side = cx.open_size()
         return Value(op("identity"), matrix(side, side))
     if name in (r"\mathbf{0}", r"\vec{0}"):
@@ -79,6 +80,12 @@ def _built_in(cx: Context, name: str) -> Value | None:
     if name == r"\Omega" and cx.measuring:
         return Value(op("true"), TRUTH)
     return None
+
+
+def _takes_several(cx: Context, name: str) -> bool:
+    """`I(X; Y)` is a function."""
+    pairs = (pair for part in cx.parts if part.kind == "product" for pair in pairwise(part.args))
+    return any(head.text == name and tuple_items(after) for head, after in pairs)
 
 
 def _derived(cx: Context, node: Node) -> Value | None:
@@ -97,7 +104,7 @@ def _derived(cx: Context, node: Node) -> Value | None:
     if name.endswith("'"):
         base = cx.known(name[:-1])
         value = base.value if base else _derived(cx, Node("symbol", name[:-1], (), node.span))
-        value = value or _guessed_matrix(cx, node)
+        value = value or _guessed_matrix(cx, node) or _guessed_function(cx, node)
         if value and value.shape == map_shape(NUMBER, NUMBER):
             point = fresh(REAL)
             return Value(lam(point, op("derivative", value.term, point)), value.shape)
@@ -128,6 +135,25 @@ def _guessed_matrix(cx: Context, primed: Node) -> Value | None:
         suspect_matrix(cx, letter, vector=False)
     entry = cx.find(letter.text)
     return entry.value if entry and entry.value.shape.kind == "matrix" else None
+
+
+def _guessed_function(cx: Context, primed: Node) -> Value | None:
+    """In `f'(x)`, an undeclared `f` is a function of a number. `h'` is more often a second hypothesis."""
+    letter = replace(primed, text=primed.text[:-1])
+    pairs = (pair for part in cx.parts if part.kind == "product" for pair in pairwise(part.args))
+    brackets = [peel(after)[0] for head, after in pairs if head.text.rstrip("'") == letter.text and head != letter]
+    if letter.text not in _DIFFERENTIATED or not brackets or cx.find(primed.text):
+        return None
+    if not all(group.is_("group", "()") and group.args and group.args[0].kind != "list" for group in brackets):
+        return None
+    function = map_shape(NUMBER, NUMBER)
+    entry = cx.find(letter.text) or cx.guess(letter.text, function)
+    if entry.value.shape == NUMBER:
+        cx.revise(entry.value, function)
+    if entry.value.shape != function:
+        return None
+    cx.note(f"${primed.text}$ read as a derivative")
+    return entry.value
 
 
 def barred(cx: Context, name: str, letter: str) -> Value | None:

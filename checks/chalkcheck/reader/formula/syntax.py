@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property, wraps
+from typing import TypeVar
 
 from ..document import Place, Text
+
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +23,7 @@ class Token:
     spaced: int = 0  # before it stands 1: a blank, 2: a space that prints
     reasons: tuple[str, ...] = ()  # on a relation
     labels: tuple[str, ...] = ()
+    guess: str = ""  # what was taken for granted to read it, as `needs` would say it
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +55,7 @@ class Span:
         return f"{first.origin.original(first.start).strip()} {last.origin.original(0, last.end).strip()}"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Node:
     """One piece of a formula. Nodes are equal when they are written alike, wherever they stand.
 
@@ -71,7 +76,7 @@ class Node:
     | cases, matrix | | `list` rows |
     | predicate | an English word | subject, arguments |
     | phrase | words, with `…` for each formula among them | those formulas |
-    | error | the cause | the symbols that it mentions |
+    | error | the cause | the symbols that it mentions; inside a formula, also its spelling |
     """
 
     kind: str
@@ -80,11 +85,20 @@ class Node:
     span: Span = field(repr=False, compare=False)
 
     def walk(self) -> Iterator[Node]:
-        pending = [self]
+        return iter(self._parts)
+
+    @cached_property
+    def _parts(self) -> list[Node]:
+        parts, pending = [], [self]
         while pending:
-            node = pending.pop()
-            yield node
+            parts.append(node := pending.pop())
             pending.extend(reversed(node.args))
+        return parts
+
+    @cached_property
+    def texts(self) -> frozenset[str]:
+        """Those of all its parts."""
+        return frozenset(part.text for part in self._parts)
 
     @property
     def items(self) -> tuple[Node, ...]:
@@ -100,6 +114,20 @@ def branch(kind: str, text: str, *args: Node) -> Node:
     return Node(kind, text, args, args[0].span.to(args[-1].span))
 
 
+def kept_on_node(function: Callable[[Node], Result]) -> Callable[[Node], Result]:
+    """Each attempt at a formula asks the same of its nodes, so the answer stays with the node."""
+
+    @wraps(function)
+    def kept(node: Node) -> Result:
+        answers: dict[str, Result] = node.__dict__
+        if function.__name__ not in answers:
+            answers[function.__name__] = function(node)
+        return answers[function.__name__]
+
+    return kept
+
+
+@kept_on_node
 def spelled(node: Node) -> str:
     """The node as LaTeX, the same however it was written. For names and messages."""
     parts = [spelled(arg) for arg in node.args]
@@ -124,9 +152,17 @@ def spelled(node: Node) -> str:
             return _joined(parts[1:])
         case "either":
             return parts[0]
+        case "error" if node.args and node.args[-1].kind == "text":
+            return parts[-1]
         case "error" | "cases" | "matrix" | "quantified" | "phrase":
             return r"\dots"
     return _joined(parts) if parts else node.text
+
+
+@kept_on_node
+def guesses_in(node: Node) -> tuple[str, ...]:
+    leaves = (part.span.first for part in node.walk() if not part.args and part.kind != "sign")
+    return tuple(dict.fromkeys(token.guess for token in leaves if token.guess))
 
 
 def typed(leaf: Node) -> str:
@@ -185,6 +221,14 @@ class Unread(FormulaError):
 
 class Misfit(Unread):
     """Shapes that do not fit, some of which were guessed."""
+
+
+class NotRandom(Misfit):
+    """Letters under `E` or `\\Pr` that were read as something fixed."""
+
+    def __init__(self, cause: str, span: Span, letters: Sequence[str]) -> None:
+        super().__init__(cause, span)
+        self.letters = tuple(letters)
 
 
 class IllFormed(FormulaError):

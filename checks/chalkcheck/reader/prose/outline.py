@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import groupby
 
 from ...errors import internal_error
 from ..document import Document
-from ..formula import Unread, subjects
+from ..formula import Unread, foresee, subjects
 from ..statements import Derivation
 from .blocks import Block
 from .claims import contradiction, reach_goal
@@ -52,9 +53,11 @@ def read(document: Document, context: Sequence[Document] = ()) -> Derivation:
     """The steps of the context and then of the document."""
     state = State(frozenset(path for path, _ in document.sources))
     outline = _Outline(state)
-    units = _units(document)
+    units = _units(document, state)
     for given in context:
-        outline.take(outline.context.keep(_units(given), {unit.number for unit in units if isinstance(unit, Marker)}))
+        outline.take(
+            outline.context.keep(_units(given, state), {unit.number for unit in units if isinstance(unit, Marker)})
+        )
         outline.leftovers.settle()
     outline.floor = len(state.blocks.stack)
     outline.take(units)
@@ -71,8 +74,11 @@ def read(document: Document, context: Sequence[Document] = ()) -> Derivation:
     )
 
 
-def _units(document: Document) -> list[Unit]:
-    return list(marked(passages(document.pieces)))
+def _units(document: Document, state: State) -> list[Unit]:
+    units = list(marked(passages(document.pieces)))
+    for _, part in groupby(units, lambda unit: isinstance(unit, Marker) and unit.kind in ("section", "problem")):
+        foresee([math.node for unit in part if isinstance(unit, Sentence) for math in unit.maths], state.scope)
+    return units
 
 
 class _Outline:
