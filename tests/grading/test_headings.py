@@ -92,6 +92,7 @@ PARTS = [
         r"\begin{enumerate} \item[2.] \begin{enumerate} \item $a$ \item $b$ \end{enumerate} \item[3.] $c$ \end{enumerate}",
         "a.tex",
     ),
+    (r"\Question{One} \Question{Two} \begin{Parts} \Part $a$ \Part $b$ \end{Parts} \Question{Three} $c$", "a.tex"),
     (r"\section{} \section{} \subsection{} $a$ \subsection{} $b$ \section{} $c$", "a.latex"),
     (
         r"\section*{A.2} \begin{enumerate} \item One. \item Two. \end{enumerate}"

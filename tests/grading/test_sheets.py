@@ -92,6 +92,12 @@ def test_a_model_solution_changes_no_grade_and_reaches_no_file(tmp_path: Path) -
     assert not any(b"zebra" in content or b"+ 777" in content for content in files)
 
 
+def test_a_macro_that_hides_solutions_hides_no_answer(tmp_path: Path) -> None:
+    sheet = load_sheet(written(tmp_path, *latex("\\sol{}", "\\newcommand{\\sol}[1]{}")))
+    work = f"\\section*{{Problem 1}} \\sol{{{SOLVED}}}"
+    assert marked(sheet, tmp_path, work, "work.tex")["1"].outcome == "correct"
+
+
 def test_a_packed_sheet_grades_alike(tmp_path: Path) -> None:
     sheet = load_sheet(written(tmp_path, *latex("", "\\newcommand{\\gap}{(a-b)}")))
     work = "## Problem 1\nWe have $a^2 + b^2 - 2ab = \\gap^2 \\ge 0$."
@@ -108,6 +114,7 @@ def test_a_packed_sheet_grades_alike(tmp_path: Path) -> None:
         ("\\begin{enumerate} \\item (5 points) Find $x$. \\item Let $y>0$. \\begin{enumerate} \\item (1 point) Find $y$. \\item (2 points) Why? \\end{enumerate} \\end{enumerate}", "s.tex", {"1": 5, "2a": 1, "2b": 2}),
         ("## Problem 1 (6 points)\n\n(a) Show that $1<2$.\n\n(b) Show that $2<3$.", "s.md", {"1": 6}),
         ("## Problem 1\n\nAssume these.\n\n(a) $x>0$.\n\n(b) $y>0$.\n\nShow that $xy>0$.", "s.md", {"1": None}),
+        ("\\section{Setting} Let $x>0$. \\section{Means} Find $x$. \\section{Tails} Why?", "s.tex", {"2": None, "3": None}),
         ("Let $x>0$. Show that $2x>0$.", "s.md", {"1": None}),
     ],
 )  # fmt: skip

@@ -16,6 +16,7 @@ class Section:
     title: str = ""
     pieces: list[Piece] = field(default_factory=list)
     topic: Sequence[Piece] = ()  # what stands under the heading that it shares with other problems
+    is_section: bool = False  # of a sheet with no labels, where it may as well be an introduction
     guessed: bool = False  # only its position says which problem it is
     foreign: bool = False  # its label names a problem that the sheet does not have
 
@@ -60,7 +61,7 @@ def split_answers(pieces: Sequence[Piece], titles: Mapping[Label, str], lists: b
         # A named problem that the sheet lacks still ends the one before it.
         if (known := known_as(mark.label, titles)) or mark.style <= Style.LEAD
     ]
-    marks = _chosen(sorted([*marks, *_by_title(pieces, titles, marks)], key=lambda mark: mark.index), Style.SECTION)
+    marks = _chosen(sorted([*marks, *_by_title(pieces, titles, marks)], key=lambda mark: mark.position), Style.SECTION)
     wholes = [label for label in titles if not any(other.holds(label) for other in titles)]
     if all(mark.style >= Style.PARAGRAPH for mark in marks):
         sections = _by_position(pieces, wholes)
@@ -69,7 +70,7 @@ def split_answers(pieces: Sequence[Piece], titles: Mapping[Label, str], lists: b
 
 
 def _outline(pieces: Sequence[Piece], marks: Sequence[Mark], known: Collection[Label] | None) -> Outline:
-    cuts = sorted([*marks, *_topics(pieces, marks)], key=lambda cut: cut.index)
+    cuts = sorted([*marks, *_topics(pieces, marks)], key=lambda cut: cut.position)
     front, *stretches = cut_at(pieces, cuts)
     outline, topic = Outline(front), Section()
     for cut, stretch in zip(cuts, stretches, strict=True):
@@ -79,8 +80,11 @@ def _outline(pieces: Sequence[Piece], marks: Sequence[Mark], known: Collection[L
             label = next((one for one in outline.sections if one.address == cut.label.address), cut.label)
             if known is None and label in outline.sections and is_reply(cut.title):
                 continue  # "Solution to problem 2", in a sheet
+            is_section = cut.style in (Style.COUNTED, Style.SECTION) and cut.level < RUNNING_TEXT
             guessed = cut.style == Style.COUNTED and not cut.title
-            outline.sections.setdefault(label, Section(cut.title, [], topic.pieces, guessed)).extend(stretch)
+            outline.sections.setdefault(label, Section(cut.title, [], topic.pieces, is_section, guessed)).extend(
+                stretch
+            )
         else:
             outline.others.append(Section(cut.title, stretch, foreign=True))
     return outline
@@ -144,7 +148,9 @@ def _by_title(pieces: Sequence[Piece], titles: Mapping[Label, str], taken: Seque
     for index, piece in enumerate(pieces):
         if isinstance(piece, Heading) and (words := _title_words(piece.text.value)):
             same = [label for title, label in named if title == words]
-            if len(same) == 1 and not any(mark.index == index or mark.label == same[0] for mark in taken):
+            if len(same) == 1 and not any(
+                mark.index == index or mark.label == same[0] and mark.style <= Style.SECTION for mark in taken
+            ):
                 marks.append(Mark(index, piece.text.value, None, piece.level, label=same[0], style=Style.SECTION))
     return marks
 

@@ -19,6 +19,9 @@ _FRAME = re.compile(rf"(?:homework|hw|my)?{WORD}\*?", re.IGNORECASE)
 _PART_FRAME = re.compile(
     r"(?:homework|hw|my|q|problem)?(?:sub(?:prob(?:lem)?|question|exercise|section)|part)\*?", re.I
 )
+# Of a course's style file that was not handed in.
+_PROBLEM_MACRO = re.compile(r"\\(?:new|next|hw)?(?:question|problem|exercise|prob|qns)\b(?!\s*[0-9])", re.IGNORECASE)
+_PART_MACRO = re.compile(r"\\(?:[pq]?part|qitem|sub(?:problem|question|prob))\b", re.IGNORECASE)
 _BOLD = re.compile(r"(?:\*\*|__|<b>|<strong>|\\textbf\s*\{|\\bf(?:series)?\b)\s*$")
 _NUMBERED_BY_LATEX = re.compile(r"section\s*(?:\[[^\]]*\]\s*)?\{[^{}]*(?:\{[^{}]*)?$")
 _EXAM_POINTS = re.compile(r"\\(?:(?:titled)?question|(?:sub)?part)\s*(?:\{[^{}]*\}\s*)?\[([0-9.]+)\]")
@@ -43,6 +46,10 @@ class Cut:
     title: str
     span: tuple[int, int] | None = None  # where it stands in a piece of prose
     level: int = RUNNING_TEXT
+
+    @property
+    def position(self) -> tuple[int, int]:
+        return self.index, self.span[0] if self.span else 0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -115,6 +122,9 @@ def problem_marks(pieces: Sequence[Piece]) -> Iterator[Mark]:
         title, level = _title(piece), piece.level if isinstance(piece, Heading) else RUNNING_TEXT
         if isinstance(piece, Prose):
             yield from _problems_in_prose(index, piece.text, _starts_a_line(pieces, index))
+            for macro in _PROBLEM_MACRO.finditer(piece.text.value):
+                counts["problem"] += 1
+                yield Mark(index, macro[0], macro.span(), label=counted(counts["problem"]), style=Style.COUNTED)
         elif isinstance(piece, Formula):
             continue
         elif match := NAMED.match(title) or (_after_a_title(title) if isinstance(piece, Heading) else None):
@@ -157,6 +167,8 @@ def _unordered_part_marks(pieces: Sequence[Piece], whole: Label) -> Iterator[Par
         title = _title(piece)
         if isinstance(piece, Prose):
             yield from _parts_in_prose(index, piece.text, _starts_a_line(pieces, index), whole)
+            for macro in _PART_MACRO.finditer(piece.text.value):
+                yield PartMark(index, macro[0], macro.span(), part=unlabelled, family=("macro", "letter", 0))
         elif isinstance(piece, Formula):
             continue
         elif isinstance(piece, Heading) or piece.kind in ("item", "begin"):

@@ -38,11 +38,13 @@ def parts_of_answer(
 
     The outermost list is the one of parts, unless it only repeats the questions above the answers.
     """
-    best: Parts | None = None
+    questions: Parts | None = None
+    after = (-1, 0)  # where their last one starts
     for marks in _families(pieces, whole):
         kind = marks[0].family[1]
-        fits = len(marks) == len(places)
-        if kind in _UNLABELLED and not fits or not any(mark.part.place in places for mark in marks):
+        if kind in _UNLABELLED and len(marks) != len(places) or not any(mark.part.place in places for mark in marks):
+            continue
+        if marks[0].position < after:
             continue
         stem, parts = _divided(pieces, _rising(marks) if marks[0].family[0] == "item" else marks)
         if not any(_has_work(own(part.pieces)) for part in list(parts.values())[:-1]):
@@ -52,8 +54,8 @@ def parts_of_answer(
         worked = [_has_work(own(part.pieces)) for part in parts.values()]
         if any(worked[:-1]) or len(parts) == 1 and worked[0]:
             return stem, parts
-        best = best or (stem, parts)
-    return best
+        questions, after = questions or (stem, parts), max(after, marks[-1].position)
+    return questions
 
 
 def _families(pieces: Sequence[Piece], whole: Label) -> list[list[PartMark]]:

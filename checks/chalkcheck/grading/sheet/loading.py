@@ -1,14 +1,15 @@
 """From the instructor's files to a `Sheet`."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...reader.document import Boundary, Document, Formula, Heading, Piece
 from ...reader.source import load
-from ..excerpts import redacted, renamed, where
+from ..excerpts import asks, redacted, renamed, sentences, where
 from ..intake.headings import Section, split_sheet
-from ..intake.labels import Label, counted
+from ..intake.labels import WORD, Label, counted
 from ..intake.likeness import Likeness
 from ..intake.marks import is_frame
 from ..intake.parts import parts_of_problem
@@ -28,6 +29,7 @@ class _Entry:
     points: float | None
     shared: list[Piece]
     own: list[Piece]
+    is_task: bool = True
 
 
 def load_sheet(path: Path, encoding: str | None = None, key: Path | None = None) -> Sheet:
@@ -47,7 +49,7 @@ def sheet_of(document: Document, key: Document | None = None) -> Sheet:
     problems = [
         Problem(entry.label.name, entry.label, entry.points, entry.shared, entry.own)
         for entry in entries
-        if entry.label in leaves
+        if entry.label in leaves and entry.is_task
     ]
     titles = {entry.label: entry.title for entry in entries}
     notes = [note for one in (public, private) if one for note in _notes(one)]
@@ -112,10 +114,32 @@ def _entries(pieces: Sequence[Piece], keyed: Collection[Label], *, is_key: bool)
         for part, inner in found[1].items() if found else ():
             yield from entries(label.with_part(part), inner, texts[label])
 
+    tasks = {
+        label
+        for label, one in sections.items()
+        if is_key or _sets_a_task(one) or any(label.address == other.address or label.holds(other) for other in keyed)
+    }
     for label, section in sections.items():
+        if tasks and label not in tasks and not any(label.holds(other) for other in sections):
+            front = front if texts else [*front, *section.pieces]
+            yield _Entry(label, section.title, None, front[:1], [], is_task=False)
+            continue
         above = [text for other, text in texts.items() if other.holds(label)]
         shared = above[-1] if above else [*_text(front, is_key), *_text(section.topic, is_key)]
         yield from entries(label, section, shared)
+
+
+def _sets_a_task(section: Section) -> bool:
+    if (
+        not section.is_section
+        or section.points is not None
+        or not re.search(r"[^\W\d]", section.title)
+        or re.match(WORD + r"\b", section.title, re.IGNORECASE)
+    ):
+        return True
+    return any(asks(words) for words, _ in sentences(section.pieces)) or any(
+        "?" in one.text.value for one in section.pieces
+    )
 
 
 def _text(pieces: Sequence[Piece], is_key: bool) -> list[Piece]:

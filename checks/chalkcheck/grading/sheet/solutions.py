@@ -14,6 +14,7 @@ _NAME = (  # of an environment, a macro or a switch
     rf"{_KIN}(?:or[a-z]+|box|text|key|only|env|mode)?|[a-z]*solution[a-z]*|instructor[a-z]*|teacher[a-z]*)\*?"
 )
 _ENVIRONMENT = re.compile(_NAME, re.IGNORECASE)
+_MACRO = re.compile(rf"\\(?:if)?{_NAME}|(?:begin|end)\{{{_NAME}\}}", re.IGNORECASE)
 _CALL = re.compile(
     rf"\\(?:{_NAME}(?![a-z])(?:\s*\[[^\]]*\])?|(?:iftoggle|ifbool|ifthenelse)\s*\{{[^{{}}]*(?:\{{\s*)?\\?{_NAME}\W[^\n]*?(?<=\}}))"
     r"\s*(?=\{)",
@@ -43,6 +44,8 @@ def without_solutions(document: Document) -> Document:
     pieces = [part for piece in _outside_environments(document.pieces) for part in _outside(piece, spans)]
     shown = " ".join(piece.text.original() for piece in pieces)
     macros = {name: macro for name, macro in document.macros.items() if name in shown or _is_notation(macro)}
+    # One that hides the sheet's solutions must not hide a student's.
+    macros = {name: macro for name, macro in macros.items() if not _MACRO.fullmatch(name)}
     return replace(document, pieces=tuple(_before_an_appendix(pieces)), macros=macros)
 
 
