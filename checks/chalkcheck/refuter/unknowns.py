@@ -10,7 +10,7 @@ from ..terms import MATRIX, OUTCOME, REAL, Term, Type
 from .failures import CannotTell
 from .matrices import entries
 from .model import Value
-from .numbers import Number, absolute, sign
+from .numbers import Number, absolute, sign, within_limit
 from .values import PROBES, Function, is_finite_type, key
 
 if TYPE_CHECKING:
@@ -116,7 +116,7 @@ class Formula(Function):
     """A weighted sum of a few basic functions of a number, or of a matrix's entries."""
 
     def __init__(self, type: Type, terms: Sequence[tuple[Number, str, Callable[[Value], Number]]]) -> None:
-        super().__init__(type, lambda point: sum(weight * basis(point) for weight, _, basis in terms))
+        super().__init__(type, lambda point: within_limit(sum(weight * basis(point) for weight, _, basis in terms)))
         self.terms = terms
 
 

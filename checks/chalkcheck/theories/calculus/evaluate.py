@@ -64,7 +64,7 @@ def _split(x: Number, level: int) -> tuple[Number, Number]:
 
 def derivative(function: Callable[[Number], Number], point: Number) -> Number:
     level = next(numbers.LEVELS)
-    return _split(function(Dual(level, point, 1)), level)[1]
+    return numbers.within_limit(_split(function(Dual(level, point, 1)), level)[1])
 
 
 def gradient(model: Model, function: Function, point: Function, height: Number, width: Number) -> Matrix:
@@ -75,7 +75,7 @@ def gradient(model: Model, function: Function, point: Function, height: Number, 
         level = next(numbers.LEVELS)
         moved = Matrix(lambda i, j: Dual(level, entry(i, j), int(sign(i - row) == 0 and sign(j - column) == 0)))
         model.spend(20)
-        return _split(function.at(moved), level)[1]
+        return numbers.within_limit(_split(function.at(moved), level)[1])
 
     return from_rows([[partial(i, j) for j in indices(model, width)] for i in indices(model, height)], padded=False)
 
