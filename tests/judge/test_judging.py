@@ -8,9 +8,9 @@ from chalkcheck.judge import Judgement, Library, findings, judge
 from chalkcheck.judge.clock import OutOfTime, time_limit
 from chalkcheck.judge.lemmas import names
 from chalkcheck.kernel import ClockStopped
-from chalkcheck.prover import prove
 from chalkcheck.reader import read
 from chalkcheck.reader.source import load_text
+from chalkcheck.runtime.searches import prove
 from chalkcheck.workers import cores, in_parallel
 
 # Its proof needs an induction, so the prover does not find it unaided.

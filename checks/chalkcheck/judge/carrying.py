@@ -14,7 +14,8 @@ from functools import cached_property
 from itertools import islice
 
 from ..reader.statements import Symbol
-from ..refuter import Counterexample, NotFound, bounds, refute
+from ..refuter import Counterexample, NotFound, bounds
+from ..runtime.searches import refute
 from ..terms import REAL, ZERO, Term, eq, le, lt, make, num, op, substitute, subterms, universe, var
 from .consistency import Consistency
 from .corrections import corrections
@@ -151,7 +152,7 @@ class Carrier:
         return link and prove_through(self.claim, link, mistake)
 
     def _search(self, claim: Term, facts: Sequence[Term]) -> Counterexample | NotFound:
-        return refute(claim, facts, self.consistency.symbols, effort="quick")
+        return refute(claim, facts, self.consistency.symbols, effort="quick", simplest=False)
 
     def _beside(self, mistake: Premise) -> list[Premise]:
         return [*self.others, *(other for other in self.mistakes if other.fact is not mistake.fact)]

@@ -4,9 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal
 
 from ..kernel import assume
-from ..prover import prove
 from ..reader.statements import Fact, Symbol
-from ..refuter import find_model
+from ..runtime.searches import has_model, prove
 from ..terms import FALSE, Term
 from .premises import presupposed
 from .relevance import independent_groups
@@ -48,7 +47,7 @@ class Consistency:
     def _has_model(self, group: tuple[Term, ...], effort: SearchEffort) -> bool:
         key = frozenset(group), effort
         if key not in self._models:
-            self._models[key] = find_model(group, self.symbols, effort=effort) is not None
+            self._models[key] = has_model(group, self.symbols, effort=effort)
         return self._models[key]
 
     def _clash(self, group: tuple[Term, ...], effort: SearchEffort) -> tuple[Term, ...]:

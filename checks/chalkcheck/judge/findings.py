@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from ..kernel import Theorem, ancestry, solve, unwarranted
-from ..prover import Effort, prove
 from ..refuter import Counterexample
+from ..runtime.searches import Effort, prove
 from ..terms import FALSE, Term
 from .premises import Premise, Standing, established
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ..kernel import Theorem, assume, definedness
-from ..prover import Effort, prove
-from ..refuter import Counterexample, NotFound, refute
+from ..refuter import Counterexample, NotFound
+from ..runtime.searches import Effort, prove, refute
 from ..terms import Term, conjunction, conjuncts
-from .consistency import Consistency, SearchEffort
+from .consistency import Consistency
 from .findings import Proof, find_proof
 from .ledger import Scope
 from .premises import Premise, Standing, taken, terms_of, variables_of
@@ -40,7 +40,7 @@ class Grounds:
 
     # For a counterexample.
 
-    def search(self, facts: Sequence[Term], effort: SearchEffort) -> Counterexample | NotFound:
+    def search(self, facts: Sequence[Term], effort: Effort) -> Counterexample | NotFound:
         search = refute(self.claim, facts, self.consistency.symbols, effort=effort)
         if isinstance(search, Counterexample) or search.models:
             self.consistency.witness(facts)

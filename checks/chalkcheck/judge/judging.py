@@ -8,6 +8,7 @@ from ..kernel.errors import Incomplete, TooLarge
 from ..reader.document import Place
 from ..reader.statements import Derivation
 from ..results import StepResult
+from ..runtime.answers import answers_in_use
 from .accusation import without_meaning
 from .clock import STEP_SECONDS, OutOfTime, time_limit
 from .consistency import Consistency
@@ -26,7 +27,11 @@ def judge(
     derivation: Derivation, *, library: Library = _SHIPPED, progress: Callable[[int, int], None] | None = None
 ) -> Judgement:
     """A ruling on every step. `progress` is told how many steps are done, and of how many."""
-    library = library.beside(derivation)
+    with answers_in_use().in_use():
+        return _judge(derivation, library.beside(derivation), progress)
+
+
+def _judge(derivation: Derivation, library: Library, progress: Callable[[int, int], None] | None) -> Judgement:
     ledger, consistency, notes = Ledger(), Consistency(derivation.symbols), Notes()
     own = {path for path, _ in derivation.document.sources}
     for done, step in enumerate(derivation.steps, 1):

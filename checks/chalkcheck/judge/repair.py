@@ -6,7 +6,8 @@ from itertools import chain, combinations, islice
 
 from ..printing import latex
 from ..reader.statements import Symbol
-from ..refuter import Counterexample, bounds, find_model, holds, refute
+from ..refuter import Counterexample, bounds, holds
+from ..runtime.searches import has_model, refute
 from ..terms import (
     AMBIENT,
     BOOL,
@@ -76,7 +77,7 @@ def find_repair(
             continue
         searches += 1
         added = [] if repair.hypothesis is None else [repair.hypothesis]
-        search = refute(claim if added else repair.claim, [*facts, *added], symbols, effort="quick")
+        search = refute(claim if added else repair.claim, [*facts, *added], symbols, effort="quick", simplest=False)
         if isinstance(search, Counterexample):
             models.append(search.model)
         elif search.models and search.undefined is None:
@@ -121,7 +122,7 @@ def _repairs(
     yield from edits("a sign changed", change_sign, negate)
     yield from chain(edits("two factors swapped", lambda part: reverse(part, all_square)), renumbered, rescaled)
     # An equation that is mended says more than an inequality that it is weakened to, unless that is sharp or nearly so.
-    if claim.variables and (_through_exp(claim) or find_model([*facts, claim], symbols, effort="quick")):
+    if claim.variables and (_through_exp(claim) or has_model([*facts, claim], symbols, effort="quick")):
         yield from turned
     yield from hypotheses
 

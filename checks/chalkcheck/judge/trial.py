@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 
-from ..prover import Effort
 from ..refuter import Counterexample, NotFound, holds
+from ..runtime.searches import Effort
 from . import wording
 from .carrying import Carrier
 from .findings import Failure, Finding, Proof, Unknown
@@ -35,10 +35,16 @@ class Trial:
             return self._outright(proof, search)
         if self._is_hopeless(search):
             return self._carrier.carry() or self._give_up(search)
-        search = grounds.search(grounds.bounds, "full")
+        search = grounds.search(grounds.bounds, "modest")
         if isinstance(search, Counterexample):
             return self._weigh(search)
-        return self._prove_in_full(search) or self._carrier.carry() or self._give_up(search)
+        if proof := self._prove_in_full(search):
+            return proof
+        if not (self.at_best_conditional or self.is_misunderstood):
+            search = grounds.search(grounds.bounds, "full")
+            if isinstance(search, Counterexample):
+                return self._weigh(search)
+        return self._carrier.carry() or self._give_up(search)
 
     def _is_hopeless(self, search: NotFound) -> bool:
         """It cannot be accused, fails on what is stated, and was never seen to hold: long searches are in vain."""

@@ -32,7 +32,7 @@ def replay(data: Mapping[str, Any], decide: Decide) -> list[Theorem]:
         made: list[Theorem] = []
         for rule, premises, arguments, detail in data["inferences"]:
             given = [_well_bound(terms[row]) for row in arguments]
-            made.append(_infer(rule, [made[row] for row in premises], given, detail, decide))
+            made.append(infer(rule, [made[row] for row in premises], given, detail, decide))
         theorems = [made[claim["inference"]] for claim in data["theorems"]]
         for theorem, claim in zip(theorems, data["theorems"], strict=True):
             hypotheses = {terms[row] for row in claim["hypotheses"]}
@@ -54,7 +54,7 @@ def _well_bound(term: Term, binders: tuple[Type, ...] = ()) -> Term:
     return term
 
 
-def _infer(rule: str, premises: list[Theorem], terms: list[Term], detail: Any, decide: Decide) -> Theorem:
+def infer(rule: str, premises: list[Theorem], terms: list[Term], detail: Any, decide: Decide) -> Theorem:
     if rule == "axiom":
         return rules.axiom(detail, *terms)
     if rule == "solve":

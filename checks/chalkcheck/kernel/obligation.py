@@ -18,7 +18,7 @@ from .polynomial import monomial_term
 
 # What the solver is told of arithmetic. `linear` hides products and `real` hides integers: each only forgets facts.
 Theory = Literal["linear", "mixed", "real"]
-_LOGICS = {"linear": "QF_LIRA", "mixed": "QF_NIRA", "real": "QF_NRA"}
+LOGICS: dict[Theory, str] = {"linear": "QF_LIRA", "mixed": "QF_NIRA", "real": "QF_NRA"}
 _DIRECT = {
     "true": "true",
     "false": "false",
@@ -43,7 +43,7 @@ def obligation(formulas: Sequence[Term], theory: Theory) -> Problem:
     writer = _Writer(theory)
     assertions = [f"(assert (! {writer.text(formula)} :named p{place}))" for place, formula in enumerate(formulas)]
     writer.add_congruence()
-    return Problem("\n".join([f"(set-logic {_LOGICS[theory]})", *writer.lines, *assertions, ""]), writer.exact)
+    return Problem("\n".join([f"(set-logic {LOGICS[theory]})", *writer.lines, *assertions, ""]), writer.exact)
 
 
 def _numeral(value: Fraction) -> str:

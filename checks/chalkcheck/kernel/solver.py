@@ -10,7 +10,7 @@ from pathlib import Path
 from shutil import which
 
 from .errors import SolverFailed
-from .obligation import Theory
+from .obligation import LOGICS, Theory
 from .process import SolverProcess
 
 _TACTICS = {"linear": "smt", "mixed": "smt", "real": "qfnra-nlsat"}
@@ -19,6 +19,8 @@ SECONDS = 30.0  # of CPU time for one question, which is far beyond any budget o
 _Owner = tuple[int, bool]  # a thread, and whether this z3 serves sessions
 _running: dict[_Owner, SolverProcess] = {}
 _sessions: dict[_Owner, object] = {}
+# With this check on, z3 can spend minutes on a small problem of high degree and count no work for it.
+_SETTINGS = "(set-option :smt.arith.nl.nra_check_assignment false)"
 _RESET = "(reset)(set-option :produce-unsat-cores true)"
 
 
@@ -36,6 +38,7 @@ def _program() -> str:
 def _run(script: str, owner: _Owner) -> list[str]:
     if owner not in _running or _running[owner].ended.is_set():
         _running[owner] = SolverProcess([_program(), "-in", "-memory:700"], SECONDS)
+        _running[owner].run(_SETTINGS)  # an older z3 answers that it lacks them, and goes on
     return _running[owner].run(script)
 
 
@@ -74,13 +77,19 @@ def _alone(problem: str, theory: Theory, work: int) -> Answer:
 
 
 def ask(problem: str, theory: Theory, work: int, session: object = None) -> Answer:
-    """Within `work` of z3's own steps. The linear problems of one `session` share a reset, which costs most."""
-    if session is None or theory != "linear":
+    """Within `work` of z3's own steps. The problems of one `session` share a reset, which costs most."""
+    if session is None:
         return _alone(problem, theory, work)
     owner = threading.get_ident(), True
-    logic, assertions = problem.split("\n", 1)
-    start = "(pop)" if _sessions.pop(owner, None) is session else _RESET + logic
-    answer = _check(f"{start}(push){assertions}", "(check-sat)", work, owner)
+    start = "(pop)" if _sessions.pop(owner, None) is session else _RESET + "(set-logic QF_NIRA)"
+    command = "(check-sat)" if theory == "linear" else f"(check-sat-using {_TACTICS[theory]})"
+    answer = _check(f"{start}(push){problem.partition(')')[2]}", command, work, owner)
     if answer[0] != "unknown":
         _sessions[owner] = session
     return answer
+
+
+def is_unsatisfiable(problem: str) -> bool:
+    """For a problem that was found so before. Here alone an answer may depend on the questions before it."""
+    theory = next(theory for theory, logic in LOGICS.items() if problem.startswith(f"(set-logic {logic})"))
+    return ask(problem, theory, 600_000, is_unsatisfiable)[0] == "unsat"

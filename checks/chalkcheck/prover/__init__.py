@@ -14,7 +14,8 @@ from .search import OutOfWork, Search
 __all__ = ["Effort", "prove"]
 
 Effort = Literal["quick", "modest", "full"]
-_EFFORTS = {"quick": (1, 1200), "modest": (3, 4000), "full": (3, 14_000)}  # the highest level, and the budget
+# The highest level; the budget for a promising goal, and for another; the percentage of its usual work that z3 gets.
+_EFFORTS = {"quick": (1, 800, 250, 40), "modest": (3, 2500, 1200, 40), "full": (3, 14_000, 14_000, 100)}
 FEW_FACTS = 14
 
 
@@ -25,12 +26,16 @@ def prove(
     effort: Effort = "full",
     hints: Sequence[str] = (),
     lemmas: Sequence[Theorem] = (),
+    promising: bool = True,
 ) -> Theorem | None:
-    """A theorem that concludes `goal` from those of the facts that it needs. `lemmas` are closed theorems to cite."""
-    level, budget = _EFFORTS[effort]
+    """A theorem that concludes `goal` from those of the facts that it needs. `lemmas` are closed theorems to cite.
+
+    Most proofs take little work, so a goal that nothing shows to be `promising` gets a smaller budget.
+    """
+    level, budget, smaller, solver_share = _EFFORTS[effort]
     if len(facts) <= FEW_FACTS and not says("is costly", goal):  # the first level leaves most of the budget then
         level = max(level, 2)
-    search = Search(budget, lemmas, hints)
+    search = Search(budget if promising else smaller, lemmas, hints, solver_share)
     for fact in facts[-12:]:
         search.surface.update({part: None for part in subterms(fact.conclusion) if not part.loose})
     with suppress(OutOfWork, TooLarge):

@@ -47,13 +47,14 @@ class OutOfWork(Exception):
 class Search:
     """Work is counted in lemmas and solver calls, never in time, so that every run gives the same answer."""
 
-    def __init__(self, budget: int, lemmas: Sequence[Theorem], hints: Sequence[str]) -> None:
+    def __init__(self, budget: int, lemmas: Sequence[Theorem], hints: Sequence[str], solver_share: int = 100) -> None:
         self.left, self.lemmas, self.hints = budget, lemmas, " ".join(hints).lower()
         self.surface: dict[Term, None] = {}  # subterms as the text has them: vectors are lost on unfolding
         self.depth = 0
         self.inducting = False
         self.citing: dict[Clause, int | None] = {}  # those whose conditions are being checked, with the goal's size
         self._serial = count()
+        self._solver_share = solver_share
         self._non_linear = 30 + budget // 100  # failures left to the non-linear solver, each worth many linear ones
         self.session = object()  # see `kernel.solver.ask`
         self.explicit: dict[Theorem, Theorem | None] = {}  # see `probability.memberships`
@@ -76,6 +77,7 @@ class Search:
         if result := solve(goal, given, 0):
             return result
         self.spend(10 + len(given) // 3)
+        work = work * self._solver_share // 100
         result = solve(goal, given, work, linear=linear or self._non_linear <= 0, session=self.session)
         if not (result or linear) and any(map(is_non_linear, (goal, *(premise.conclusion for premise in given)))):
             self._non_linear -= 1

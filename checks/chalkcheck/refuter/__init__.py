@@ -3,10 +3,11 @@
 from .evaluation import bounds, describe_value, evaluate, holds
 from .failures import CannotTell, NoValue, Undefined
 from .model import Model
-from .refuting import Counterexample, NotFound, find_model, models_of, refute
+from .problem import pose
+from .refuting import Counterexample, NotFound, can_be_met, find_model, models_of, refute
 from .search import Effort
 
 __all__ = [
     "CannotTell", "Counterexample", "Effort", "Model", "NoValue", "NotFound", "Undefined", "bounds", "describe_value",
-    "evaluate", "find_model", "holds", "models_of", "refute",
+    "can_be_met", "evaluate", "find_model", "holds", "models_of", "pose", "refute",
 ]  # fmt: skip

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import islice
 from types import MappingProxyType
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from ..terms import FALSE, Term
 from . import display
-from .candidate import Candidate
+from .candidate import Candidate, Cells
 from .evaluation import arithmetic
 from .failures import NoValue
 from .model import Meter, Model
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from ..reader.statements import Symbol
 
 _NO_SYMBOLS: Mapping[Term, Symbol] = MappingProxyType({})
+_CONVINCING = 6  # different models in which a claim holds, after which a glance ends
 
 
 @dataclass(frozen=True)
@@ -42,39 +44,79 @@ class NotFound:
     cause: str = ""  # why the claim could not be evaluated, if it never could
 
 
+# What a search found, as plain data: the cells of a model in which the claim is false or undefined, if there is one,
+# and of models of the facts that are apart; then the counts and the cause of a `NotFound`.
+Record = tuple[tuple[Cells, ...], int, int, str]
+NOTHING: Record = (), 0, 0, ""
+
+
 def refute(
     claim: Term, facts: Sequence[Term] = (), symbols: Mapping[Term, Symbol] = _NO_SYMBOLS, *, effort: Effort = "full"
 ) -> Counterexample | NotFound:
+    problem = pose(claim, facts, symbols)
+    return present(problem, effort, search_for(problem, effort))
+
+
+def search_for(problem: Problem, effort: Effort, simplest: bool = True) -> Record:
     try:
         with arithmetic():
-            return _refute(pose(claim, facts, symbols), effort)
+            search = Search(problem.claim, problem.facts, effort)
+            found = search.run()
+            odd = found or search.undefined
+            others = [_model_of(group, effort) for group in problem.apart] if odd else []
+            if None in others:
+                return NOTHING
+            odd = search.shrunk(found) if found and simplest else odd
     except NoValue as failure:
-        return NotFound(cause=str(failure))
+        return (), 0, 0, str(failure)
+    cells = (odd.cells, *(other or {} for other in others)) if odd else ()
+    return cells, len(search.held), search.largest, "" if search.held else search.cause
 
 
-def _refute(problem: Problem, effort: Effort) -> Counterexample | NotFound:
-    search = Search(problem.claim, problem.facts, effort)
-    found = search.run()
-    if found or search.undefined:
-        others = [_model_of(group, effort) for group in problem.apart]
-        if not all(others):
-            return NotFound()
-        if found:
-            return _presented(search, search.shrunk(found), others)
-    undefined = _presented(search, search.undefined, others) if search.undefined else None
-    return NotFound(len(search.held), search.largest, undefined, "" if search.held else search.cause)
+def present(problem: Problem, effort: Effort, record: Record) -> Counterexample | NotFound:
+    """The models are built again from their cells and tested again, so a record is not trusted to show a failure."""
+    cells, held, largest, cause = record
+    undefined = None
+    with suppress(NoValue), arithmetic():
+        if cells:
+            search = Search(problem.claim, problem.facts, effort)
+            outcome, candidate = search.again(cells[0])
+            others = [_rebuilt(group, effort, own) for group, own in zip(problem.apart, cells[1:], strict=True)]
+            if candidate and outcome != "true" and all(others):
+                undefined = _presented(search, candidate, others)
+                if outcome == "false":
+                    return undefined
+    return NotFound(held, largest, undefined, cause)
+
+
+def evidence_on(claim: Term, facts: Sequence[Term]) -> Literal["fails", "holds", "none"]:
+    """What a glance at models of the facts says of the claim."""
+    problem = pose(claim, facts, _NO_SYMBOLS)
+    with suppress(NoValue), arithmetic():
+        search = Search(problem.claim, problem.facts, "quick")
+        if not search.run(enough=_CONVINCING):
+            return "holds" if search.held else "none"
+        if all(can_be_met(group, "quick") for group in problem.apart):
+            return "fails"
+    return "none"
+
+
+def can_be_met(facts: tuple[Term, ...], effort: Effort) -> bool:
+    """Whether a model was found of one of a problem's groups of facts."""
+    with suppress(NoValue), arithmetic():
+        return _model_of(facts, effort) is not None
+    return False
 
 
 def find_model(
     facts: Sequence[Term], symbols: Mapping[Term, Symbol] = _NO_SYMBOLS, *, effort: Effort = "full"
 ) -> Model | None:
     """A model in which every fact is defined and true. None does not mean that there is none."""
-    try:
-        with arithmetic():
-            parts = [_model_of(group, effort) for group in pose(FALSE, facts, symbols).apart]
-    except NoValue:
-        return None
-    return _joined(parts, Meter()) if all(parts) else None
+    with suppress(NoValue), arithmetic():
+        found = [(group, _model_of(group, effort)) for group in pose(FALSE, facts, symbols).apart]
+        parts = [None if cells is None else _rebuilt(group, effort, cells) for group, cells in found]
+        return _joined(parts, Meter()) if all(parts) else None
+    return None
 
 
 def models_of(facts: Sequence[Term], term: Term, count: int) -> list[Model]:
@@ -85,8 +127,13 @@ def models_of(facts: Sequence[Term], term: Term, count: int) -> list[Model]:
 
 
 @lru_cache(maxsize=256)
-def _model_of(facts: tuple[Term, ...], effort: Effort) -> Candidate | None:
-    return Search(FALSE, facts, effort).run()
+def _model_of(facts: tuple[Term, ...], effort: Effort) -> Cells | None:
+    found = Search(FALSE, facts, effort).run()
+    return found.cells if found else None
+
+
+def _rebuilt(facts: tuple[Term, ...], effort: Effort, cells: Cells) -> Candidate | None:
+    return Search(FALSE, facts, effort).again(cells)[1]
 
 
 def _joined(parts: Sequence[Candidate | None], meter: Meter) -> Model:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import count
+from math import inf
 from typing import Literal
 
 from ..terms import OUTCOME, Term
@@ -19,7 +20,7 @@ from .numbers import Number, tidy
 from .problem import in_order
 from .shrinking import complexity, simpler_values
 
-Effort = Literal["quick", "full"]
+Effort = Literal["quick", "modest", "full"]
 Outcome = Literal["true", "false", "undefined"]
 
 
@@ -34,6 +35,7 @@ class Budget:
 
 BUDGETS: dict[Effort, Budget] = {
     "quick": Budget(3_000, 0, 2_500, 3, False),
+    "modest": Budget(40_000, 0, 15_000, 10, True),
     "full": Budget(300_000, 500_000, 60_000, 10, True),
 }
 _FIRST_TRIAL_WORK = 300_000  # a claim about particular numbers needs just one trial, which may be long
@@ -77,8 +79,14 @@ class Search:
         candidate.sealed = True
         return all(value_in(candidate, fact) for fact in postponed)
 
-    def run(self) -> Candidate | None:
-        """A model of the facts in which the claim is false."""
+    def again(self, cells: Cells) -> tuple[Outcome | None, Candidate | None]:
+        """The trial that gave these cells."""
+        with self._metered(_FIRST_TRIAL_WORK):
+            return self._trial(cells, 0)
+        return None, None
+
+    def run(self, enough: float = inf) -> Candidate | None:
+        """A model of the facts in which the claim is false. It stops once the claim has held in `enough` others."""
         stale, reserve = 0, self.budget.reserve
         for trial in count():
             self._start(trial)
@@ -105,7 +113,7 @@ class Search:
                     return found
             if self.left <= 0 and len(self.held) < _PLENTY:
                 self.left, reserve = self.left + reserve, 0
-            if self.left <= 0 or not self.variables or stale > 100:
+            if self.left <= 0 or not self.variables or stale > 100 or len(self.held) >= enough:
                 break
         return None
 
