@@ -1,6 +1,7 @@
 """What can go wrong in an output folder between and during runs, and a folder that version 0.1.0 wrote."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -214,3 +215,21 @@ def test_a_released_groups_override_reaches_its_answers_under_any_new_name(relea
         assert result.mistakes[0].id == "m2-ffffff" and overridden(result) == AS_RELEASED
     assert Path("graded/overrides.csv").read_bytes() == (RELEASED / "graded/overrides.csv").read_bytes()
     assert not list(Path("graded").rglob("*edited*"))
+
+
+def test_points_typed_into_a_released_grades_csv_are_kept(released):
+    typed = Path("graded/grades.csv").read_bytes().replace(b",6,6", b",5,6")
+    Path("graded/grades.csv").write_bytes(typed)
+    Publisher(Path("graded")).publish()
+    assert Path("graded/grades-edited-1.csv").read_bytes() == typed
+
+
+def test_a_run_without_a_solver_is_incomplete_and_leaves_no_trace(course, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(
+        "from chalkcheck.kernel import solver; solver._program = lambda: 'no-z3'"
+    )
+    command = [sys.executable, "-B", "-m", "chalkcheck", "grade", "sheet.md", "submissions", "--out", "graded"]
+    broken = {"PYTHONPATH": str(tmp_path), "CHALKCHECK_CACHE": str(tmp_path / "cache"), "CHALKCHECK_DEBUG": ""}
+    done = subprocess.run([*command, "--jobs=1"], env=os.environ | broken, capture_output=True, text=True)
+    assert done.returncode == 2 and "no-z3 cannot start" in done.stderr and Path("graded/grades.csv").exists()
+    assert [row.outcome for row in grade().grades] == ["correct", "correct", "review", "flawed", "missing", "flawed"]

@@ -73,6 +73,7 @@ def test_pages_keep_students_apart_and_text_as_text(course: Path) -> None:
     pages = {path.stem: path.read_text(encoding="utf-8") for path in (course / "out").rglob("*.html")}
     assert sorted(pages) == ["ada", "ben", "cho", "img_src_x", "index"]
     assert not [name for name, page in pages.items() if "<script" in page or "<img" in page or "chalkcheck-" in page]
+    assert "<details" not in pages["ada"] and pages["cho"].count("<details") == 1  # only a mistake has its verdict
     assert "typo" in pages["ben"] and "typo" not in pages["cho"] and "ben.md" not in pages["cho"]
 
 

@@ -6,13 +6,14 @@ also all that the review page can serve.
 
 import hashlib
 import re
+import shutil
 from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
+from ...errors import InputError
 from ..intake.submissions import File, Submission
 from .folder import STATE
-from .saving import save
 
 
 class Copies:
@@ -36,9 +37,19 @@ class Copies:
 
     def _copy(self, file: File) -> File:
         try:
-            content = file.path.read_bytes()
+            path = self.folder / _digest(file.path)
         except OSError:
             return file  # the checker will say that it cannot be opened
-        path = self.folder / hashlib.sha256(content).hexdigest()
-        save(path, content)
+        try:
+            if not path.is_file() or _digest(path) != path.name:
+                self.folder.mkdir(parents=True, exist_ok=True)
+                draft = Path(shutil.copyfile(file.path, self.folder / "draft"))
+                path = draft.replace(self.folder / _digest(draft))  # the file may have changed meanwhile
+        except OSError as error:
+            raise InputError(f"{file.shown} cannot be copied to {self.folder}: {error.strerror}") from error
         return replace(file, path=path)
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

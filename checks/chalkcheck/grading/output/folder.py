@@ -79,6 +79,11 @@ class Output:
             save(self._staging / name, content)
             self._staged.append(name)
 
+    def expect(self, name: str, content: Callable[[], bytes]) -> None:
+        """Say what was written to a file whose digest was not kept, so that an edit to it is noticed."""
+        if self._earlier.get(name) == [""]:
+            self._earlier[name] = [hashlib.sha256(content()).hexdigest()]
+
     def keep(self, name: str) -> bytes | None:
         """Leave a file as it is and return its content, if it is still as it was written."""
         digest = _digest(self.folder / name)

@@ -7,8 +7,9 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
+from ...results import MISTAKES
 from ..marks.classroom import Student
-from ..marks.points import Marks
+from ..marks.points import Mark, Marks
 from ..model import Answer, GradeResult, Total
 from .store import key_of
 
@@ -40,15 +41,22 @@ def feedback_page(marks: Marks, student: Student, total: Total, answers: Mapping
     work, errors = {}, {}
     for number, mark in own.items():
         # Only a mistake that the grader has let stand is shown. The other verdicts say what the checker could not do.
-        stands = mark.grade.outcome == mark.answer.outcome == "flawed"
-        errors[number] = mark.answer.reason if stands else ""
+        kept, errors[number] = _mistake(mark)
         assigned = [html for name, html in passages.items() if placed.get(name) == number != student.placed.get(name)]
-        work[number] = _with_verdicts("".join([answers[number].html, *assigned]), of_mistakes=stands)
+        work[number] = _with_verdicts("".join([answers[number].html, *assigned]), kept)
     return _render("feedback.html", title=marks.classroom.title, total=total, marks=own, work=work, errors=errors)
 
 
-def _with_verdicts(html: str, of_mistakes: bool) -> str:
-    kept = ("refuted", "ill-formed") if of_mistakes else ()
+def _mistake(mark: Mark) -> tuple[Sequence[str], str]:
+    """The verdicts to show, and what to say above the work."""
+    if mark.grade.outcome == mark.answer.outcome == "flawed":
+        return MISTAKES, mark.answer.reason
+    if mark.grade.outcome == "flawed" and mark.answer.suspected:
+        return ["suspect"], f"Look again at line {mark.answer.line}."
+    return (), ""
+
+
+def _with_verdicts(html: str, kept: Sequence[str]) -> str:
     return _VERDICT.sub(lambda found: found[0] if found["verdict"] in kept else "", html)
 
 

@@ -19,7 +19,7 @@ from .pages import class_page, feedback_page, page_names
 from .platforms import gradebook_csv, name_in_zip, platform_notes, platform_of, totals_of
 from .saving import save
 from .store import Store
-from .tables import grades_csv, grades_json, totals_csv
+from .tables import first_grades_csv, grades_csv, grades_json, totals_csv
 
 FILES = ("index.html", "grades.csv", "grades.json", "totals.csv", "feedback.zip")
 
@@ -58,6 +58,7 @@ class Publisher:
 
     def _write(self, marks: Marks, notes: Sequence[str]) -> GradeResult:
         classroom, output = marks.classroom, Output(self.folder)
+        output.expect("grades.csv", lambda: first_grades_csv(self.folder / "grades.json"))
         gradebook = fitting_gradebook(self.folder, classroom)
         totals = totals_of(marks, gradebook)
         notes = (*classroom.notes, *notes, *marks.notes, *platform_notes(marks, totals, gradebook))

@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
+from pathlib import Path
 
 from ..marks.points import Mark, Marks
 from ..model import GradeResult, Total
@@ -24,6 +25,16 @@ Cell = str | float | None
 
 def grades_csv(result: GradeResult) -> bytes:
     return table([COLUMNS, *([getattr(grade, column) for column in COLUMNS] for grade in result.grades)])
+
+
+def first_grades_csv(written_json: Path) -> bytes:
+    """What version 0.1.0 wrote beside this grades.json, before there were columns for comments and late work."""
+    columns = COLUMNS[: COLUMNS.index("comment")]
+    try:
+        grades = json.loads(written_json.read_bytes())["grades"]
+        return table([columns, *([grade[column] for column in columns] for grade in grades)])
+    except (OSError, ValueError, KeyError, TypeError):
+        return b""
 
 
 def totals_csv(marks: Marks, totals: Sequence[Total]) -> bytes:

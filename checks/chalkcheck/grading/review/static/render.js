@@ -152,7 +152,7 @@ function showFirstDoubt() {
   const line = Number($("answer").querySelector(".finding").dataset.line);
   const doubts = [...typed.querySelectorAll(".step:not(.proved)")];
   const lineOf = (step) => Number(step.querySelector(".place")?.textContent.match(/(\d+)\s*$/)?.[1]);
-  const step = typed.querySelector(".step.refuted, .step.ill-formed") ?? doubts.find((one) => lineOf(one) === line);
+  const step = typed.querySelector(".step.refuted, .step.ill-formed, .step.suspect") ?? doubts.find((one) => lineOf(one) === line);
   const atLine = [...typed.querySelectorAll(".text[data-line]")].findLast((text) => Number(text.dataset.line) <= line);
   const block = (step ?? atLine ?? (mark().found === "correct" ? null : doubts[0]))?.closest(".block");
   if (!block) return;
@@ -227,5 +227,5 @@ export function drawHandBack() {
   $("downloads").replaceChildren(
     ...downloads.flatMap((name) => [element("dt", {}, element("a", { href: `download/${name}` }, name)), element("dd", {}, DOWNLOADS[name])]),
   );
-  $("notes").replaceChildren(...notes.map((note) => element("p", { class: "card note conditional" }, note)));
+  $("notes").replaceChildren(...notes.map((note) => element("p", { class: "card note suspect" }, note)));
 }
