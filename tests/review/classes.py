@@ -36,7 +36,7 @@ CANVAS = {
 }
 
 
-def grade(folder, answers=CANVAS, contents=None, **options):
+def grade(folder, answers=CANVAS, contents=None, sheet=RELEASED / "sheet.md", **options):
     """Grades files of these names, as if the checker had found these answers in them."""
     shutil.rmtree(folder / "submissions", ignore_errors=True)
     for name in answers:
@@ -51,7 +51,7 @@ def grade(folder, answers=CANVAS, contents=None, **options):
         patch.object(run, "run_jobs", lambda work, *_: ((key, job()) for key, job in work.items())),
         patch.object(run, "mark_submission", mark),
     ):
-        return chalkcheck.grade(RELEASED / "sheet.md", folder / "submissions", folder / "graded", **options)
+        return chalkcheck.grade(sheet, folder / "submissions", folder / "graded", **options)
 
 
 def rows(path):

@@ -140,6 +140,19 @@ def test_clicks_survive_a_rerun_and_are_flagged_when_the_work_changes(tab, tmp_p
     assert "submission has changed" in tab.mark("ben", "1")["flag"]
 
 
+def test_after_a_change_to_the_sheet_all_can_be_confirmed_at_once(tab, tmp_path):
+    (tab.folder / "overrides.csv").write_text("student,problem,points\ndan,2,1\n")
+    tab.click("points", group=MISTAKE, points=3)
+    tab.click("points", "eve", points=5)
+    (tmp_path / "sheet.md").write_text((RELEASED / "sheet.md").read_text().replace("6 points", "7 points"))
+    grade(tmp_path, contents={"eve_105_9005_hw.md": b"new work"}, sheet=tmp_path / "sheet.md")
+    flags = [mark.get("flag", "")[:11] for mark in tab.reload().problem()["marks"]]
+    assert flags == ["", "The problem", "The problem", "The problem", "The submiss"]
+    tab.click("confirm-alike", flag=tab.mark("ben")["flag"])
+    assert ["flag" in mark for mark in tab.problem()["marks"]] == [False] * 4 + [True]
+    assert tab.points() == [7, 3, 3, 1, 5]
+
+
 def test_a_disagreement_with_overrides_csv_is_shown_and_the_file_is_left_alone(tab):
     written = b"student;problem;points\r\nben;2;1,5\r\n"
     (tab.folder / "overrides.csv").write_bytes(written)

@@ -101,6 +101,7 @@ def test_canvass_export_gives_the_column_and_those_who_handed_nothing_in(tmp_pat
     ("export", "column", "message"),
     [
         (CANVAS_EXPORT.replace("Homework", "HW"), None, r"say with --column .* 'HW 1 \(71\)', 'HW 10 \(72\)'"),
+        (CANVAS_EXPORT.replace("Homework 1 ", "Inequalities "), None, "say with --column"),
         (CANVAS_EXPORT, "Quiz", "say with --column"),
         (CANVAS_EXPORT.replace(",10", ",20"), None, "lacks most of the students"),
         (WORKSHEET, None, "not a download with Moodle's ids"),

@@ -85,7 +85,7 @@ def _canvas(path: Path, header: list[str], rows: list[list[str]], title: str, co
     if column:
         chosen = [at for at, name in names.items() if _words(column) in (_words(name), _words(header[at]))]
     else:
-        named = [at for at, name in names.items() if _words(name) in _words(title) or _words(title) in _words(name)]
+        named = [at for at, name in names.items() if _is_named_by(name, title)]
         chosen = [at for at in named if _words(names[at]) == _words(title)] or named
         chosen = list(names) if len(names) == 1 else chosen
     if len(chosen) != 1:
@@ -130,6 +130,12 @@ def save_gradebook(folder: Path, gradebook: Gradebook) -> None:
 def stored_gradebook(folder: Path) -> Gradebook | None:
     record = Store(folder / STATE).get("gradebook")
     return Gradebook(**record | {"students": [Enrolled(**one) for one in record["students"]]}) if record else None
+
+
+def _is_named_by(assignment: str, title: str) -> bool:
+    """A shared word such as "Regression" is too little: the shorter name must have a number."""
+    short, long = sorted(map(_words, (assignment, title)), key=len)
+    return short == long or (short in long and any(map(str.isdigit, short)))
 
 
 def _words(name: str) -> str:

@@ -159,6 +159,18 @@ def _assign(desk: Desk, click: Click) -> None:
     desk.log.record(f"the assignment of some text of {student.name}", {setting: problem})
 
 
+def _confirm_alike(desk: Desk, click: Click) -> None:
+    """One mended typo on the sheet flags every answer to its problem."""
+    problem = desk.problems[_known(click, "problem", desk.problems)]
+    seen = {
+        Setting("answer", problem.number, name, "seen"): {name: basis_of(desk.students[name], problem)}
+        for name, own in desk.marks.by_student.items()
+        if own[problem.number].flag and own[problem.number].flag == click.get("flag")
+    }
+    if seen:
+        desk.log.record(f"the confirmation of {len(seen)} answers to problem {problem.number}", seen)
+
+
 def _undo(desk: Desk, click: Click) -> None:
     last = desk.log.undoable()
     if last is None or last.id != click.get("decision"):
@@ -179,5 +191,6 @@ _ON_THE_CLASS: dict[str, Callable[[Desk, Click], None]] = {
     "new-item": _new_item,
     "edit-item": _edit_item,
     "assign": _assign,
+    "confirm-alike": _confirm_alike,
     "undo": _undo,
 }

@@ -124,7 +124,8 @@ def _own(ruling: Ruling | None) -> Json:
 
 def _inherited(ruling: Ruling) -> Json:
     source = "Its group" if ruling.line is None else ruling.where + (", for its group" if ruling.group else "")
-    return {"source": source, "points": ruling.points, "comment": ruling.comment, "outcome": ruling.outcome}
+    said = {"points": ruling.points, "comment": ruling.comment, "outcome": ruling.outcome}
+    return {"source": source, "is_groups": bool(ruling.group), **said}
 
 
 def _given(**values: object) -> Json:

@@ -240,7 +240,7 @@ function wire() {
   onClickIn("problems", "button", (data) => openProblem(view.state.problems.find((of) => of.number === data.problem)));
   onClickIn("list", "button", (data) => go(problem(), Number(data.at), data.group));
   onClickIn("rubric", "button", (data) => (data.item ? toggle(data.item) : editItem(data.edit)));
-  onClickIn("doubts", "button", (data) => (data.action === "confirm" ? confirm() : act("clear", { group: undefined })));
+  onClickIn("doubts", "button", (data) => (data.action === "confirm" ? confirm() : act(data.action, { group: undefined, flag: mark().flag })));
   $("scope").addEventListener("change", (event) => go(problem(), place(), event.target.value));
   $("outcome").addEventListener("change", () => act("outcome", { outcome: $("outcome").value }));
   $("answer").addEventListener("change", ({ target: select }) => {

@@ -130,8 +130,9 @@ function drawQuestion(of) {
 function drawDoubts() {
   const one = mark();
   const button = (action, label) => element("button", { "data-action": action }, label);
+  const alike = problem().marks.filter((other) => other.flag === one.flag).length;
   $("doubts").replaceChildren(
-    ...(one.flag ? [element("p", {}, `${one.flag} It still applies.`, button("confirm", "Confirm"))] : []),
+    ...(one.flag ? [element("p", {}, `${one.flag} It still applies.`, button("confirm", "Confirm"), alike > 1 && button("confirm-alike", `Confirm all ${alike}`))] : []),
     ...(one.rivalries ?? []).map((text) => element("p", {}, text, button("confirm", "Confirm"))),
     ...(one.disputes ?? []).map((text) => element("p", {}, text, one.own && button("clear", "Use the row"))),
   );
@@ -204,7 +205,8 @@ function inherited({ source, points, comment, outcome }) {
 }
 
 function exceptions(of, group) {
-  const count = group.students.filter((at) => (of.marks[at].own?.points ?? null) !== null).length;
+  const hasOwn = (one) => [one.own, ...(one.inherited ?? []).filter((each) => !each.is_groups)].some((each) => (each?.points ?? null) !== null);
+  const count = group.students.filter((at) => hasOwn(of.marks[at])).length;
   return count ? [element("p", {}, `${counted(count, "student keeps", "students keep")} points of their own.`)] : [];
 }
 
