@@ -34,6 +34,7 @@ def released(tmp_path, monkeypatch):
 @pytest.fixture
 def course(released):
     shutil.rmtree("graded")
+    edit(work_of(BEN), ", so I think the sheet has a typo", "")
 
 
 @pytest.fixture
@@ -67,7 +68,8 @@ def overridden(result):
 
 
 def rename_mistakes(submission, answers):
-    return {number: replace(one, mistake=one.mistake and "ffffff") for number, one in answers.items()}
+    renamed = replace(answers["2"], outcome="flawed", mistake="ffffff")
+    return answers if submission.student == ADA else answers | {"2": renamed}
 
 
 def test_a_sheet_edited_during_a_run_poisons_nothing(course, marking):
@@ -215,6 +217,12 @@ def test_a_released_groups_override_reaches_its_answers_under_any_new_name(relea
         assert result.mistakes[0].id == "m2-ffffff" and overridden(result) == AS_RELEASED
     assert Path("graded/overrides.csv").read_bytes() == (RELEASED / "graded/overrides.csv").read_bytes()
     assert not list(Path("graded").rglob("*edited*"))
+
+
+def test_a_released_folder_is_graded_again_with_every_override(released):
+    assert {at: points for at, (points, _) in overridden(grade()).items()} == {
+        at: points for at, (points, _) in AS_RELEASED.items()
+    }
 
 
 def test_points_typed_into_a_released_grades_csv_are_kept(released):

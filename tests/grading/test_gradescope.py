@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -11,13 +12,14 @@ from pathlib import Path
 
 import pytest
 
-EXAMPLE = Path(__file__).parents[2] / "docs" / "example"
+EXAMPLE = Path(__file__).parents[2] / "docs" / "class"
 
 
 @pytest.fixture(scope="module")
 def root(tmp_path_factory: pytest.TempPathFactory) -> Path:
     root = tmp_path_factory.mktemp("autograder")
-    subprocess.run([sys.executable, "-m", "chalkcheck", "gradescope", EXAMPLE / "sheet.md"], cwd=root, check=True)
+    command = [sys.executable, "-m", "chalkcheck", "gradescope", EXAMPLE / "sheet.tex", "--key", EXAMPLE / "key.md"]
+    subprocess.run(command, cwd=root, check=True)
     with zipfile.ZipFile(root / "autograder.zip") as archive:
         archive.extractall(root / "source")
         (root / "run_autograder").write_bytes(archive.read("run_autograder"))
@@ -41,17 +43,24 @@ def run_autograder(root: Path, *files: str) -> dict:
 
 
 def test_correct_answers_pass_with_their_points(root: Path) -> None:
-    results = run_autograder(root, "ada.tex")
+    results = run_autograder(root, "byronada_101_9001_hw.tex")
     assert results["score"] == 10
     assert [(test["status"], test["score"]) for test in results["tests"]] == [("passed", 4), ("passed", 6)]
 
 
 def test_a_review_does_not_show_as_failed(root: Path) -> None:
-    results = run_autograder(root, "ben.md")
+    results = run_autograder(root, "okriben_LATE_102_9002_hw.md")
     review, flawed, for_staff = results["tests"]
     assert for_staff["visibility"] == "hidden" and "no total yet" in results["output"]  # which hides the score too
     assert review.keys().isdisjoint({"status", "score", "max_score"})
-    assert flawed["status"] == "failed" and "Line 3" in flawed["output"]
+    assert flawed["status"] == "failed" and "Line 10" in flawed["output"]
+
+
+def test_a_wrong_answer_does_not_learn_the_right_one(root: Path, tmp_path: Path) -> None:
+    (tmp_path / "hw.md").write_text("## Problem 2\nWe have $E[(X - 3)^2] = 3$.")
+    results = run_autograder(root, str(tmp_path / "hw.md"))
+    [shown] = [test for test in results["tests"] if test["name"].startswith("Problem 2")]
+    assert shown.get("status") != "passed" and not re.search(r"(=|is|Answer:) \$?2\b", shown["output"])
 
 
 def test_an_empty_submission_has_results_too(root: Path) -> None:

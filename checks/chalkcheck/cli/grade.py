@@ -12,6 +12,9 @@ from .common import EncodingOption, JsonOption, finish, progress_bar
 if TYPE_CHECKING:
     from ..grading.model import GradeResult
 
+KeyOption = Annotated[
+    Path | None, typer.Option("--key", metavar="FILE", help="A private key: declarations, goals, points and answers.")
+]
 GradebookOption = Annotated[
     Path | None,
     typer.Option("--gradebook", metavar="EXPORT.csv", help="Canvas's gradebook, or Moodle's grading worksheet."),
@@ -25,12 +28,9 @@ def grade(
     sheet: Annotated[Path, typer.Argument(metavar="SHEET", help="The problem sheet.")],
     submissions: Annotated[Path, typer.Argument(metavar="SUBMISSIONS", help="A folder or a zip of the class's work.")],
     out: Annotated[Path, typer.Option("--out", metavar="DIR", help="Where grades, pages and overrides.csv go.")],
+    key: KeyOption = None,
     gradebook: GradebookOption = None,
     column: ColumnOption = None,
-    key: Annotated[
-        Path | None,
-        typer.Option("--key", metavar="FILE", help="A private key: declarations, goals, points and answers."),
-    ] = None,
     jobs: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Submissions checked at a time.  [default: one a core]")
     ] = None,

@@ -49,14 +49,14 @@ def grade(
 ) -> GradeResult:
     """Check a folder or zip of submissions against a problem sheet, and write grades and pages to the folder `out`.
 
-    `key` is a private file with what the sheet leaves out. `gradebook` is Canvas's or Moodle's own export,
-    and `column` the assignment's column in it.
+    `key` is a private file with what the sheet leaves out.
+    `gradebook` is Canvas's or Moodle's own export, and `column` the assignment's column in it.
     `jobs` submissions are checked at a time (by default, one for each core), each answer for at most `timeout` seconds.
     `progress` is called with how many are done, of how many, and `waiting` if another run must finish first.
     `encoding` is that of the files which are not saved as Unicode.
 
-    Raises `InputError` if a file cannot be read or written. If a check could not
-    finish, everything is written all the same, and the result's `faults` say why.
+    Raises `InputError` if a file cannot be read or written. If a check could not finish, everything is written all the
+    same, and the result's `faults` say why.
     """
     source, folder = Path(submissions), Path(out)
     if source.resolve() == folder.resolve():

@@ -30,7 +30,7 @@ def main(root: Path) -> None:
     folder = root / "submission"
     names = {path.relative_to(folder).as_posix(): path for path in files_under(folder)}
     submission = Submission("", {name: File(path, name) for name, path in names.items()})
-    job = partial(mark_submission, sheet, submission, typeset=False)
+    job = partial(mark_submission, sheet, submission, typeset=False, seconds=_TIMEOUT / (len(sheet.problems) + 1))
     [(_, answers)] = run_jobs({"": job}, workers=1, timeout=_TIMEOUT)
     if isinstance(answers, Failure):
         answers = unchecked(sheet, answers.reason)

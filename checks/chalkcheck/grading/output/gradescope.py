@@ -35,9 +35,9 @@ OPENBLAS_NUM_THREADS=1 exec "$root/venv/bin/python" -P -m chalkcheck.grading.out
 """
 
 
-def build_autograder(sheet_path: Path, target: Path, encoding: str | None = None) -> list[str]:
+def build_autograder(sheet_path: Path, target: Path, encoding: str | None = None, key: Path | None = None) -> list[str]:
     """Write the zip, and return warnings about the sheet."""
-    sheet = load_sheet(sheet_path, encoding)
+    sheet = load_sheet(sheet_path, encoding, key)
     wheel_name, wheel = build_wheel()
     files = {
         "setup.sh": _SETUP.encode(),
