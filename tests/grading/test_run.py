@@ -74,7 +74,7 @@ def test_pages_keep_students_apart_and_text_as_text(course: Path) -> None:
     assert sorted(pages) == ["ada", "ben", "cho", "img_src_x", "index"]
     assert not [name for name, page in pages.items() if "<script" in page or "<img" in page or "chalkcheck-" in page]
     assert "<details" not in pages["ada"] and pages["cho"].count("<details") == 1  # only a mistake has its verdict
-    assert "typo" in pages["ben"] and "typo" not in pages["cho"] and "ben.md" not in pages["cho"]
+    assert "Clearly" in pages["ben"] and "Clearly" not in pages["cho"] and "ben.md" not in pages["cho"]
 
 
 def test_a_rerun_checks_only_what_changed(course: Path, monkeypatch: pytest.MonkeyPatch) -> None:

@@ -9,9 +9,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ..errors import InputError
+from ..reader.document import Formula, Prose
 from ..report import ensure_writable
 from .assess.submission import mark_submission, unchecked
-from .excerpts import words_of
 from .intake.submissions import Submission, find_submissions
 from .marks import overrides
 from .marks.classroom import Classroom, KeptFile, Question, Student, answer_store, answers_in, in_brief
@@ -142,4 +142,9 @@ def _mark(frozen_sheet: bytes, submission: Submission, placed: Mapping[str, str]
 
 
 def _question(problem: Problem) -> Question:
-    return Question(problem.number, problem.points, problem.digest(), words_of(problem.as_written), problem.expected)
+    words = (
+        f"${piece.text.value}$" if isinstance(piece, Formula) else piece.text.value if isinstance(piece, Prose) else " "
+        for piece in problem.as_written
+    )
+    statement = " ".join("".join(words).split())
+    return Question(problem.number, problem.points, problem.digest(), statement, problem.expected)

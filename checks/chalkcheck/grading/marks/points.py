@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 from ..model import Answer, Grade
@@ -57,6 +58,13 @@ class Marks:
 
     def __iter__(self) -> Iterator[Mark]:
         return (mark for own in self.by_student.values() for mark in own.values())
+
+    @cached_property
+    def _ruled(self) -> set[str]:
+        return {ruling.group for ruling in self.rulings}
+
+    def is_of_use(self, group: Group) -> bool:
+        return len(group.students) > 1 or group.name in self._ruled
 
     def groups_as_ruled(self) -> dict[str, Group]:
         """Each group with all whom its points reach, so also those that have dissolved."""

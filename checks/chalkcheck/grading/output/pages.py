@@ -69,7 +69,7 @@ def class_page(marks: Marks, result: GradeResult, pages: Mapping[str, str], plat
         counts=Counter(grade.outcome for grade in result.grades),
         unset=sum(grade.points is None for grade in result.grades),
         queue=sorted((mark for mark in marks if mark.is_waiting), key=lambda mark: order[mark.grade.problem]),
-        groups=list(marks.groups_as_ruled().values()),
+        groups=[one for one in marks.groups_as_ruled().values() if one.kind == "mistake" or marks.is_of_use(one)],
         result=result,
         pages=pages,
         platform=platform,

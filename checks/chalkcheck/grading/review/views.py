@@ -66,7 +66,6 @@ def state(desk: Desk) -> Json:
 def _problem(desk: Desk, problem: Question, groups: Sequence[Group]) -> Json:
     number, places = problem.number, {name: at for at, name in enumerate(desk.students)}
     clicked = {one.group: one for one in desk.marks.rulings if one.group and one.line is None}
-    ruled = {one.group for one in desk.marks.rulings}
     contested = {setting.subject for setting in desk.decided.rivals if setting.field != "seen"}
     return {
         "number": number,
@@ -88,7 +87,7 @@ def _problem(desk: Desk, problem: Question, groups: Sequence[Group]) -> Json:
                 "own": _own(clicked.get(group.name)),
             }
             for group in groups
-            if group.problem == number and (len(group.students) > 1 or group.name in ruled)
+            if group.problem == number and desk.marks.is_of_use(group)
         ],
         "marks": [_mark(own[number]) for own in desk.marks.by_student.values()],
     }

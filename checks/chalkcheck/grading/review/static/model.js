@@ -1,5 +1,6 @@
 // What the page knows, and its talk with the server. The server works out all points; the page only shows them.
 
+const KINDS = ["mistake", "answer", "missing"];
 const POLL_MS = 2000;
 const MOST_KEPT_ANSWERS = 200;
 const UNREACHABLE = "chalkcheck review has stopped, so nothing is saved. Start it again and open its new address.";
@@ -17,7 +18,7 @@ export const view = {
 export const problem = () => view.state.problems.find((one) => one.number === view.number) ?? view.state.problems[0];
 export const place = () => Math.max(0, view.state.students.findIndex((one) => one.name === view.name));
 export const mark = () => problem().marks[place()];
-export const groupsOf = (at) => problem().groups.filter((group) => group.students.includes(at));
+export const groupsOf = (at) => KINDS.flatMap((kind) => problem().groups.filter((group) => group.kind === kind && group.students.includes(at)));
 export const chosenGroup = () => groupsOf(place()).find((group) => group.name === view.group);
 export const errors = () => [view.isCutOff && UNREACHABLE, view.refusal, ...(view.state?.errors ?? [])].filter(Boolean);
 
@@ -28,7 +29,7 @@ export function sections(of) {
   const found = (...outcomes) => take([...left].filter((at) => outcomes.includes(of.marks[at].found)));
   const groups = (kind) =>
     of.groups.filter((group) => group.kind === kind).map((group) => ({ group, places: take(group.students) }));
-  const [mistakes, answers, missing] = ["mistake", "answer", "missing"].map(groups);
+  const [mistakes, answers, missing] = KINDS.map(groups);
   const single = [
     { title: "Other mistakes", places: found("flawed") },
     { title: "To read", places: found("review") },

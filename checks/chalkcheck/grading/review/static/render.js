@@ -4,8 +4,8 @@ import { answerHtml, chosenGroup, errors, groupsOf, mark, place, problem, sectio
 
 export const $ = (id) => document.getElementById(id);
 
-const LOOKS = { correct: ["proved", "✓"], flawed: ["refuted", "✗"], review: ["undecided", "?"], missing: ["unread", "…"] };
-const GROUPS = { mistake: "the same mistake", answer: "the same final answer", missing: "no work" };
+const LOOKS = { correct: ["proved", "✓"], flawed: ["refuted", "✗"], review: ["undecided", "○"], missing: ["unread", "…"] };
+const GROUPS = { mistake: "the same mistake", answer: "the same answer", missing: "no work" };
 const DOWNLOADS = {
   "canvas.csv": "For Canvas: Grades, Import.",
   "moodle.csv": "For Moodle: the assignment's submissions, Upload grading worksheet.",
