@@ -8,7 +8,7 @@ from ...kernel import polynomial
 from ...kernel.polynomial import as_term
 from ...terms import REAL, ZERO, Term, by_key, conjuncts, lam, le, lt, op, substitute, subterms, var
 from .chains import Link, link_of, spelling
-from .named_results import applies_what_it_cites
+from .named_results import applies_what_it_cites, is_a_known_law
 from .plain import is_evident, plain, terms_of, unfolded
 from .reasoners import WEAK, counts, fails, follows, is_an_instance
 from .versions import are_equal_in, is_same_bound, is_version, numeric_link, sample, values
@@ -31,6 +31,7 @@ def is_founded(claim: Term, hints: Sequence[str], support: Sequence[Term], given
         return (
             _uses_an_equation(link, given, goal)
             or _evaluates_each_term(link, given, goal)
+            or puts_in_values(claim, given, goal)
             or _is_multiplied_out(written, goal)
         )
     return (
@@ -41,6 +42,7 @@ def is_founded(claim: Term, hints: Sequence[str], support: Sequence[Term], given
             _bounds_its_parts(one, support, given, goal) for one in (link, *_rewritten(link, [*given, *support], goal))
         )
         or _is_more_general(claim, link, given, goal)
+        or is_a_known_law(claim, goal)
         or applies_what_it_cites(claim, hints, given, goal)
     )
 
@@ -111,6 +113,9 @@ def _bounds_its_parts(link: Link, support: Sequence[Term], given: Sequence[Term]
     """Whether it bounds one part of a side, or each of several, by something easier than the goal."""
     whole = unfolded(link.left), unfolded(link.right)
     left, right = next(_differences(*whole), whole)
+    if left.op == right.op == "prob" and left.args[0] is right.args[0]:
+        subsets = (op("subset", a.args[1], b.args[1]) for a, b in ((left, right), (right, left)))
+        return (left, right) != whole and not all(fails(subset, tuple(given)) for subset in subsets)
     if left.op == right.op in _TOTALS and left.args[0] is right.args[0]:
         domain = op("carrier", left.args[0]) if left.op == "expect" else left.args[0]
         inner = left.args[1].type.args[0]
@@ -208,6 +213,33 @@ def _evaluates_each_term(link: Link, given: Sequence[Term], goal: Term) -> bool:
         if is_reworked and all(any(are_equal_in(models, one, other) for other in written) for one in wanted):
             return any(part.op in ("sum", "prod", "expect", "prob") for one in wanted for part in subterms(one))
     return False
+
+
+def puts_in_values(claim: Term, given: Sequence[Term], goal: Term) -> bool:
+    """Whether it sets a side of the goal equal to a calculation with several of the numbers that the sheet gives."""
+    link, target = numeric_link(claim), numeric_link(goal)
+    if not (link and target and link.kind == target.kind == "eq" and claim.op == "eq"):
+        return False
+    data = {
+        number
+        for fact in given
+        for part in conjuncts(fact)
+        if part.op == "eq"
+        for side in part.args
+        for number in _numbers(side)
+        if not side.variables
+    }
+    return any(
+        asked.variables and spelling(asked) in target[::2] and not value.variables and len(_numbers(value) & data) > 1
+        for asked, value in (claim.args, claim.args[::-1])
+    )
+
+
+def _numbers(term: Term) -> set[Term]:
+    """As they are written: a fraction is one number."""
+    if spelling(term).op == "num" and all(part.op == "num" for part in term.args):
+        return {spelling(term)}
+    return {number for part in term.args for number in _numbers(part)}
 
 
 def _is_multiplied_out(link: Link, goal: Term) -> bool:

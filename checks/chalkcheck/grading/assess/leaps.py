@@ -6,7 +6,7 @@ them has a ground of its own, and circular if none has.
 
 from collections.abc import Sequence
 
-from ...terms import FALSE, ZERO, Term, le, lt, subterms
+from ...terms import FALSE, REAL, ZERO, Term, le, lt, subterms
 from .chains import spelling
 from .foundations import is_founded
 from .plain import is_evident
@@ -58,16 +58,17 @@ def _is_pointwise(claim: Term) -> bool:
 
 
 def _hides(claim: Term, given: Sequence[Term], goal: Term) -> bool:
-    """Whether it takes the goal for granted in order to drop a pair of bars, take a root or choose a maximum."""
+    """Whether it takes the goal for granted to drop bars, take a root or a logarithm, or choose a maximum."""
     link = numeric_link(claim)
     if link is None or link.kind != "eq":
         return False
     known = set(subterms(spelling(goal)))
     for part in subterms(spelling(claim)):
-        if part.loose or part in known or part.op not in ("abs", "sqrt", "max", "min"):
+        if part.loose or part.op not in ("abs", "sqrt", "log", "max", "min") or part in known:
             continue
-        first, second = (part.args[0], ZERO) if len(part.args) == 1 else part.args[:2]
-        for needed in (le(first, second), le(second, first)):
+        inside = [one for one in subterms(part) if one.type is REAL and one.args and not one.loose and one is not part]
+        pairs = [(one, ZERO) for one in inside] if len(part.args) == 1 else [part.args[:2]]
+        for needed in (le(*pair[::way]) for pair in pairs for way in (1, -1)):
             if is_same_bound(needed, goal, given) and not is_evident(needed, given):
                 return True
     return False

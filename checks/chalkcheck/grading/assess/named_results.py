@@ -64,6 +64,17 @@ def applies_what_it_cites(claim: Term, hints: Sequence[str], given: Sequence[Ter
     return any(_instance_in(claim, form, given, given) for form in cited)
 
 
+def is_a_known_law(claim: Term, goal: Term) -> bool:
+    """Whether it is, letter for letter, a law of plain numbers such as 2ab ≤ a² + b², and the goal is more."""
+    link, target = numeric_link(claim), numeric_link(goal)
+    if not (link and target) or _telling(claim):
+        return False
+    if polynomial(link.right - link.left).keys() == polynomial(target.right - target.left).keys():
+        return False
+    forms = (form for name in _tabled() for form in forms_of(name) if not _telling(form))
+    return any(spelling(one) is spelling(claim) for form in forms for one in _instances(form, claim, letters_only=True))
+
+
 @cache
 def _tabled() -> dict[str, list[Piece]]:
     sections: dict[str, list[Piece]] = {}

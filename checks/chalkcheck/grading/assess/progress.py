@@ -11,6 +11,7 @@ from ...terms import FALSE, REAL, Term, beta, by_key, conjunction, lam, le, num,
 from .argument import Argument
 from .chains import link_of, links_to, spelling
 from .leaps import is_absurd, leaps, negation
+from .plain import is_evident
 from .reasoners import Claim, contributes, counts, fails, follows
 from .surface import as_sum
 from .work import is_work, new_claims, rearranges, same_events
@@ -109,7 +110,9 @@ def _by_cases(goal: Term, argument: Argument, given: Sequence[Term]) -> Progress
             refuted = True
         elif follows(FALSE, [*known, goal]):
             continue  # a case that denies the goal can only be refuted
-        elif reached is Progress.BARE and (follows(goal, known) or any(one.op == "eq" for one in case)):
+        elif reached is Progress.BARE and (
+            follows(goal, known) or is_evident(goal, known) or any(one.op == "eq" for one in case)
+        ):
             settled.append(case)  # a degenerate case needs no work
             continue
         elif reached is not Progress.REACHED:

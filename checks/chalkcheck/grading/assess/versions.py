@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from math import isclose, log
 
-from ...kernel import normal
+from ...kernel import polynomial
 from ...refuter import Model, bounds
 from ...refuter.refuting import models_of
 from ...terms import REAL, Term, conjunction, eq, subterms
@@ -16,6 +16,7 @@ from .surface import surface
 _MODELS = 24
 _FEWEST_VALUES = 3  # that must differ, for a constant ratio to mean anything
 _TINY = 1e-12
+_TOTALS = ("sum", "prod", "expect", "variance", "covariance", "prob")
 
 
 def numeric_link(formula: Term) -> Link | None:
@@ -86,13 +87,20 @@ def _is_same_equation(link: Link, target: Link, given: Sequence[Term]) -> bool:
         return False
     if gap.keys() == wanted.keys() and len({gap[product] / wanted[product] for product in gap}) == 1:
         return True
-    # A sum that is left as it was, and set equal to any closed form of the answer, has not been worked out.
+    # A sum or a mean that is left as it was, and set equal to any form of the answer, has not been worked out.
     for total, answer in ((target.left, target.right), (target.right, target.left)):
         for same, other in ((link.left, link.right), (link.right, link.left)):
-            if plain(same) is plain(total) and _has_a_sum(normal(total)) and not _has_a_sum(other):
-                return not _has_a_sum(answer) and follows(eq(other, answer), given, "algebra")
+            is_left = plain(same) is plain(total) or _keeps_the_sum(same, total, other)
+            if is_left and _totals(other) <= _totals(answer) and _totals(total) - _totals(answer):
+                return follows(eq(other, answer), given, "algebra")
     return False
 
 
-def _has_a_sum(term: Term) -> bool:
-    return any(part.op in ("sum", "prod") for part in subterms(term))
+def _totals(term: Term) -> set[Term]:
+    return {part for part in subterms(plain(term)) if part.op in _TOTALS and not part.loose}
+
+
+def _keeps_the_sum(side: Term, total: Term, other: Term) -> bool:
+    """Whether a sum that cannot be split is still there, however scaled or shifted, on one side alone."""
+    atoms = [{atom for monomial in polynomial(one) for atom in monomial} for one in (total, side, other)]
+    return plain(total).op == "sum" and len(polynomial(total)) == 1 and atoms[0] <= atoms[1] - atoms[2]

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from ...kernel import normal, presupposition
 from ...terms import REAL, Term, beta, conjuncts, eq, substitute, subterms
 from .chains import link_of, links_to, spelling
+from .foundations import puts_in_values
 from .leaps import leaps
 from .plain import plain, unfolded
 from .reasoners import Claim, at_a_point, contributes, counts, fails, follows, is_an_instance, is_rescaled, put_to_use
@@ -25,6 +26,8 @@ def new_claims(claims: Sequence[Claim], given: Sequence[Term], goal: Term) -> li
 
 
 def is_work(claims: Sequence[Claim], given: Sequence[Term], goal: Term) -> bool:
+    if any(puts_in_values(claim.term, given, goal) for claim in claims):
+        return True
     unfounded = leaps(claims, given, goal)
     claims = [claim for claim in claims if claim.term not in unfounded]
     fresh = new_claims(claims, given, goal)
@@ -78,7 +81,7 @@ def _makes_easier(steps: Sequence[Term], given: Sequence[Term], goal: Term) -> b
         return False  # to rewrite the sides of an inequality leaves all of it to prove
     # To restate what the goal needs in order to have a meaning, such as an inverse, does not make it easier.
     needed = {normal(part) for part in conjuncts(presupposition(goal))}
-    hypotheses = [fact for fact in given if fact.op != "member" and normal(fact) not in needed]
+    hypotheses = [fact for fact in given if fact.op != "member" and not _is_idle(fact) and normal(fact) not in needed]
     fewer = ([fact for fact in given if fact is not dropped] for dropped in reversed(hypotheses))
     return bool(news) and any(fails(goal, tuple(rest)) and follows(goal, [*rest, *news], "prover") for rest in fewer)
 

@@ -9,6 +9,7 @@ from ..excerpts import RELATION, asks, by_sentence, saying, words_of
 
 _ANSWER = re.compile(r"^[ \t]*(?:final )?answers?\s*:", re.IGNORECASE | re.MULTILINE)
 _SHOWING = re.compile(r"\b(?:show|prove|verify|establish|deduce|conclude)\b", re.IGNORECASE)
+_QUALIFYING = re.compile(r"\$[^$]*\$\W*\w[^$]*\$")  # words between formulas, which may set a condition
 _WANTING = re.compile(r"\b(?:find|compute|calculate|evaluate|determine|simplify|what is)\s*$", re.IGNORECASE)
 
 
@@ -42,11 +43,18 @@ def with_answers_as_goals(pieces: Sequence[Piece], question: Sequence[Piece]) ->
 def joined(sheet: Sequence[Piece], key: Sequence[Piece]) -> list[Piece]:
     """The sheet's set-up, then the key, then the sheet's goals unless the key has some."""
     sentences = list(by_sentence(sheet))
+    if any(map(sets_a_goal, by_sentence(key))):
+        return [*(piece for sentence in sentences if not _only_asks(sentence) for piece in sentence), *key]
     first = next((at for at, sentence in enumerate(sentences) if sets_a_goal(sentence)), len(sentences))
-    has_goals = any(map(sets_a_goal, by_sentence(key)))
-    rest = [sentence for sentence in sentences[first:] if not (has_goals and sets_a_goal(sentence))]
-    before, after = ([piece for sentence in some for piece in sentence] for some in (sentences[:first], rest))
-    return [*before, *after, *key] if has_goals else [*before, *key, *after]
+    before, after = ([piece for one in some for piece in one] for some in (sentences[:first], sentences[first:]))
+    return [*before, *key, *after]
+
+
+def _only_asks(sentence: Sequence[Piece]) -> bool:
+    """Whether a key's goals can stand for all that the sentence says."""
+    words = words_of(sentence)
+    is_bare = asks(words.partition(" ")[0]) and not RELATION.search(words) and not _QUALIFYING.search(words)
+    return is_bare or sets_a_goal(sentence)
 
 
 def sets_a_goal(sentence: Sequence[Piece]) -> bool:
