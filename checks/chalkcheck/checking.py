@@ -1,23 +1,29 @@
 """`check`: from files to verdicts."""
 
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import Future
+from contextlib import nullcontext
 from dataclasses import replace
+from functools import partial
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
+from .engine import Engine, Progress
 from .errors import InputError, internal_error
 from .ignoring import unless_ignored, with_ignored
 from .inputs import FilePath, Inputs, load_inputs
-from .judge import Library, judge
+from .judge import Library, Ruling, judge
 from .reader import read
-from .reader.document import Document, Place
+from .reader.document import Document, Formula, Place
 from .reader.source import load
 from .results import CheckResult, DocumentResult, StepResult
-from .workers import in_parallel
+from .runtime.pool import WorkerLost
 
-Progress = Callable[[int, int], None]
+OnStep = Callable[[StepResult, bool, bool], None]  # a verdict, whether it is on a goal, and whether it is final
 
 _SHIPPED = Library()
+_FEW_FORMULAS = 30
 
 
 def check(
@@ -27,44 +33,73 @@ def check(
     report: FilePath | None = None,
     progress: Progress | None = None,
     encoding: str | None = None,
+    cache: bool = True,
 ) -> CheckResult:
     """Give a verdict on each step of each file. A folder or a zip stands for the documents in it.
 
     `context` is a file that is read as if it stood before each of them, or "lecture" for the lecture's notation.
     `report` is a folder to write a report to. `progress` is called with how much is done, and of how much: steps of one
-    file, or else files. `encoding` is that of the files which are not saved as Unicode.
+    file, or else files. `encoding` is that of the files which are not saved as Unicode. Without `cache`, nothing is
+    read from the cache on disk or written to it.
     Raises `InputError` if a file cannot be opened or the report cannot be written.
     """
     files = [paths] if isinstance(paths, str | PathLike) else paths
-    return check_inputs(load_inputs(map(Path, files), context, encoding=encoding), report=report, progress=progress)
+    inputs = load_inputs(map(Path, files), context, encoding=encoding)
+    with Engine(cache=cache) as engine:
+        return check_inputs(inputs, report=report, progress=progress, engine=engine)
 
 
-def check_inputs(inputs: Inputs, *, report: FilePath | None = None, progress: Progress | None = None) -> CheckResult:
+def check_inputs(
+    inputs: Inputs,
+    *,
+    report: FilePath | None = None,
+    progress: Progress | None = None,
+    on_step: OnStep | None = None,
+    engine: Engine | None = None,
+) -> CheckResult:
+    """`on_step` is told of each verdict as it is reached. An `engine` that is kept makes the next call faster."""
     documents, contexts = inputs
     if report is not None:
         from .report import ensure_writable
 
         ensure_writable(Path(report))
-
-    def check_one(document: Document, progress: Progress | None = None) -> DocumentResult:
-        own, given = document, contexts
-        if contexts:
-            from .grading.self_check import with_context
-
-            own, joined = with_context(document, contexts[0])
-            given = (joined,)
-        result = check_document(own, given, certificates=report is not None, progress=progress)
-        return replace(result, document=document)
-
-    if len(documents) == 1:
-        results = [check_one(documents[0], progress)]
-    else:
-        results = in_parallel(check_one, documents, progress, if_killed=killed)
+    jobs = [partial(_check_after, contexts, document, report is not None) for document in documents]
+    formulas = [sum(isinstance(piece, Formula) for piece in document.pieces) for document in documents]
+    with nullcontext(engine) if engine else Engine() as engine:
+        if len(documents) == 1:
+            results = [jobs[0](engine=engine, progress=progress, on_step=on_step)]
+        else:
+            # Workers take whole files, unless there is so little to do that starting them would take longer.
+            here = on_step is not None or engine.pool.size == 1 or sum(formulas) < _FEW_FORMULAS
+            found: dict[int, DocumentResult] = {}
+            if here:
+                done = ((at, job(engine=engine, on_step=on_step)) for at, job in enumerate(jobs))
+            else:
+                longest_first = sorted(range(len(jobs)), key=lambda at: -formulas[at])
+                futures = engine.pool.as_done({at: engine.job(jobs[at]) for at in longest_first})
+                done = ((at, result_of(future, documents[at])) for at, future in futures)
+            for at, result in done:
+                found[at] = result
+                if progress:
+                    progress(len(found), len(jobs))
+            results = [found[at] for at in range(len(jobs))]
     if report is not None:
         from .report import write_check_report
 
         write_check_report(results, Path(report))
     return CheckResult(tuple(results))
+
+
+def _check_after(
+    contexts: Sequence[Document], document: Document, certificates: bool, **options: Any
+) -> DocumentResult:
+    own = document
+    if contexts:
+        from .grading.self_check import with_context
+
+        own, joined = with_context(document, contexts[0])
+        contexts = (joined,)
+    return replace(check_document(own, contexts, certificates=certificates, **options), document=document)
 
 
 def check_document(
@@ -74,11 +109,22 @@ def check_document(
     library: Library = _SHIPPED,
     certificates: bool = False,
     progress: Progress | None = None,
+    on_step: OnStep | None = None,
+    engine: Engine | None = None,
 ) -> DocumentResult:
+    """Without an `engine`, in this process alone."""
     document = load(source, macros_from=context) if isinstance(source, Path) else source
+
+    def tell(ruling: Ruling, final: bool) -> None:
+        if on_step and not ruling.in_context:
+            on_step(unless_ignored(ruling.result, document), ruling.step.role == "goal", final)
+
     try:
         derivation = read(document, context)
-        judgement = judge(derivation, library=library, progress=progress)
+        if engine:
+            judgement = engine.judge(derivation, library, progress, tell if on_step else None)
+        else:
+            judgement = judge(derivation, library=library, progress=progress)
     except InputError:
         raise
     except Exception as error:
@@ -95,8 +141,12 @@ def check_document(
     return replace(result, certificate=certify(derivation, context, theorems))
 
 
-def killed(document: Document) -> DocumentResult:
-    return _unchecked(document, "its process was killed, perhaps for want of memory")
+def result_of(future: Future[DocumentResult], document: Document) -> DocumentResult:
+    """Of a worker's job."""
+    try:
+        return future.result()
+    except WorkerLost:
+        return _unchecked(document, "its process was killed, perhaps for want of memory")
 
 
 def _unchecked(document: Document, fault: str) -> DocumentResult:

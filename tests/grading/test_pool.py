@@ -1,20 +1,16 @@
 import os
-import signal
 import sys
+import time
 from functools import partial
 
 import pytest
 from chalkcheck.grading.pool import MAX_WORKER_BYTES, Failure, run_jobs
 
 
-def die() -> None:
-    os.kill(os.getpid(), signal.SIGKILL)
-
-
 @pytest.mark.parametrize(
     ("job", "reason"),
     [
-        (die, "was killed"),
+        (partial(os._exit, 1), "was killed"),
         (partial(int, "x"), "ValueError"),
         pytest.param(
             partial(bytearray, MAX_WORKER_BYTES),
@@ -31,5 +27,5 @@ def test_a_failure_costs_only_its_own_job(job: partial[object], reason: str) -> 
 
 
 def test_a_job_that_never_ends_is_stopped() -> None:
-    [(_, failure)] = run_jobs({"slow": signal.pause}, 1, timeout=0.2)
+    [(_, failure)] = run_jobs({"slow": partial(time.sleep, 1000)}, 1, timeout=0.2)
     assert isinstance(failure, Failure) and failure.timed_out

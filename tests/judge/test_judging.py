@@ -1,6 +1,5 @@
 """What the case files cannot say: citing, the theorems behind verdicts, and failures inside the search."""
 
-import os
 from pathlib import Path
 
 import pytest
@@ -11,7 +10,6 @@ from chalkcheck.kernel import ClockStopped
 from chalkcheck.reader import read
 from chalkcheck.reader.source import load_text
 from chalkcheck.runtime.searches import prove
-from chalkcheck.workers import cores, in_parallel
 
 # Its proof needs an induction, so the prover does not find it unaided.
 LEMMA = r"""
@@ -94,11 +92,3 @@ def test_the_clock_stops_a_search_that_catches_errors() -> None:
                 sum(range(1000))
             except Exception:
                 continue
-
-
-@pytest.mark.skipif(cores() < 2, reason="one core runs the jobs in this process")
-def test_a_killed_worker_costs_only_its_item() -> None:
-    def square(number: int) -> int:
-        return os._exit(1) if number == 2 else number * number
-
-    assert in_parallel(square, [1, 2, 3, 4], if_killed=lambda number: -number) == [1, -2, 9, 16]

@@ -19,7 +19,6 @@ from chalkcheck.judge.premises import established
 from chalkcheck.kernel.errors import ClockStopped
 from chalkcheck.library.shelf import Shelf
 from chalkcheck.prover import prove
-from chalkcheck.workers import in_parallel
 from library.mutants import KINDS, proof_of
 
 FOLDER = Shelf.shipped().folder
@@ -80,7 +79,7 @@ def main():
         print(f"{path.parent.name}/{path.name}: {counts} in {covered}", flush=True)
         return found
 
-    findings = in_parallel(run, options.files)
+    findings = list(map(run, options.files))
     proved = [where for found in findings for where in found.proved]
     print(*(f"PROVED: {where}" for where in proved), sep="\n")
     print(f"{sum(found.false.total() for found in findings)} false mutants, {len(proved)} proved")

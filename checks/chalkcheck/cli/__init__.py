@@ -14,10 +14,9 @@ from typing import Annotated
 import typer
 
 from ..errors import InputError, internal_error
+from ..runtime.worker import COLLECTION_THRESHOLDS as COLLECTION_THRESHOLDS
 
 COMMANDS = ("check", "lsp", "verify", "key", "grade", "review", "gradescope", "recheck")
-# Terms are many, long-lived and free of cycles: at Python's own thresholds a fifth of a run goes on collecting garbage.
-COLLECTION_THRESHOLDS = (100_000, 20, 100)
 
 app = typer.Typer(
     add_completion=False,

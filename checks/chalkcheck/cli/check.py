@@ -13,7 +13,7 @@ import typer
 
 from ..errors import InputError
 from ..limits import MAX_NOTEBOOK_BYTES
-from .common import EncodingOption, JsonOption, ReportOption, finish, print_json, progress_bar
+from .common import EncodingOption, JsonOption, NoCacheOption, ReportOption, finish, print_json, progress_bar
 
 if TYPE_CHECKING:
     from ..inputs import Inputs
@@ -62,12 +62,14 @@ def check(
         Path, typer.Option(metavar="FILE", help="The name under which standard input is read.")
     ] = Path("<stdin>"),
     encoding: EncodingOption = None,
+    no_cache: NoCacheOption = False,
 ) -> None:
     """Give a verdict on each step of a document.
 
     The exit status is 1 if a step is refuted or ill-formed, and 2 if a file cannot be opened or the run is incomplete.
     """
     from .. import checking, inputs
+    from ..engine import Engine
 
     if as_json and form != Format.FULL:
         raise InputError("give either --json or --format")
@@ -80,8 +82,8 @@ def check(
         return inputs.load_inputs(paths, context, encoding=encoding, unsaved=unsaved, sift=sift)
 
     def run(loaded: Inputs) -> CheckResult:
-        with progress_bar("Checking") as progress:
-            result = checking.check_inputs(loaded, report=report, progress=progress)
+        with progress_bar("Checking") as progress, Engine(cache=not no_cache) as engine:
+            result = checking.check_inputs(loaded, report=report, progress=progress, engine=engine)
         if as_json:
             print_json(result.to_json())
         else:

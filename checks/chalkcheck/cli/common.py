@@ -21,6 +21,7 @@ EncodingOption = Annotated[
     str | None,
     typer.Option("--encoding", metavar="NAME", help="The encoding of files that are not Unicode, such as gbk."),
 ]
+NoCacheOption = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write the cache of earlier runs.")]
 
 _PATIENCE = 1.0  # seconds before a run counts as long
 
@@ -60,7 +61,6 @@ def _start_bar(description: str) -> "Progress":
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
-    # No refresh thread: the run may still fork.
     bar = Progress(
         description,
         BarColumn(),

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from .common import EncodingOption, JsonOption, finish, progress_bar
+from .common import EncodingOption, JsonOption, NoCacheOption, finish, progress_bar
 
 if TYPE_CHECKING:
     from ..grading.model import GradeResult
@@ -34,9 +34,10 @@ def grade(
     jobs: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Submissions checked at a time.  [default: one a core]")
     ] = None,
-    timeout: Annotated[float, typer.Option(min=1, metavar="SECONDS", help="Time allowed for one answer.")] = 120,
+    timeout: Annotated[float, typer.Option(min=1, metavar="SECONDS", help="CPU time allowed for one answer.")] = 120,
     as_json: JsonOption = False,
     encoding: EncodingOption = None,
+    no_cache: NoCacheOption = False,
 ) -> None:
     """Check a class's work against a problem sheet."""
     from ..grading import run
@@ -56,6 +57,7 @@ def grade(
                 progress=advance,
                 waiting=lambda: typer.echo(f"Another run is using {out}. This one starts when it is done.", err=True),
                 encoding=encoding,
+                cache=not no_cache,
             )
     except KeyboardInterrupt:
         typer.echo("Stopped. What was checked is kept: the same command goes on from here.", err=True)

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ..errors import InputError
-from .common import JsonOption, ReportOption, finish, print_json, progress_bar
+from .common import JsonOption, NoCacheOption, ReportOption, finish, print_json, progress_bar
 
 
 def verify(
@@ -24,6 +24,7 @@ def verify(
     ] = None,
     report: ReportOption = None,
     as_json: JsonOption = False,
+    no_cache: NoCacheOption = False,
 ) -> None:
     """Prove the library's results, run their experiments, and list the lecture's errata."""
     from ..library.terminal import render_verify
@@ -31,7 +32,7 @@ def verify(
 
     parameters = dict(map(_key_and_value, settings or ()))
     with progress_bar("Verifying") as progress:
-        result = verify(names or (), parameters, library=library, report=report, progress=progress)
+        result = verify(names or (), parameters, library=library, report=report, progress=progress, cache=not no_cache)
     if as_json:
         print_json(result.to_json())
     else:

@@ -46,6 +46,7 @@ def grade(
     progress: Callable[[int, int], None] | None = None,
     waiting: Callable[[], None] | None = None,
     encoding: str | None = None,
+    cache: bool = True,
 ) -> GradeResult:
     """Check a folder or zip of submissions against a problem sheet, and write grades and pages to the folder `out`.
 
@@ -53,7 +54,7 @@ def grade(
     `gradebook` is Canvas's or Moodle's own export, and `column` the assignment's column in it.
     `jobs` submissions are checked at a time (by default, one for each core), each answer for at most `timeout` seconds.
     `progress` is called with how many are done, of how many, and `waiting` if another run must finish first.
-    `encoding` is that of the files which are not saved as Unicode.
+    `encoding` is that of the files which are not saved as Unicode. Without `cache`, the cache on disk is not used.
 
     Raises `InputError` if a file cannot be read or written. If a check could not finish, everything is written all the
     same, and the result's `faults` say why.
@@ -74,7 +75,7 @@ def grade(
             with locked(folder, "output"):
                 Output(folder).ensure_free([*FILES, *platforms, *page_names([one.student for one in found]).values()])
             run = _Run(problems, frozen, folder, found)
-            checked, notes = run.check(jobs, timeout, progress)
+            checked, notes = run.check(jobs, timeout, progress, cache)
             questions, students = list(map(_question, problems.problems)), list(run.students())
             classroom = Classroom(problems.title, questions, students, [*problems.notes, *left_out, *notes], encoding)
             result = Publisher(folder).publish(classroom, book)
@@ -97,7 +98,7 @@ class _Run:
         }
 
     def check(
-        self, jobs: int | None, timeout: float, progress: Callable[[int, int], None] | None
+        self, jobs: int | None, timeout: float, progress: Callable[[int, int], None] | None, cache: bool
     ) -> tuple[int, list[str]]:
         """Check what has no complete result yet. Returns how many submissions that was, and notes."""
         work = {
@@ -106,7 +107,7 @@ class _Run:
             if not (self.store.get(key) or {}).get("complete")
         }
         too_slow = set()
-        for done, (key, found) in enumerate(run_jobs(work, jobs, timeout * (len(self.sheet.problems) + 1)), 1):
+        for done, (key, found) in enumerate(run_jobs(work, jobs, timeout * (len(self.sheet.problems) + 1), cache), 1):
             if any(one.timed_out for one in ([found] if isinstance(found, Failure) else found.values())):
                 too_slow.add(key)
             answers = _unchecked(self.sheet, found) if isinstance(found, Failure) else found

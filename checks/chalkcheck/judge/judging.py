@@ -6,7 +6,7 @@ from dataclasses import replace
 from ..errors import internal_error
 from ..kernel.errors import Incomplete, TooLarge
 from ..reader.document import Place
-from ..reader.statements import Derivation
+from ..reader.statements import Derivation, Step
 from ..results import StepResult
 from ..runtime.answers import answers_in_use
 from .accusation import without_meaning
@@ -27,28 +27,43 @@ def judge(
     derivation: Derivation, *, library: Library = _SHIPPED, progress: Callable[[int, int], None] | None = None
 ) -> Judgement:
     """A ruling on every step. `progress` is told how many steps are done, and of how many."""
+    judging = Judge(derivation, library)
     with answers_in_use().in_use():
-        return _judge(derivation, library.beside(derivation), progress)
+        for done in range(1, len(derivation.steps) + 1):
+            judging.next()
+            if progress:
+                progress(done, len(derivation.steps))
+    return judging.judgement()
 
 
-def _judge(derivation: Derivation, library: Library, progress: Callable[[int, int], None] | None) -> Judgement:
-    ledger, consistency, notes = Ledger(), Consistency(derivation.symbols), Notes()
-    own = {path for path, _ in derivation.document.sources}
-    for done, step in enumerate(derivation.steps, 1):
+class Judge:
+    def __init__(self, derivation: Derivation, library: Library) -> None:
+        self._derivation, self._library = derivation, library.beside(derivation)
+        self._ledger, self._consistency, self._notes = Ledger(), Consistency(derivation.symbols), Notes()
+        self._own = {path for path, _ in derivation.document.sources}
+        self.rulings = self._ledger.rulings
+
+    def next(self, *, unheard: bool = False) -> Ruling:
+        """The ruling on the next step. One that is `unheard` is left undecided."""
+        answers_in_use().stop_if_cancelled()
+        step = self._derivation.steps[len(self.rulings)]
         if step.problem:
-            ruling, standing = without_meaning(step, ledger.rulings[-1].step if ledger.rulings else None), Standing.OPEN
+            ruling, standing = without_meaning(step, self.rulings[-1].step if self.rulings else None), Standing.OPEN
+        elif unheard:
+            ruling, standing = _undecided(step, "")
         else:
-            ruling, standing = _hear_safely(Docket(step, ledger, consistency, library, notes))
-        ledger.record(replace(ruling, in_context=step.place.path not in own), standing)
-        if progress:
-            progress(done, len(derivation.steps))
-    return Judgement(
-        derivation,
-        ledger.rulings,
-        ledger.theorem_of,
-        notes.sentences(Place(derivation.document.path, 0, 1, 0, 1, 0)),
-        contradictory=tuple(dict.fromkeys(fact for facts in notes.contradictions for fact in facts)),
-    )
+            ruling, standing = _hear_safely(Docket(step, self._ledger, self._consistency, self._library, self._notes))
+        self._ledger.record(replace(ruling, in_context=step.place.path not in self._own), standing)
+        return self.rulings[-1]
+
+    def judgement(self) -> Judgement:
+        return Judgement(
+            self._derivation,
+            self.rulings,
+            self._ledger.theorem_of,
+            self._notes.sentences(Place(self._derivation.document.path, 0, 1, 0, 1, 0)),
+            contradictory=tuple(dict.fromkeys(fact for facts in self._notes.contradictions for fact in facts)),
+        )
 
 
 def _hear_safely(docket: Docket) -> tuple[Ruling, Standing]:
@@ -62,13 +77,13 @@ def _hear_safely(docket: Docket) -> tuple[Ruling, Standing]:
     except MemoryError:
         fault = "the search ran out of memory"
     except (TooLarge, RecursionError):
-        fault = ""
+        return _undecided(docket.step, "It is too large to be checked.")
     except Exception as error:
         fault = internal_error(error)
-    step = docket.step
-    message = (
-        f"Its check did not finish: {fault}. The fault is not yours." if fault else "It is too large to be checked."
-    )
+    return _undecided(docket.step, f"Its check did not finish: {fault}. The fault is not yours.", fault)
+
+
+def _undecided(step: Step, message: str, fault: str = "") -> tuple[Ruling, Standing]:
     # The reading is left unprinted, as printing it may be what failed.
     result = StepResult(step.place, step.line, step.source, "", "undecided", message, fault=fault)
     return Ruling(step, result, step.readings[0].term), Standing.OPEN

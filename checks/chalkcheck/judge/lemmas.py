@@ -16,6 +16,7 @@ from ..reader import read
 from ..reader.source import load
 from ..reader.statements import Derivation
 from ..reader.titles import HEADING, SHIPPED, TITLE, documents_in
+from ..runtime.answers import answers_in_use
 from .premises import universal
 
 _FILLER = frozenset(("the", "s", "a", "an", "inequality", "lemma", "theorem"))
@@ -102,7 +103,8 @@ class Library:
         if path not in checked:
             checked[path] = []  # so that a proof cannot cite itself, however indirectly
             try:
-                rulings = judge(read(load(path)), library=replace(self, forbidden=())).rulings
+                with answers_in_use().searching(shallow=False):
+                    rulings = judge(read(load(path)), library=replace(self, forbidden=())).rulings
                 for ruling in rulings:
                     if ruling.result.fault:
                         raise Incomplete(ruling.result.fault)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import get_args
 
+from ..engine import Engine
 from ..experiments.errata import Erratum, ErratumKind
 from ..judge import Library
 from ..reader.source import load
@@ -19,6 +20,7 @@ from .shelf import ERRATA, Shelf, name_of
 
 
 def run_library(
+    engine: Engine,
     folder: Path | None,
     names: Sequence[str],
     parameters: Mapping[str, object],
@@ -40,9 +42,14 @@ def run_library(
     claims = [
         path for erratum in errata for side in ("printed", "corrected") if (path := claim(erratum, side)).exists()
     ]
-    trials = {entry.name: [Trial(one, settings[entry.name]) for one in entry.experiments] for entry in entries}
-    evidence = {erratum.name: Trial(erratum.evidence, {}) for erratum in errata if erratum.evidence}
-    workshop = Workshop(shelf, library, certificates=for_report)
+    trials = {
+        entry.name: [Trial(one, settings[entry.name], entry.name, at) for at, one in enumerate(entry.experiments)]
+        for entry in entries
+    }
+    evidence = {
+        erratum.name: Trial(erratum.evidence, {}, ERRATA, erratum.name) for erratum in errata if erratum.evidence
+    }
+    workshop = Workshop(engine, shelf, library, certificates=for_report)
     checked, tried = workshop.run(
         [*(entry.proof for entry in entries), *claims],
         [*(trial for own in trials.values() for trial in own), *evidence.values()],

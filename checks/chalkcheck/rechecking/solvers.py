@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import partial
 from importlib.util import find_spec
 
 from ..errors import internal_error
-from ..workers import cores
+from ..runtime.pool import Pool, WorkerLost
 from .results import Outcome
 
-SECONDS = 20.0  # for one attempt; the limits on work below usually end it long before
+SECONDS = 20.0  # of CPU time for one attempt; the limits on work below usually end it long before
 _CVC5_WORK, _Z3_WORK = 600_000, 20_000_000
 
 Solver = Callable[[str], str]  # gives "unsat", "sat" or "unknown"
@@ -33,32 +34,23 @@ def decide(
             (_cvc5_with_tangents, ("sat", "unsat")),
             (_z3, ("sat",)),
         ]
-    for attempt, believed in attempts:
-        for problem, answer in _answers(attempt, [problem for problem in problems if problem not in outcomes], faults):
-            if answer in believed:
-                outcomes[problem] = "confirmed" if answer == "unsat" else "rejected"
-                progress(len(outcomes), len(problems))
+    with Pool() as pool:
+        for attempt, believed in attempts:
+            for problem, answer in _answers(pool, attempt, [one for one in problems if one not in outcomes], faults):
+                if answer in believed:
+                    outcomes[problem] = "confirmed" if answer == "unsat" else "rejected"
+                    progress(len(outcomes), len(problems))
     return {problem: outcomes.get(problem, "second solver gave up") for problem in problems}
 
 
-def _answers(solver: Solver, problems: Sequence[str], faults: list[str]) -> Iterator[tuple[str, str]]:
-    if not problems:
-        return
-    from pebble import ProcessExpired, ProcessPool
-
-    pool = ProcessPool(max_workers=min(len(problems), cores()))
-    try:
-        futures = [pool.schedule(solver, args=[problem], timeout=SECONDS) for problem in problems]
-        for problem, future in zip(problems, futures, strict=True):
-            try:
-                yield problem, future.result()
-            except (TimeoutError, ProcessExpired):
-                yield problem, "unknown"
-            except Exception as error:
-                faults.append(f"the second solver failed with {internal_error(error)}")
-    finally:
-        pool.stop()
-        pool.join()
+def _answers(pool: Pool, solver: Solver, problems: Sequence[str], faults: list[str]) -> Iterator[tuple[str, str]]:
+    for problem, future in pool.as_done({problem: partial(solver, problem) for problem in problems}, SECONDS):
+        try:
+            yield problem, future.result()
+        except (TimeoutError, WorkerLost):
+            yield problem, "unknown"
+        except Exception as error:
+            faults.append(f"the second solver failed with {internal_error(error)}")
 
 
 def _cvc5(problem: str, *options: tuple[str, str]) -> str:

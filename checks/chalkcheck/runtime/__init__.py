@@ -6,4 +6,5 @@
 | answers.py | the answers that a run already has, and whether it may still search |
 | cache.py | the same on disk, between runs |
 | proofs.py | a proof as data, which the kernel makes into a theorem again |
+| pool.py, worker.py | the one pool of worker processes |
 """

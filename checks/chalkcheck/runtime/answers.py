@@ -5,7 +5,6 @@ from __future__ import annotations
 import io
 import pickle
 import sys
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -30,6 +29,7 @@ _MAKERS = {
     ("flint.types.fmpq", "fmpq"),
     ("flint.types.fmpz", "fmpz"),
 }
+_MOST_KNOWN = 200_000  # in memory
 _SAVE_EVERY = 2.0  # seconds, which is all that a killed run loses
 
 
@@ -38,12 +38,13 @@ class Cancelled(BaseException):
 
 
 class Answers:
-    def __init__(self, folder: Path | None = None, cancel: threading.Event | None = None) -> None:
+    def __init__(self, folder: Path | None = None, cancelled: Callable[[], bool] | None = None) -> None:
         self.folder = folder  # of the cache on disk, if there is one
-        self.cancel = cancel
+        self._cancelled = cancelled
         self.known: dict[bytes, bytes] = {}
         self.shallow = False  # long searches are put off, and taken to find nothing
         self.put_off = 0  # how many were
+        self.seconds = 0.0  # spent on searches whose answers were not known
         self._cache = Cache(folder) if folder else None
         self._unsaved: dict[bytes, bytes] = {}
         self._saved_at = monotonic()
@@ -64,14 +65,18 @@ class Answers:
         if self.shallow and if_put_off is not None:
             self.put_off += 1
             return if_put_off
+        start, before = monotonic(), self.seconds
         answer = find()
+        self.seconds = before + monotonic() - start
+        if len(self.known) > _MOST_KNOWN:
+            self.known.clear()
         self.known[key] = self._unsaved[key] = pickle.dumps(answer)
         if monotonic() - self._saved_at > _SAVE_EVERY:
             self.save()
         return answer
 
     def stop_if_cancelled(self) -> None:
-        if self.cancel and self.cancel.is_set():
+        if self._cancelled and self._cancelled():
             raise Cancelled
 
     def save(self) -> None:
@@ -82,6 +87,9 @@ class Answers:
     @contextmanager
     def in_use(self) -> Iterator[Answers]:
         """Every search within goes through these answers."""
+        if _in_use.get() is self:
+            yield self
+            return
         token = _in_use.set(self)
         try:
             yield self
@@ -106,6 +114,15 @@ _in_use: ContextVar[Answers | None] = ContextVar("answers", default=None)
 def answers_in_use() -> Answers:
     """Outside a run, nothing is remembered."""
     return _in_use.get() or Answers()
+
+
+def remembering(folder: Path | None, job: Callable[[], Answer]) -> Answer:
+    """Do a worker's job with the cache in this folder, and with the answers of its earlier jobs."""
+    with _answers_of_worker(folder).in_use():
+        return job()
+
+
+_answers_of_worker = lru_cache(maxsize=1)(Answers)
 
 
 class _Reader(pickle.Unpickler):

@@ -2,7 +2,7 @@
 
 import os
 from dataclasses import replace
-from time import monotonic
+from time import process_time
 
 from ...errors import internal_error
 from ...judge import Judgement, Ruling, judge
@@ -57,10 +57,10 @@ def _unaccused(ruling: Ruling, problem: Problem) -> Ruling:
 
 
 def _marked(sheet: Sheet, problem: Problem, passage: Passage, seconds: float | None) -> tuple[Answer, Judgement | None]:
-    deadline = monotonic() + (seconds or float("inf"))
+    deadline = process_time() + (seconds or float("inf"))
 
     def watch(*_: int) -> None:
-        if monotonic() > deadline:
+        if process_time() > deadline:
             raise _OutOfTime
 
     pieces = bare(problem.original.removed_from(passage.pieces))

@@ -14,7 +14,7 @@ from ..sheet.packing import unpack
 from ..sheet.problems import Problem, Sheet
 from .saving import save
 
-_TIMEOUT = 8 * 60  # Gradescope stops everything after ten minutes
+_TIMEOUT = 4 * 60  # of CPU time: Gradescope gives half a core, and stops everything after ten minutes
 _PENDING = "There is no total yet: the course staff sets the points for {problems}."
 _FOR_STAFF = "The autograder's score counts only the answers that it found correct. Add the points for {problems}."
 _OPENINGS = {
@@ -31,7 +31,7 @@ def main(root: Path) -> None:
     names = {path.relative_to(folder).as_posix(): path for path in files_under(folder)}
     submission = Submission("", {name: File(path, name) for name, path in names.items()})
     job = partial(mark_submission, sheet, submission, typeset=False, seconds=_TIMEOUT / (len(sheet.problems) + 1))
-    [(_, answers)] = run_jobs({"": job}, workers=1, timeout=_TIMEOUT)
+    [(_, answers)] = run_jobs({"": job}, workers=1, timeout=_TIMEOUT, cache=False)
     if isinstance(answers, Failure):
         answers = unchecked(sheet, answers.reason)
     save(root / "results" / "results.json", json.dumps(results(sheet, answers), indent=2).encode())

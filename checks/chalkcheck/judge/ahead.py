@@ -1,0 +1,73 @@
+"""Workers that judge a document's later steps while the judge is still at its earlier ones.
+
+A worker takes the steps before its stretch for unproved. Its verdicts are thrown away, and only the answers to its
+searches are kept. The judge then finds most of its own questions answered, and no verdict depends on a worker.
+"""
+
+from __future__ import annotations
+
+import pickle
+from concurrent.futures import Future
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from ..reader.statements import Derivation
+from ..runtime import worker
+from ..runtime.answers import Answers, Cancelled
+from ..runtime.pool import Pool
+from .judging import Judge
+from .lemmas import Library
+
+_WORTH_IT = 0.25  # seconds of searching, before which a worker would take longer to start than it saves
+_SHORTEST = 4  # steps of a stretch
+
+Done = tuple[int, dict[bytes, bytes]]  # the first step that a worker did not finish, and its answers
+
+
+class Ahead:
+    def __init__(self, derivation: Derivation, library: Library, pool: Pool, answers: Answers) -> None:
+        self._derivation, self._library, self._pool, self._answers = derivation, library, pool, answers
+        self._searched_before = answers.seconds
+        self._frozen = b""
+        self._running: dict[int, Future[Done]] = {}  # by the first step of its stretch
+        self._covered: set[int] = set()
+
+    def before(self, step: int) -> None:
+        """Call it before each step is judged in full."""
+        for start, future in list(self._running.items()):
+            if start <= step or future.done():
+                self._pool.cut_short(future)
+                with suppress(Exception):  # the judge will do that work itself, and report what goes wrong
+                    reached, answers = future.result()
+                    self._answers.known |= answers
+                    self._covered.update(range(start, reached))
+                del self._running[start]
+        self.share_out(step)
+
+    def share_out(self, step: int) -> None:
+        """The steps from this one up to the next worker's are split between the judge and the idle workers."""
+        idle = self._pool.size - 1 - len(self._running)
+        if not idle or self._answers.seconds - self._searched_before < _WORTH_IT:
+            return
+        steps = self._derivation.steps
+        end = min(self._running, default=len(steps))
+        left = [at for at in range(step, end) if at not in self._covered and not steps[at].problem]
+        parts = min(idle + 1, len(left) // _SHORTEST)
+        for start in (left[len(left) * part // parts] for part in range(parts - 1, 0, -1)):
+            self._frozen = self._frozen or pickle.dumps((self._derivation, self._library))
+            stop = min((at for at in self._covered if start < at < end), default=end)
+            self._running[start] = self._pool.submit(partial(_work, self._frozen, start, stop, self._answers.folder))
+            end = start
+
+    def stop(self) -> None:
+        for future in self._running.values():
+            self._pool.cut_short(future)
+
+
+def _work(frozen: bytes, start: int, stop: int, folder: Path | None) -> Done:
+    judge = Judge(*pickle.loads(frozen))
+    with suppress(Cancelled), Answers(folder, worker.cancelled.is_set).in_use() as answers:
+        for number in range(stop):
+            judge.next(unheard=number < start)
+    return len(judge.rulings), answers.known
