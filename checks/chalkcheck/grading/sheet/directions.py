@@ -17,6 +17,12 @@ _GIVING = re.compile(
     r"(?:,? without proof,?)?(?: that)?",
     re.IGNORECASE,
 )
+_SHOWING = re.compile(
+    r"(?:(?:first|then|next|now|finally|hence|also|please"
+    r"|us(?:e|ing) (?:your|this|that|the (?:previous|above|result)|parts?)\b[^$]*?(?:,| to)),? )*"
+    r"(?:show|prove|verify|deduce|conclude) that",
+    re.IGNORECASE,
+)
 HINT = re.compile(r"\W*(?:hint|tip|suggestion)s?\b", re.IGNORECASE)
 _ASKING = re.compile(r"\b(?:show|prov|deriv|establish|verif)(?:e|y|ing)?\b", re.IGNORECASE)
 _REQUIRING = re.compile(
@@ -34,15 +40,16 @@ def as_context(pieces: Sequence[Piece]) -> Iterator[Piece]:
         words = words_of(sentence)
         formulas = [at for at, piece in enumerate(sentence) if isinstance(piece, Formula)]
         relations = [at for at in formulas if RELATION.search(sentence[at].text.value)]
+        opening = words.partition("$")[0].strip()
         is_hint = under_hint or bool(HINT.match(words))
         under_hint = is_hint and len(words.split()) == 1
-        is_rule = _RULE.search(words.partition("$")[0]) and not (
-            relations or _GRANTING.search(words) or _ASKING.search(words)
-        )
+        is_rule = _RULE.search(opening) and not (relations or _GRANTING.search(words) or _ASKING.search(words))
         if is_rule or is_hint and relations and _ASKING.search(words):
             yield from (piece for piece in sentence if not isinstance(piece, Prose | Formula))
-        elif relations and _GIVING.fullmatch("".join(piece.text.value for piece in sentence[: formulas[0]]).strip()):
+        elif relations and _GIVING.fullmatch(opening):
             yield from (saying(" Assume that ", sentence[formulas[0]]), *sentence[formulas[0] :])
+        elif relations and _SHOWING.fullmatch(opening) and len(opening.split()) > 2:
+            yield from (saying(" Show that ", sentence[formulas[0]]), *sentence[formulas[0] :])
         elif relations and _REQUIRING.search(words):
             stated = sentence[relations[0] : formulas[-1] + 1]
             yield from (saying(" Show that ", stated[0]), *stated, saying(". ", stated[-1]))
