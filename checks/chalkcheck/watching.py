@@ -19,6 +19,7 @@ class Watcher:
         self._paths = paths
         self._dependencies: set[str] = set()
         self._seen = self._stamps()
+        self._looked_at = time.monotonic()
 
     def follow(self, dependencies: Iterable[str]) -> None:
         """Watch these too, in place of those before. A save since the last wait still counts."""
@@ -26,14 +27,23 @@ class Watcher:
         now = self._stamps()
         self._seen = {name: self._seen.get(name, stamp) for name, stamp in now.items()}
 
+    def has_changed(self) -> bool:
+        """Cheap to ask often: the files are looked at only now and then."""
+        if time.monotonic() - self._looked_at < _INTERVAL:
+            return False
+        self._looked_at = time.monotonic()
+        return self._stamps() != self._seen
+
     def wait(self) -> None:
-        """Until something has changed, and has stopped changing."""
-        while (now := self._stamps()) == self._seen:
+        while not self.has_changed():
             time.sleep(_INTERVAL)
-        while now != self._seen:
+        self.settle()
+
+    def settle(self) -> None:
+        """Wait until the files have stopped changing."""
+        while (now := self._stamps()) != self._seen:
             self._seen = now
             time.sleep(_INTERVAL / 4)
-            now = self._stamps()
 
     def _stamps(self) -> _Stamps:
         named = (file for path in self._paths for file in (files_in(path) if path.is_dir() else [path]))

@@ -16,6 +16,7 @@ from ..limits import MAX_NOTEBOOK_BYTES
 from .common import EncodingOption, JsonOption, NoCacheOption, ReportOption, finish, print_json, progress_bar
 
 if TYPE_CHECKING:
+    from ..engine import Engine
     from ..inputs import Inputs
     from ..results import CheckResult
 
@@ -81,8 +82,8 @@ def check(
     def load() -> Inputs:
         return inputs.load_inputs(paths, context, encoding=encoding, unsaved=unsaved, sift=sift)
 
-    def run(loaded: Inputs) -> CheckResult:
-        with progress_bar("Checking") as progress, Engine(cache=not no_cache) as engine:
+    def run(loaded: Inputs, engine: Engine) -> CheckResult:
+        with progress_bar("Checking") as progress:
             result = checking.check_inputs(loaded, report=report, progress=progress, engine=engine)
         if as_json:
             print_json(result.to_json())
@@ -93,8 +94,10 @@ def check(
         return result
 
     if watch:
-        _watch([*paths, Path(context)] if context else paths, load, run)
-    result = run(load())
+        _watch([*paths, Path(context)] if context else paths, load, run, cache=not no_cache)
+    loaded = load()
+    with Engine(cache=not no_cache) as engine:
+        result = run(loaded, engine)
     suspected = any(step.kind == "suspect" for document in result.documents for step in document.steps)
     finish(result.passed(strict=strict) and not (suspected and fail_on == FailOn.SUSPECT), result.faults)
 
@@ -110,21 +113,28 @@ def _print(result: CheckResult, form: Format, *, show_all: bool) -> None:
         typer.echo(line)
 
 
-def _watch(paths: list[Path], load: Callable[[], Inputs], run: Callable[[Inputs], CheckResult]) -> NoReturn:
+def _watch(
+    paths: list[Path], load: Callable[[], Inputs], run: Callable[[Inputs, Engine], CheckResult], *, cache: bool
+) -> NoReturn:
     from rich.console import Console
 
+    from ..engine import Engine
+    from ..runtime.answers import Cancelled
     from ..watching import Watcher
 
     watcher = Watcher(paths)
-    with suppress(KeyboardInterrupt):
+    with suppress(KeyboardInterrupt), Engine(cache=cache, cancelled=watcher.has_changed) as engine:
         while True:
             try:
                 loaded = load()
                 watcher.follow(loaded.dependencies)
-                for fault in run(loaded).faults:
+                for fault in run(loaded, engine).faults:
                     typer.echo(f"error: the run is incomplete: {''.join(filter(str.isprintable, fault))}", err=True)
             except InputError as error:
                 typer.echo(f"error: {error}", err=True)
+            except Cancelled:
+                watcher.settle()
+                continue
             typer.echo("Watching for changes. Press Ctrl-C to stop.", err=True)
             watcher.wait()
             Console().clear()  # only on a terminal

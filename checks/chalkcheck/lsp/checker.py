@@ -13,11 +13,16 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from pathlib import Path
 from threading import Thread
+from typing import TYPE_CHECKING
 
 from ..errors import InputError, internal_error
 from ..findings import Finding, finding
 from ..inputs import Inputs, load_inputs
 from ..reader.document import Place, Source
+from ..results import StepResult
+
+if TYPE_CHECKING:
+    from ..engine import Engine
 
 
 @dataclass(frozen=True)
@@ -89,45 +94,42 @@ class Checker:
             receive(None)
 
 
-class _Stale(BaseException):
-    """Not an `Exception`, which the judge would take for a fault of one step."""
-
-
 def _work(connection: Connection) -> None:
     from ..cli import COLLECTION_THRESHOLDS
+    from ..engine import Engine
+    from ..runtime.answers import Cancelled
 
     # Standard input and output are the editor's line to the server.
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.set_threshold(*COLLECTION_THRESHOLDS)
-    with suppress(EOFError, OSError):
+    with suppress(EOFError, OSError), Engine(cancelled=connection.poll) as engine:
         while job := connection.recv():
             if not connection.poll():
-                with suppress(_Stale):
-                    connection.send(_outcome(job, connection))
+                with suppress(Cancelled):
+                    connection.send(_outcome(job, engine, connection))
 
 
-def _outcome(job: Job, connection: Connection) -> Finished:
+def _outcome(job: Job, engine: Engine, connection: Connection) -> Finished:
     try:
-        return _check(job, connection)
+        return _check(job, engine, connection)
     except InputError as error:
         return Finished(job.number, faults=() if str(error).endswith("the file is empty") else (str(error),))
     except Exception as error:
         return Finished(job.number, faults=(internal_error(error),))
 
 
-def _check(job: Job, connection: Connection) -> Finished:
+def _check(job: Job, engine: Engine, connection: Connection) -> Finished:
     from ..checking import check_inputs
 
-    def give_way(*_: object) -> None:
-        if connection.poll():
-            raise _Stale
+    def tell(step: StepResult, is_goal: bool, _final: bool) -> None:
+        connection.send(Judged(job.number, finding(step, goal=is_goal)))
 
     inputs = job.load()
     (document,) = inputs.documents
     gaps = [gap.text.place() for gap in document.gaps]
     connection.send(Loaded(job.number, list(document.sources.values()), list(inputs.dependencies), gaps))
-    (result,) = check_inputs(inputs, progress=give_way).documents
+    (result,) = check_inputs(inputs, engine=engine, on_step=tell).documents
     findings = [*map(finding, result.steps), *(finding(goal, goal=True) for goal in result.goals)]
     return Finished(job.number, findings, result.notes, result.faults)

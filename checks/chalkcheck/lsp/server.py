@@ -24,7 +24,7 @@ from .lines import Lines, with_the_editors_lines
 if TYPE_CHECKING:
     from .fixes import Fix, Fixer
 
-_PAUSE = 0.1  # seconds without a keystroke before a check starts
+_PAUSE = 0.05  # seconds without a keystroke before a check starts
 _SEVERITIES = {
     "error": types.DiagnosticSeverity.Error,
     "warning": types.DiagnosticSeverity.Warning,
