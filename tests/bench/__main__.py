@@ -27,6 +27,7 @@ from chalkcheck.reader.source import load_text
 from chalkcheck.theorems.no_free_lunch.labelings import enumerate_risks
 from chalkcheck.theorems.no_free_lunch.learners import MEMORISE
 
+from . import editing
 from .marking import BROKEN, MARKS, mark
 
 HERE = Path(__file__).resolve().parent
@@ -143,6 +144,10 @@ def main() -> None:
     target("95th percentile of those steps", 1000 * statistics.quantiles(steps, n=20)[-1], 500, " ms")
     target("`check` on ten steps, whole process", median_seconds(5, "check", HERE / "ten_steps.md"), 1, " s")
     target("a document ten times as long", growth(), 12, "×")
+    edits = editing.measure()
+    target("the verdict on an edited step in five pages, median of 1,000 edits", edits.median, 0.5, " s")
+    target("the slowest of those", edits.worst, 2, " s")
+    target("the language server's memory after 1,000 edits, against 200", edits.growth, 1.1, "×")
     target("`--help`", median_seconds(11, "--help"), 0.2, " s")
     target("`verify` on the three named results", median_seconds(3, "verify", *NAMED_RESULTS), 10, " s")
     target("labelings at n = 4, against a plain loop", enumeration_speed_up(4), 1000, "×", at_least=True)

@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 from string import Template
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from lsp.editor import Editor
@@ -58,7 +59,7 @@ def memory(pid: int) -> int:
 def measure(edits: int = 1000) -> Editing:
     """Edits take turns to break a problem with numbers that were never seen, and to mend it."""
     chance, numbers, seconds, early = random.Random(0), list(range(2, PROBLEMS + 2)), [], 0
-    with Editor() as editor:
+    with TemporaryDirectory() as cache, Editor(cache=cache) as editor:
         editor.open(URI, homework(numbers, None))
         if editor.marks(URI):
             sys.exit("the correct homework has marks")

@@ -1,6 +1,7 @@
 """As much of an editor as it takes to drive `chalkcheck lsp` over its standard input and output."""
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -12,9 +13,10 @@ PATIENCE = 120  # seconds, so that a server that hangs fails its test
 
 
 class Editor:
-    def __init__(self, *options, encoding="utf-16"):
+    def __init__(self, *options, encoding="utf-16", cache=None):
         command = [sys.executable, "-m", "chalkcheck", "lsp", *options]
-        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        environment = cache and {**os.environ, "CHALKCHECK_CACHE": cache}
+        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
         self.codec, self.unit = {"utf-16": ("utf-16-le", 2), "utf-8": ("utf-8", 1)}[encoding]
         self.texts, self.versions, self.notifications = {}, {}, []
         self._messages, self._numbers = Queue(), count()
