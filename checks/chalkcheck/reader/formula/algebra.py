@@ -287,8 +287,8 @@ def inner(cx: Context, left: Operand, right: Operand) -> Value:
 
 def cross(cx: Context, left: Operand, right: Operand) -> Value:
     first, second = alike(cx, left[0], right[0], (left[1], right[1]), "multiplied")
-    if cx.size(first.shape.size[0]) is not num(3):
-        raise Unread("a cross product is read only of vectors that are declared to have 3 entries", left[1].span)
+    if not cx.same_size(first.shape.size[0], num(3)):
+        raise Unread("a cross product is read only of vectors with 3 entries", left[1].span)
 
     def part(i: int, j: int) -> Term:
         return op("mul", op("entry", first.term, i, 1), op("entry", second.term, j, 1))

@@ -29,7 +29,11 @@ def attempt(
     cx, result = _fitted(node, scope, job, choices, _TRIALS)
     if not isinstance(result, Misfit):
         return cx, result
-    if guessed := {entry.name for entry in cx.open.values() if entry.origin != "declared"} & scope.entries.keys():
+    # What earlier formulas guessed, or later ones suggest, may be the trouble.
+    guessed = {entry.name for entry in cx.open.values() if entry.origin != "declared"} & scope.entries.keys()
+    usage = scope.usage.get(id(node.span.first.origin))
+    if guessed or (usage and (usage.kinds or usage.random)):
+        scope = replace(scope, usage={})
         other, outcome = _fitted(node, _without(scope, guessed), job, choices, _TRIALS_AFRESH)
         if not isinstance(outcome, FormulaError):
             return other, outcome

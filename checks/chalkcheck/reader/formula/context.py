@@ -133,6 +133,8 @@ class Context:
             return self.guessed.get(key)
         if entry.variable and not _is_certain(entry):
             self.open.setdefault(entry.variable, entry)
+        for guess in entry.presumptions:
+            self.presume(guess)
         if entry.rivals:
             return replace(entry, value=entry.rivals[self.choose(key, *(note for note, _ in entry.rivals))][1])
         return entry

@@ -123,18 +123,21 @@ def commit(ways: list[tuple[Context, Draft]], scope: Scope) -> Declared:
                 for other, draft in [ways[0], *rivals]
             ]
             entry = replace(entry, rivals=tuple(("; ".join(notes), value) for notes, value in ways_to_read))
-        scope.entries[entry.name] = replace(entry, place=cx.root.span.place)
+        presumptions = tuple(cx.presumptions) if entry.value.term.op == "named" else ()
+        scope.entries[entry.name] = replace(entry, place=cx.root.span.place, presumptions=presumptions)
         scope.draws.pop(entry.name, None)
     variables = tuple(entry.variable for entry in entries if entry.variable and entry.variable not in scope.laws)
     closed = tuple(dict.fromkeys(map(scope.close, facts)))
     likeliest = [
         scope.close(fact) for fact in (*[stated[0]] * (certain is not stated[0]), *map(settled.term, made.guessed))
     ]
+    if cx.presumptions:
+        closed, likeliest = (), [*closed, *likeliest]
     return Declared(
         tuple(entries),
         closed,
         variables,
-        (*settled.facts(*closed, *(entry.value.term for entry in entries)), *likeliest),
+        (*settled.facts(*closed, *likeliest, *(entry.value.term for entry in entries)), *likeliest),
     )
 
 

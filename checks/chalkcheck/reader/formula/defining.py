@@ -17,7 +17,7 @@ from .growth import compares_growth
 from .indices import index_nodes, is_sequence
 from .intervals import is_interval
 from .meaning import Declared
-from .notations import as_call, defines_notation
+from .notations import as_call, defines_notation, doubt_about
 from .patterns import (
     is_letter,
     is_optimum,
@@ -110,9 +110,16 @@ def _is_parameter(node: Node) -> bool:
 def define(node: Node, scope: Scope, *, over: Sequence[Node] = ()) -> Declared:
     """Give a meaning to the symbol on the left of the first link."""
     depends: list[Term] = []
+    doubt = doubt_about(node) if defines_notation(node) else ""
     if defines_notation(node):
         node = replace(node, args=(as_call(node.args[0]), *node.args[1:]))
-    return commit(every_way(listed([node, *over]), scope, lambda cx: _draft(cx, node, over, depends)), scope)
+
+    def job(cx: Context) -> Draft:
+        if doubt:
+            cx.presume(doubt)
+        return _draft(cx, node, over, depends)
+
+    return commit(every_way(listed([node, *over]), scope, job), scope)
 
 
 def _draft(cx: Context, node: Node, over: Sequence[Node], depends: list[Term]) -> Draft:

@@ -1,9 +1,10 @@
 """`p(y = 1 | x; \\theta)`: one letter for many functions, told apart by the letters in its bracket."""
 
+from ...terms import op
 from .context import Context
 from .fitting import bare_letter, key_of
 from .patterns import is_letter, peel, quoted
-from .shapes import Value
+from .shapes import NUMBER, Value
 from .spellings import words
 from .syntax import Node, Unread, spelled
 from .unknowns import unknown
@@ -23,9 +24,10 @@ def _is_valued(item: Node) -> bool:
 def is_density(cx: Context, head: Node, inner: Node) -> bool:
     """Whether a letter before this bracket can only be a density or a mass function."""
     letter = peel(head)[0]
-    if letter.kind != "symbol" or not is_letter(head):
+    if letter.kind != "symbol" or not (is_letter(head) or inner.is_("infix", r"\mid")):
         return False
-    if inner.is_("infix", r"\mid") or any(map(_is_valued, inner.items)):
+    is_normal = letter.text == r"\mathcal{N}" and inner.is_("list", ";") and not cx.known(letter.text)
+    if is_normal or inner.is_("infix", r"\mid") or any(map(_is_valued, inner.items)):
         return True
     if letter.text not in ("p", "q") or cx.known(letter.text) or cx.known(letter.text + "_"):
         return False
@@ -89,13 +91,29 @@ def is_parameter(cx: Context, item: Node) -> bool:
 def density(cx: Context, head: Node, inner: Node) -> Value:
     sides = _sides(inner)
     values = [item.args[2] if _is_valued(item) else item for side in sides for item in side]
+    if any(value.kind == "dots" for value in values):
+        cx.presume(f"{quoted(head)} read as depending only on the arguments beside the dots")
+        values = [value for value in values if value.kind != "dots"]
     if any(part.kind == "chain" for value in values for part in value.walk()):
         raise Unread(rf"{quoted(head)} is not declared as a probability; write `\Pr`", head.span)
     signature = "|".join(",".join(map(_letter, side)) for side in sides)
     letter, layers = peel(head)
-    values += [item for layer in layers for item in layer.args[1].items]
-    cx.obscure = True
+    values += [item for layer in layers for script in layer.args[1:] for item in script.items]
+    if letter.text == r"\mathcal{N}" and len(values) == 3:
+        return _normal(cx, values)
     return unknown(cx, f"{letter.text}_{{{signature}}}", [cx.value(value) for value in values])
+
+
+def _normal(cx: Context, nodes: list[Node]) -> Value:
+    """`\\mathcal{N}(x | \\mu, \\sigma^2)` has its formula where it plainly shows a variance."""
+    values = [cx.value(node) for node in nodes]
+    is_variance = nodes[2].is_("number", "1") or (nodes[2].kind == "sup" and nodes[2].args[1].is_("number", "2"))
+    if not is_variance or any(value.shape != NUMBER for value in values):
+        return unknown(cx, r"\mathcal{N}", values)
+    cx.presume(r"$\mathcal{N}$ read as the normal density")
+    point, mean, variance = (value.term for value in values)
+    exponent = op("neg", op("div", op("pow", op("sub", point, mean), 2), op("mul", 2, variance)))
+    return Value(op("div", op("exp", exponent), op("sqrt", op("mul", 2, op("pi"), variance))))
 
 
 def _letter(item: Node) -> str:

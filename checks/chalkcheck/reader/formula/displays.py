@@ -151,7 +151,8 @@ def tuple_of(cx: Context, items: tuple[Node, ...], node: Node) -> Value:
         return paired([cx.value(item) for item in items])
     if (
         len(shown := {item for item in items if item.kind != "dots"}) == 1
-        and items[0].kind == items[-1].kind == "number"
+        and items[0] == items[-1]
+        and evaluated(items[0], {}) is not None
     ):
         return Value(op("constant_matrix", number(cx, shown.pop())), matrix(cx.open_size()))
     if changed := one_changed(items):

@@ -194,7 +194,9 @@ def _as_draw(cx: Context, clause: Node, argument: Node) -> Node:
     if drawn or not is_letter(law) or bare_letter(peel(law)[0].text) not in _LAWS or law in argument.walk():
         return clause
     entry = cx.known(spelled(law))
-    if entry and (entry.value.shape.kind != "distribution" or entry.value in cx.scope.laws.values()):
+    if entry and (
+        (entry.settled and entry.value.shape.kind != "distribution") or entry.value in cx.scope.laws.values()
+    ):
         return clause
     data = list(
         dict.fromkeys(part for part in argument.walk() if part.is_("symbol", *_DATA) and part.text in names(argument))

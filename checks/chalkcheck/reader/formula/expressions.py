@@ -56,6 +56,9 @@ def elaborate(cx: Context, node: Node) -> Value:
             return Value(properties.holds(cx, node), TRUTH)
         case "phrase":
             return described_event(cx, node)
+        case "unknown":
+            given = [cx.value(part) for part in node.args]
+            return unknown(cx, node.text, given, given[-1].shape if given[-1].shape.kind == "matrix" else NUMBER)
         case "cases":
             return displays.cases(cx, node)
         case "matrix":

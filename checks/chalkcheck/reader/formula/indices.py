@@ -29,6 +29,8 @@ def sums_over(parts: Iterable[Node], letter: str) -> list[Node]:
 
 
 def check_not_summed(cx: Context, node: Node) -> None:
+    if r"\partial" in cx.root.texts:  # a derivative in `x_m` brings its own index
+        return
     for part in sums_over(cx.parts, node.text):
         scripts = [below for other in cx.parts if is_operator(other) and (below := script(other, "sub"))]
         in_script = any(inner is node for below in scripts for inner in below.walk())
@@ -177,9 +179,18 @@ def compared_indices(node: Node, free: Container[str]) -> list[str]:
             index = unbracketed(part.args[1])
             if index.kind == "symbol" and index.text in free:
                 picks[part.args[0], part.kind == "sub"][index.text] = None
-    several = [list(letters) for letters in picks.values() if len(letters) > 1 or is_ranking(node)]
+    several = [list(letters) for letters in picks.values() if len(letters) > 1 or _singles_out(node)]
     related = any(part.kind == "chain" and part.args[0].text in free for part in node.walk())  # `i \ne j`
     return several[0] if several and not related else []
+
+
+def _singles_out(node: Node) -> bool:
+    """`x_k = 0` and `x_i > x_1` may be said of one member."""
+    if node.kind != "chain" or len(node.args) != 3 or node.args[0].kind != "sub":
+        return False
+    (family, index), sign, right = node.args[0].args, *node.args[1:]
+    is_alone = family.kind == "symbol" and index.is_("symbol", *"ijk") and index.text not in names(right)
+    return is_alone and (family in right.walk() or (sign.text in ("=", r"\ne") and right.kind == "number"))
 
 
 def is_ranking(node: Node) -> bool:

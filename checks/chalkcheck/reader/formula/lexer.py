@@ -54,6 +54,9 @@ class _Lexer(Scanner):
             self.raw_argument()
             if name == r"\hspace":
                 self.gap = 2
+        elif name in known.MARKING and _marks_a_sum(self.source[self.at : self.closing.get(self.at, self.at)]):
+            self.emit("sign", r"\underbrace", start)
+            self.wrapped()
         elif name in known.TRANSPARENT:
             self.argument()
         elif name in known.SIZES:
@@ -292,6 +295,12 @@ class _Lexer(Scanner):
         if name not in known.LAYOUTS:
             self.emit("begin", name, start)
         return None
+
+
+def _marks_a_sum(latex: str) -> bool:
+    """Whether it is terms and no statement, so that a box round it may be meant as a bracket."""
+    pieces = set(re.findall(r"\\[A-Za-z]+|\\.|.", latex))
+    return not pieces.isdisjoint("+-") and pieces.isdisjoint((*known.RELATIONS, *known.TEXT, *"&,.", r"\\"))
 
 
 def plain_words(latex: str) -> str:

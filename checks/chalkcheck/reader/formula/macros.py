@@ -43,5 +43,7 @@ def _is_between(tokens: list[Token], at: int) -> bool:
     if not 0 < at < len(tokens) - 1 or not tokens[at].value.endswith(f"{{{_command(tokens[at])[1:]}}}"):
         return False
     before, after = tokens[at - 1], tokens[at + 1]
+    if before.value == after.value in ("|", r"\|"):
+        return False
     starts = after.kind in _OPERANDS or after.value in _STARTS or (after.value == "(" and after.spaced > 0)
     return starts and (before.kind in _OPERANDS or before.value in _ENDS)

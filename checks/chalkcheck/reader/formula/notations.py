@@ -27,6 +27,8 @@ def _split(node: Node) -> tuple[str, tuple[Node, ...]] | None:
         return f"{{{inner[0]}}}_{{{spelled(node.args[1])}}}", inner[1]
     if node.kind == "term" and len(node.args) == 3 and node.args[1].is_("sign", *_SIGNS):
         return _of_sign(node.args[1].text), node.args[::2]
+    if node.is_("apply", "!", r"\binom"):
+        return spelled(replace(node, args=(Node("symbol", _SLOT, (), node.span),) * len(node.args))), node.args
     if node.kind == "product" and len(node.args) == 2 and node.args[0].is_("name", *_FUNCTIONS):
         argument = node.args[1]
         return node.args[0].text, argument.args[:1] if argument.is_("group", "()") else (argument,)
@@ -43,6 +45,13 @@ def defines_notation(node: Node) -> bool:
         return False
     letters = {operand.text for operand in found[1] if operand.kind == "symbol"}
     return 0 < len(letters) == len(found[1]) and letters <= set(names(node.args[2]))
+
+
+def doubt_about(node: Node) -> str:
+    """ "Let $|x| = -x$" may only say something of one `x`."""
+    left, sign = node.args[:2]
+    is_basic = left.is_("group", "||") or (left.kind == "term" and left.args[1].text in (r"\cdot", r"\times"))
+    return f"${spelled(node)}$ read as a definition of the notation" if is_basic and sign.text == "=" else ""
 
 
 def as_call(node: Node) -> Node:

@@ -1,7 +1,7 @@
 """Operators that reach over what follows them: sums, extrema, unions, expectations and derivatives."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from . import algebra, analysis, calculus
@@ -287,7 +287,19 @@ def _powers(head: Node) -> list[Node]:
     return [layer for layer in peel(head)[1] if layer.kind == "sup"]
 
 
+def _as_series(head: Node, factors: list[Node]) -> Node:
+    """`\\sum_{k \\ge 0}` goes on for ever, if `k` indexes nothing."""
+    below = head.args[1] if head.kind == "sub" and head.args[0].is_("name", r"\sum") else head
+    if below.kind != "chain" or len(below.args) != 3 or below.args[1].text != r"\ge" or below.args[2].kind != "number":
+        return head
+    if below.args[0].kind != "symbol" or indexed_by(below.args[0].text, factors):
+        return head
+    start = replace(head, args=(head.args[0], chain(below.args[0], "=", below.args[2])))
+    return Node("sup", "", (start, Node("name", r"\infty", (), head.span)), head.span)
+
+
 def _bound(cx: Context, head: Node, factors: list[Node]) -> Value:
+    head = _as_series(head, factors)
     name, below, above, body = peel(head)[0].text, script(head, "sub"), script(head, "sup"), as_term(factors)
     if name == r"\lim":
         return analysis.limit(cx, head, body)
@@ -369,7 +381,11 @@ def _gradient(cx: Context, factors: list[Node], at: int) -> tuple[Value, int]:
     if peel(function)[0].kind == "symbol" and group.is_("group", "()") and group.args:
         value, given = cx.value(function), arguments(cx, group)
         point = given[0][1]
-        at_a_point = len(given) == 1 and below and (below in (point, peel(point)[0]) or below.text not in names(group))
+        at_a_point = (
+            len(given) == 1
+            and below
+            and (below in (point, peel(point)[0]) or below.text not in (*names(group), *names(function)))
+        )
         if (value.shape.kind == "map" or cx.open_entry(value.term)) and (not below or at_a_point):
             node = as_term(factors[at : at + 3])
             gradient = calculus.gradient_of(cx, value, given, node)

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from itertools import pairwise
 
 from ...limits import MAX_NESTING
 from .brackets import (
@@ -12,19 +11,24 @@ from .brackets import (
     Item,
     Items,
     cut,
-    is_operand_end,
     is_relation,
     is_sign,
-    leaves,
     pair_bars,
     span_of,
-    under_scripts,
 )
 from .labels import label_in, letter_of, marked
 from .numerals import linear, numeral
-from .patterns import BINDERS, ORDERS
 from .quantifiers import CONNECTIVES, QUANTIFIERS, pattern_end
-from .spellings import upright
+from .recovery import TOO_DEEP, leaf, or_error, spelled_error, unreadable
+from .summands import (
+    ADDING,
+    MULTIPLYING,
+    between_events,
+    bracket_integrands,
+    ends_term,
+    marks_terms,
+    without_underbraces,
+)
 from .syntax import Node, Span, Token, Unread, branch, predicate, spelled
 
 _WORDS = {
@@ -33,11 +37,9 @@ _WORDS = {
     "for each": r"\forall", "for any": r"\forall", "for some": r"\exists", "exists": r"\exists",
     "there exists": r"\exists", "there is": r"\exists", "given": r"\mid",
 }  # fmt: skip
-ADDING, MULTIPLYING = ("+", "-", r"\pm"), (r"\cdot", "*", r"\times", "/", r"\circ", r"\odot", r"\oplus", r"\otimes")
 _DIFFERENCES = (r"\setminus", r"\triangle")
 _OF_SETS = (r"\cup", r"\cap", *_DIFFERENCES)
 _MATRICES = ("matrix", "pmatrix", "bmatrix", "smallmatrix")
-_TOO_DEEP = f"it is nested more than {MAX_NESTING} deep"
 _MAX_OPERANDS = 5 * MAX_NESTING
 _OPTIMA = {r"\min": r"\argmin", r"\inf": r"\argmin", r"\max": r"\argmax", r"\sup": r"\argmax"}
 _MARKS = ("*", "**", "+", "-", r"\dagger", r"\circ", r"\perp", r"\land", r"\lor", r"\in", r"\pm", r"\|")
@@ -50,8 +52,8 @@ def parse(items: Items, around: Span) -> Node:
     except Unread as error:
         return unreadable(str(error), items, around)
     except RecursionError:
-        return unreadable(_TOO_DEEP, items, around)
-    return unreadable(_TOO_DEEP, items, around) if _depth(node) > 3 * MAX_NESTING else node
+        return unreadable(TOO_DEEP, items, around)
+    return unreadable(TOO_DEEP, items, around) if _depth(node) > 3 * MAX_NESTING else node
 
 
 def _depth(node: Node) -> int:
@@ -60,37 +62,6 @@ def _depth(node: Node) -> int:
     while level:
         depth, level = depth + 1, [arg for part in level for arg in part.args]
     return depth
-
-
-def unreadable(cause: str, items: Items, around: Span) -> Node:
-    symbols = {token.value: _leaf(token) for token in leaves(items) if token.kind == "symbol"}
-    return Node("error", cause, tuple(symbols.values()), span_of(items) if items else around)
-
-
-def _or_error(read: Callable[[Items, Span], Node], items: Items, around: Span) -> Node:
-    """A part that cannot be parsed keeps its spelling, so that it is known again on the other side."""
-    try:
-        return read(items, around)
-    except Unread as error:
-        if not items or str(error) == _TOO_DEEP:
-            raise
-        node = unreadable(str(error), items, around)
-        return replace(node, args=(*node.args, Node("text", _spelling(items), (), node.span)))
-
-
-def _spelling(items: Items) -> str:
-    def spelling(item: Item) -> str:
-        if isinstance(item, Token):
-            return upright(item.value) if item.kind in ("text", "error") else item.value
-        inside = Node("text", _spelling(item.items), (), item.span)
-        brackets = item.value if item.kind == "brackets" else "[]"
-        return f"{{{inside.text}}}" if brackets == "{}" else spelled(Node("group", brackets, (inside,), item.span))
-
-    return " ".join(map(spelling, items))
-
-
-def _leaf(item: Item, kind: str = "") -> Node:
-    return Node(kind or item.kind, item.value, (), span_of([item]))
 
 
 def _inside(group: Group) -> Node:
@@ -102,20 +73,7 @@ def _inside(group: Group) -> Node:
             items += [replace(item, kind="sign", value=sign) for sign in (r"\land", r"\lnot")]
         elif item.kind not in ("label", "tag") and not is_sign(item, "&", r"\\", r"\quad"):
             items.append(item)
-    return _formula(_between_events(pair_bars(items)), group.span)
-
-
-def _between_events(items: list[Item]) -> list[Item]:
-    """In `X > 0 \\cap Y = 1` the sign joins two events, as no set is on its left."""
-    related = [at for at, item in enumerate(items) if is_sign(item, "=", r"\ne", *ORDERS)]
-    for first, second in pairwise(related):
-        joints = [at for at in range(first + 2, second - 1) if is_sign(items[at], r"\cap", r"\cup")]
-        if len(joints) == 1:
-            joint, last = items[joints[0]], items[under_scripts(items, joints[0])]
-            is_value = last.kind == "number" or (last.kind == "symbol" and re.fullmatch("[a-z]", last.value))
-            if is_value or items[first].value in ORDERS:
-                items[joints[0]] = replace(joint, value=r"\land" if joint.value == r"\cap" else r"\lor")
-    return items
+    return _formula(between_events(pair_bars(items)), group.span)
 
 
 def _formula(items: Items, around: Span) -> Node:
@@ -194,7 +152,7 @@ def _alternating(
 ) -> Node:
     args = [read(parts[0], around)]
     for sign, part in zip(signs, parts[1:], strict=True):
-        args += [_leaf(sign), read(part, span_of([sign]))]
+        args += [leaf(sign), read(part, span_of([sign]))]
     return branch(kind, "", *args) if signs else args[0]
 
 
@@ -232,77 +190,28 @@ def _either_bracketing(items: Items, joints: list[int]) -> Node:
 def _sum(items: Items, around: Span) -> Node:
     if not items:
         raise Unread("a side or an operand is missing", around)
-    if any(_marks_terms(items, at) for at in range(len(items) - 1)):
-        printed, meant = (_sum(_without_braces(items, as_brackets), around) for as_brackets in (False, True))
+    if any(marks_terms(items, at) for at in range(len(items) - 1)):
+        printed, meant = (_sum(without_underbraces(items, as_brackets), around) for as_brackets in (False, True))
         return Node("either", "a brace under several terms", (meant, printed), around) if meant != printed else meant
-    items = _bracket_integrands(items)
-    starts = [at for at, item in enumerate(items) if is_sign(item, *ADDING) and (not at or _ends_term(items, at))]
+    items = bracket_integrands(items)
+    starts = [at for at, item in enumerate(items) if is_sign(item, *ADDING) and (not at or ends_term(items, at))]
     if not starts:
         return _term(items, around)
     if len(starts) > _MAX_OPERANDS:
         raise Unread(f"a sum has more than {_MAX_OPERANDS:,} terms", around)
-    term = partial(_or_error, _term)
+    term = partial(or_error, _term)
     args = [Node("sign", "+", (), span_of(items[:1])), term(items[: starts[0]], around)] if starts[0] else []
     for start, end in zip(starts, [*starts[1:], len(items)], strict=True):
-        args += [_leaf(items[start]), _signed(items[start + 1 : end], span_of([items[start]]), term)]
+        args += [leaf(items[start]), _signed(items[start + 1 : end], span_of([items[start]]), term)]
     return branch("sum", "", *args)
-
-
-def _marks_terms(items: Items, at: int) -> bool:
-    """Whether an `\\underbrace` stands here, and a bracket in its place would change the meaning."""
-    if not is_sign(items[at], r"\underbrace") or not isinstance(group := items[at + 1], Group):
-        return False
-    is_added = (not at or is_sign(items[at - 1], "+")) and all(
-        is_sign(item, *ADDING) for item in items[at + 2 : at + 3]
-    )
-    return not is_added and any(is_sign(item, *ADDING) for item in group.items)
-
-
-def _without_braces(items: Items, as_brackets: bool) -> list[Item]:
-    """A brace that takes in a term's sign is no bracket."""
-    result = list(items)
-    for at in reversed(range(len(items) - 1)):
-        if _marks_terms(items, at) and isinstance(group := items[at + 1], Group):
-            has_sign = at and is_sign(group.items[0], *ADDING) and is_operand_end(items[at - 1])
-            result[at : at + 2] = [replace(group, value="()")] if as_brackets and not has_sign else group.items
-    return result
-
-
-def _bracket_integrands(items: Items) -> Items:
-    """An integral reaches over plus signs, up to its `dx`."""
-    for at in reversed([at for at, item in enumerate(items) if item.value == r"\int"]):
-        start = at + 1
-        while start + 1 < len(items) and is_sign(items[start], "_", "^"):
-            start += 2
-        end = next((n for n in range(start, len(items) - 1) if items[n].value in ("d", r"\int")), start)
-        if any(is_sign(item, *ADDING) for item in items[start:end]) and items[end].value == "d":
-            integrand = Group("brackets", "()", tuple(items[start:end]), span_of(items[start:end]))
-            items = [*items[:start], integrand, *items[end:]]
-    return items
-
-
-def _ends_term(items: Items, end: int) -> bool:
-    """Not so in `\\min_x - f(x)`, where the sign belongs to the operand."""
-    head = items[under_scripts(items, end)]
-    if head.kind == "name" and head.value in (*BINDERS, r"\exp"):
-        return False
-    top = items[end - 2] if end > 2 and is_sign(items[end - 3], r"\frac") else None
-    bottom = list(leaves(items[end - 1 : end]))
-    if (
-        top
-        and [token.value for token in (*leaves([top]), *bottom[:1])] in (["d"] * 2, [r"\partial"] * 2)
-        and bottom[1:]
-    ):
-        return bottom[1].kind != "symbol"  # `\frac{d}{dx} - f(x)`
-    return is_operand_end(items[end - 1]) or is_sign(items[end - 1], r"\dots")
 
 
 def _signed(items: Items, around: Span, read: Callable[[Items, Span], Node]) -> Node:
     """An operand that may have a sign of its own: `a \\cdot -b`."""
     if items and is_sign(items[0], *ADDING):
         if len(items) > MAX_NESTING and all(is_sign(item, *ADDING) for item in items[:MAX_NESTING]):
-            raise Unread(_TOO_DEEP, around)
-        return branch("group", "()", branch("sum", "", _leaf(items[0]), _signed(items[1:], around, read)))
+            raise Unread(TOO_DEEP, around)
+        return branch("group", "()", branch("sum", "", leaf(items[0]), _signed(items[1:], around, read)))
     return read(items, around)
 
 
@@ -322,12 +231,17 @@ def _product(items: Items, around: Span) -> Node:
         if is_sign(items[at], "-", "+"):
             factors.append(branch("group", r"\underbrace", _sum(items[at:], around)))
             break
-        factor, at = _atom(items, at)
+        start, (factor, at) = at, _atom(items, at)
         if factors and _is_entry(factors[-1], factor):
             factor = branch("sub", "", factors.pop(), replace(factor.args[0], span=factor.span))
         elif factors and _is_square_argument(factors[-1], factor):
             factor = replace(factor, text="()")
-        factor, at = _scripted(factor, items, at)
+        try:
+            factor, at = _scripted(factor, items, at)
+        except Unread as error:
+            while at + 1 < len(items) and is_sign(items[at], "^", "_"):
+                at += 2
+            factor = spelled_error(error, items[start:at], around)
         if at == len(items) and factor.kind == "sup" and factor.args[0].is_("name", r"\exp"):  # a slip for `e^{…}`
             factor = replace(factor, args=(replace(factor.args[0], text=r"\mathrm{e}"), factor.args[1]))
         factors.append(factor)
@@ -357,11 +271,11 @@ def _atom(items: Items, at: int) -> tuple[Node, int]:
     if item.value == r"\arg" and at + 1 < len(items) and items[at + 1].value in _OPTIMA:
         return Node("name", _OPTIMA[items[at + 1].value], (), span_of(items[at : at + 2])), at + 2
     if item.kind == "number":
-        return numeral(_leaf(item)), at + 1
+        return numeral(leaf(item)), at + 1
     if item.kind in ("symbol", "name"):
-        return _leaf(item), at + 1
+        return leaf(item), at + 1
     if is_sign(item, r"\dots"):
-        return _leaf(item, "dots"), at + 1
+        return leaf(item, "dots"), at + 1
     if is_sign(item, r"\cup", r"\cap") and not at:
         return Node("name", r"\big" + item.value[1:], (), Span(item, item)), at + 1
     count = (
@@ -384,7 +298,7 @@ def _atom(items: Items, at: int) -> tuple[Node, int]:
 def _group(group: Group) -> Node:
     if not group.items:
         return Node("group", group.value, (), group.span)
-    inner = _or_error(lambda *_: _inside(group), group.items, group.span)
+    inner = or_error(lambda *_: _inside(group), group.items, group.span)
     if inner.kind == "matrix" and group.value in ("()", "[]"):
         return replace(inner, text="pmatrix" if group.value == "()" else "bmatrix")
     if group.value == "[]" and inner.kind == "product" and any(part.kind == "dots" for part in inner.args):
@@ -407,6 +321,9 @@ def _scripted(base: Node, items: Items, at: int) -> tuple[Node, int]:
         script = items[at + 1] if at + 1 < len(items) else mark
         if not isinstance(script, Group):
             raise Unread(f"nothing follows `{mark.value}`", span_of([mark]))
+        is_doubled = at > 1 and is_sign(items[at - 2], "^") and mark.value == "^" and base.kind == "sup"
+        if is_doubled and base.args[1].kind == "number":
+            raise Unread("braces would show which power is taken first", span_of([mark]))
         base = _script(base, mark.value, script)
         at += 2
         if at < len(items) and items[at].kind == "number" and script.items and script.items[-1].kind == "number":
@@ -455,7 +372,7 @@ def _script(base: Node, mark: str, script: Group) -> Node:
         inner = replace(inner, kind="symbol", text=r"\mathbb{P}")
     if mark == "_" and base.is_("symbol", r"\Sigma", r"\Pi") and (inner.kind == "chain" or inner.is_("infix", ":")):
         base = replace(base, kind="name", text=r"\sum" if base.text == r"\Sigma" else r"\prod")
-    if mark == "_" and inner.is_("infix", r"\mid") and base.is_("symbol", *"fFpq"):  # the density `f_{X|Y}`
+    if mark == "_" and inner.is_("infix", r"\mid") and base.is_("symbol", *"fFpqPQ"):  # the density `f_{X|Y}`
         return marked(base, f"_{{{spelled(inner)}}}", span)
     if (name := label_in(inner, mark)) and letter_of(base) is not None:
         return marked(base, f"{mark}{{{name}}}", span)

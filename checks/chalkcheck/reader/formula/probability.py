@@ -10,11 +10,12 @@ from .densities import is_parameter
 from .draws import AMBIENT_DRAW, Draw, draw_as_before, stated_draws
 from .ellipses import collapsed, has_dots
 from .fitting import bare_letter, entrywise, fit, for_unknown, is_capital
-from .patterns import MEASURES, is_letter, is_operator, is_subject, names, peel, quoted, script
+from .patterns import is_letter, is_subject, names, peel, quoted
 from .scope import OMEGA
 from .sets import belongs, event
 from .shapes import NUMBER, TRUTH, Value, matrix
-from .syntax import Misfit, Node, NotRandom, Unread, branch, kept_on_node, listed, spelled
+from .syntax import Misfit, Node, NotRandom, Unread, branch, listed, spelled
+from .usage import outside_averages
 
 _CONSTANTS = "BCKMNT"
 _AVERAGING = ("expect", "prob", "variance", "cond_expect", "cond_prob")
@@ -155,7 +156,8 @@ def _implicit_draws(cx: Context, terms: list[Term], argument: Node) -> list[Draw
     random = [variable for variable in (OMEGA, *cx.scope.laws) if variable in variables]
     inner = {part for term in terms for part in subterms(term) if part.op in _AVERAGING}
     # In `E[AX] = A E[X]`, what also stands outside every expectation is a constant.
-    outside = _outside_averages(cx.root)
+    usage = cx.scope.usage.get(id(cx.root.span.first.origin))
+    outside = outside_averages(cx.root) | (usage.constant if usage else frozenset())
     inside = [entry for entry in uncertain if entry.name.rstrip("_^") not in outside]
     uncertain = inside if inside or random else uncertain
     capitals = [entry for entry in uncertain if is_capital(entry.name) and entry.name[0] not in _CONSTANTS]
@@ -178,24 +180,6 @@ def _implicit_draws(cx: Context, terms: list[Term], argument: Node) -> list[Draw
     ):
         cx.presume("what is drawn separately is read as independent")
     return [(variable, cx.scope.laws[variable]) if variable is not OMEGA else AMBIENT_DRAW for variable in random]
-
-
-@kept_on_node
-def _outside_averages(node: Node) -> set[str]:
-    """The letters that stand outside each `E`, `\\Pr` and `\\mathrm{Var}`, or count the terms of a sum."""
-    if node.kind == "symbol":
-        return {node.text}
-    letters: set[str] = set()
-    for at, part in enumerate(node.args):
-        head = peel(node.args[at - 1])[0] if at and node.kind == "product" else part
-        if head is not part and (head.is_("name", *MEASURES) or bare_letter(head.text) in ("E", "P")):
-            limits = [script(inner, "sup") for inner in part.walk() if is_operator(inner)]
-            letters.update(name for limit in limits if limit for name in names(limit))
-            if peel(part)[0].kind != "group":
-                break
-        else:
-            letters |= _outside_averages(part)
-    return letters
 
 
 def _held(cx: Context, terms: list[Term], below: Node, given: Node | None, observed: dict[Term, Term]) -> list[Term]:

@@ -9,7 +9,7 @@ from .algebra import Operand
 from .context import Context
 from .densities import density, is_density
 from .ellipses import collapsed, has_dots
-from .fitting import SCALARS, applied, as_term, bare_letter
+from .fitting import SCALARS, applied, as_term, as_vector, bare_letter
 from .indices import entry_of
 from .patterns import ORDERS, names, peel, quoted, script
 from .probability import mass
@@ -155,6 +155,12 @@ def _with_sigmas(cx: Context, factors: list[Node]) -> list[Node]:
 
 def _special_product(cx: Context, left: list[Operand], sign: str, right: list[Operand]) -> list[Operand] | None:
     """Signs that do not multiply numbers or matrices: `A \\times B`, `f \\circ g`, `w \\cdot x`."""
+    if sign == r"\times":
+        columns = [as_vector(value) or value for value, _ in (left[-1], right[0])]
+        if all(column.shape.is_vector for column in columns):
+            left, right = [*left[:-1], (columns[0], left[-1][1])], [(columns[1], right[0][1]), *right[1:]]
+        elif left[-1][0].term.op == "inner" and left[-1][1].kind == "term" and columns[1].shape.is_vector:
+            raise Unread("brackets would show how far the cross product reaches", right[0][1].span)
     (first, start), (second, end) = left[-1], right[0]
     node = branch("term", "", start, Node("sign", sign, (), start.span), end)
     if sign == r"\odot" or (sign == r"\circ" and "matrix" in (first.shape.kind, second.shape.kind)):

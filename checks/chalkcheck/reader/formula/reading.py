@@ -89,7 +89,7 @@ def assume(node: Node, scope: Scope) -> list[Meaning]:
 
 def _for_distinct(node: Node, indices: list[str], scope: Scope) -> Term:
     first, second = (Node("symbol", name, (), node.span) for name in (indices[0], indices[-1]))
-    rule = connect(r"\lor", node, chain(first, "=", second))
+    rule = connect(r"\lor", node, chain(first, "=", second)) if indices[1:] else node
     return _readings(rule, scope, claimed=False)[0][0].term
 
 

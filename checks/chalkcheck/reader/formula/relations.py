@@ -37,6 +37,7 @@ _MIRRORED = {
     r"\preceq": r"\succeq",
     r"\prec": r"\succ",
 }
+_FINITE = (("<", r"\infty"), (r"\le", r"\infty"), (">", r"-\infty"))
 _AVERAGES = ("expect", "cond_expect", "variance", "covariance")
 _EQUALS = ("=", ":=", "=:", r"\equiv")
 
@@ -132,14 +133,19 @@ def relation(cx: Context, left: Node, sign: str, right: Node) -> Term:
         return _for_each_sign(cx, left, sign, right)
     if compares_growth(cx, left, right):
         return growth(cx, left, sign, right)
+    if (sign, spelled(right)) in _FINITE:
+        return _is_finite(cx, left)
+    if (sign, spelled(left)) == (">", r"\infty"):
+        return _is_finite(cx, right)
     if sign in (r"\in", ":"):
         element = cx.value(left)
         whole = sets.set_of_node(cx, right, element.shape if not cx.open_entry(element.term) else None)
-        return (
-            whole.term
-            if whole.shape == TRUTH and left.is_("symbol", r"\omega")
-            else sets.belongs(cx, element, left, sets.as_set(cx, right))
-        )
+        if whole.shape == TRUTH and left.is_("symbol", r"\omega"):
+            return whole.term
+        inside = sets.belongs(cx, element, left, sets.as_set(cx, right))
+        is_unbounded = not right.texts.isdisjoint((r"\infty", r"\mathbb{R}")) and element.shape == NUMBER
+        averages = is_unbounded and cx.claimed and any(part.op in _AVERAGES for part in subterms(element.term))
+        return conjunction([inside, _is_finite(cx, left)]) if averages else inside
     if sign in (r"\subseteq", r"\subset", r"\subsetneq"):
         return _inclusion(cx, left, sign, right)
     if sign == r"\sim":
@@ -157,10 +163,6 @@ def relation(cx: Context, left: Node, sign: str, right: Node) -> Term:
             "it is asked, not stated" if sign == "?=" else f"the relation `{sign}` is not in the language",
             left.span.to(right.span),
         )
-    if sign in ("<", r"\le") and right.is_("name", r"\infty"):
-        return _is_finite(cx, left)
-    if (sign, spelled(right)) == (">", r"-\infty"):
-        return _is_finite(cx, left)
     if sign == "=" and right.is_("name", r"\infty") and (size := number(cx, left)).op == "card":
         return op("not", op("finite", size.args[0]))
     first, second = operand(cx, left), operand(cx, right)

@@ -23,9 +23,11 @@ _WORDED_MODULUS = re.compile(r"\(?\s*mod(?:ulo)?\.? +([0-9]+|[A-Za-z])\s*\)?")
 def retagged(tokens: list[Token]) -> list[Token]:
     for retag in (
         unknown_macros,
+        _without_item_label,
         _leading_denial,
         _comments_on_cases,
         _empty_slots,
+        _random_members,
         _moduli,
         _equivalences,
         _unlabelled_samples,
@@ -311,6 +313,22 @@ def _empty_slots(tokens: list[Token]) -> list[Token]:
         if token.value == r"\cdot" and opens and after in edges and after not in ("(", r"\lVert", r"\langle"):
             tokens[index] = replace(token, kind="symbol", guess="the dot read as any one argument")
     return tokens
+
+
+def _random_members(tokens: list[Token]) -> list[Token]:
+    """`x \\in_R S` draws `x` from `S`."""
+    for at in reversed(range(len(tokens) - 4)):
+        if tokens[at].value == r"\in" and "".join(token.value for token in tokens[at + 1 : at + 5]).lower() == "_{r}":
+            tokens[at : at + 5] = [replace(tokens[at], value=r"\sim")]
+    return tokens
+
+
+def _without_item_label(tokens: list[Token]) -> list[Token]:
+    """`1)` and `(ii)` before a formula number it."""
+    end = next((at for at, token in enumerate(tokens[:6]) if token.value == ")"), 0)
+    label = "".join(token.value for token in tokens[:end])
+    is_apart = end + 1 < len(tokens) and tokens[end + 1].spaced
+    return tokens[end + 1 :] if is_apart and re.fullmatch(r"[0-9]+|[a-h]|\(?(ii+|iv|vi+)", label) else tokens
 
 
 def _leading_denial(tokens: list[Token]) -> list[Token]:

@@ -45,15 +45,16 @@ def decimals(left: Node, right: Node) -> list[Node]:
         inexact = any(part.text in signs for part in other.walk()) and set(names(other)) <= {"e", r"\pi"}
         if whole.kind == "number" and len(whole.text) > 1 and inexact:
             return [whole]
-    return _new_decimals(right, left) or _new_decimals(left, right, shortest=3)
+    return _new_decimals(right, left) or _new_decimals(left, right, is_left=True)
 
 
-def _new_decimals(side: Node, other: Node, shortest: int = 0) -> list[Node]:
+def _new_decimals(side: Node, other: Node, is_left: bool = False) -> list[Node]:
     old = set(other.walk())
     is_exact = not any(part.kind == "number" and "." in part.text for part in old)
-    if shortest and not is_exact:
+    if is_left and not is_exact:
         return []  # the decimals on the left are what the right was worked out from
-    shortest = shortest or (1 if is_exact and set(names(side) + names(other)) <= {"e", r"\pi"} else 3)
+    has_letters = not set(names(side) + names(other)) <= {"e", r"\pi"}
+    shortest = 3 if not is_exact else 2 if has_letters else 3 if is_left else 1
     return [
         part
         for part in side.walk()

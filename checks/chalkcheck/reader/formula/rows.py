@@ -19,10 +19,10 @@ from .brackets import (
 )
 from .lexer import plain_words, tokenize
 from .margins import LABEL, without_margin, without_number
-from .parser import ADDING, MULTIPLYING
 from .quantifiers import QUANTIFIERS
 from .repairs import balanced
 from .spellings import PROSE, upright
+from .summands import ADDING, MULTIPLYING
 from .syntax import Token, Unread
 
 OPERATORS = (*ADDING, *MULTIPLYING, r"\cup", r"\cap", r"\setminus", r"\land", r"\lor")
@@ -94,8 +94,8 @@ def _nested(tokens: list[Token]) -> list[Item]:
 
 
 def _is_gap(row: _Row) -> bool:
-    """Vertical dots between statements, which stand for rows like them."""
-    return len(row.body) == 1 and is_sign(row.body[0], r"\vdots") and not row.tail
+    """Dots between statements, which stand for rows like them."""
+    return len(row.body) == 1 and is_sign(row.body[0], r"\vdots", r"\dots") and not row.tail
 
 
 def _drop_bullets(rows: list[_Row]) -> None:

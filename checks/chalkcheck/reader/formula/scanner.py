@@ -14,6 +14,7 @@ _PIECE = r"(?s)\\[A-Za-z]+|\\.|<=>|:=|=:|==|<=|>=|=>|->|\.{2,}|\. \. \.|."
 _NUMBER = re.compile(
     r"(?:1|[0-9]\.[0-9]{1,9})e-?[0-9]{1,3}|"
     r"[1-9][0-9]{0,2}(?:\.[0-9]{3}){2,}(?![0-9])|[0-9]+(?:\.[0-9]+){2,}|"
+    r"[1-9][0-9]?(?:,[0-9]{2})*,00(?:,[0-9]{2})*,[0-9]{3}(?![0-9])|"
     r"[1-9][0-9]{0,2}(?:(?:\\[,;: ]|[~ \u00a0\u2009\u202f])[0-9]{3}(?![0-9]))+(?:(?:\.|\{,\})[0-9]+)?|"
     r"[0-9]+(?:(?<!\b0)(?:\{,\}|,(?=0))[0-9]{3}(?![0-9]))*(?:(?:\.|\{,\})[0-9]+)?|(?<![\w)}!\]])\.[0-9]+"
 )
@@ -177,7 +178,7 @@ class Scanner(ABC):
         start, end = self.at, self.at + len(run)
         opens = re.compile(r"\s*[(\[_{\\|]|\s+[A-Z]").match(self.source, end) is not None
         apart = self.gap > 0 and SPACING.match(self.source, end) is not None
-        if run in known.PROSE and (len(run) > 2 or (apart and run in ("if", "or", "so", "is"))):
+        if run[0].lower() + run[1:] in known.PROSE and (len(run) > 2 or (apart and run in ("if", "or", "so", "is"))):
             self.at = end
             return self.emit("text", run, start)
         if run not in known.WORDS and _is_word(run):

@@ -29,6 +29,7 @@ class Entry:
     settled: bool = True  # the text gave its type: `X \ge 0` alone leaves open whether X is random
     doubt: str = ""  # for a function that is read as unknown: what a verdict says of it
     place: Place | None = None  # of its declaration or definition
+    presumptions: tuple[str, ...] = ()  # guesses that were made to read its definition, and so hold for each use
     rivals: tuple[tuple[str, Value], ...] = ()  # each reading of an ambiguous definition, with its note
 
 
@@ -39,6 +40,7 @@ class Usage:
     text: Text
     kinds: dict[str, str]  # "number", "vector" or "matrix"
     random: frozenset[str]
+    constant: frozenset[str]  # letters that stand beside an expectation
     iterates: frozenset[tuple[str, str]]  # letters whose superscript counts rounds, with that index
 
 

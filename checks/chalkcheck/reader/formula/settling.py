@@ -41,8 +41,9 @@ class Settlement:
             self.names[entry.variable] = self._guess(entry, entry.variable in cx.counts or entry.variable in ends)
 
         self.ends = [end for end in by_key(ends) if end in cx.open and end in scope.symbols and _is_guess(scope, end)]
-        replaced = {variable for entry in cx.forgotten for variable in entry.value.term.variables}
-        for variable in used | replaced if cx.obscure or cx.forgotten else ():
+        declared_before = [entry for entry in cx.forgotten if entry.origin == "declared"]
+        replaced = {variable for entry in declared_before for variable in entry.value.term.variables}
+        for variable in used | replaced if cx.obscure and not cx.claimed else replaced:
             symbol = scope.symbols.get(self.names.get(variable, variable))
             if symbol and not symbol.doubt:
                 doubt = f"it stands in line {cx.root.span.place.line}, which was only partly understood"

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
+from itertools import pairwise
 
-from .patterns import BINDERS, MEASURES, bound_by, is_operator, names, peel, script
+from .patterns import BINDERS, MEASURES, bound_by, is_letter, is_operator, names, peel, script
 from .syntax import Node, Span, branch, listed, spelled
 
 Run = tuple[Node, ...]  # one operand, or factors side by side
@@ -16,11 +18,21 @@ def with_unknown(link: Node, trouble: Span) -> Node | None:
     """The link with the smallest shared part round the trouble replaced by a symbol. None if there is no such part."""
     if link.kind != "chain" or len(link.args) != 3:
         return None
-    for run in _parts_around(link, trouble):
+    for run in filter(partial(_may_be_unknown, link), _parts_around(link, trouble)):
         sides = [_replaced(side, run, link) for side in link.args[::2]]
         if all(new != old for new, old in zip(sides, link.args[::2], strict=True)):
             return replace(link, args=(sides[0], link.args[1], sides[1]))
     return None
+
+
+def _may_be_unknown(link: Node, run: Run) -> bool:
+    """A letter is no better as an unknown, and an integral sign or a differential is nothing without the rest."""
+    products = (part.args for part in link.walk() if part.kind == "product")
+    is_differential = any(d.is_("symbol", "d") and after == run[0] for args in products for d, after in pairwise(args))
+    is_part = len(run) == 1 and (is_letter(run[0]) or (_is_prefix(run[0]) and r"\int" in link.texts))
+    parts = [part for node in run for part in node.walk()]
+    is_nameless = any(part.kind != "dots" and spelled(part) == r"\dots" for part in parts)  # two such would be one
+    return not (is_part or is_differential or is_nameless)
 
 
 def _covers(node: Node, trouble: Span) -> bool:
@@ -75,6 +87,8 @@ def _is_bracket(node: Node) -> bool:
 
 def _is_prefix(node: Node) -> bool:
     is_leibniz = node.is_("apply", r"\frac") and peel(node.args[0])[0].text in (r"\partial", "d")
+    if node.kind == "error":
+        return spelled(node).partition(" ")[0] in _OPERATORS
     return is_leibniz or is_operator(node) or peel(node)[0].is_("name", *_OPERATORS)
 
 
@@ -108,7 +122,8 @@ def _unknown(run: Run, link: Node, span: Span, operand: Run = ()) -> list[Node]:
     own = [Node("symbol", name, (), span) for name in names(whole)]
     indices = [letter for letter in own if letter.text in "ijkt"]
     given = [letter for letter in own if letter.text in _varying(link, run) and letter not in indices]
-    given += [branch("product", "", *operand) if operand[1:] else operand[0]] if operand else []
+    if operand:
+        return [Node("unknown", head.text, (*indices, *given, branch("product", "", *operand)), marked)]
     head = Node("sub", "", (head, listed(indices)), span) if indices else head
     return [head, Node("group", "()", (listed(given),), span)] if given else [head]
 

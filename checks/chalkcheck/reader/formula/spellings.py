@@ -23,8 +23,8 @@ def _commands(names: str) -> frozenset[str]:
 
 RELATIONS = _spellings(r"""
 = == ＝
-:= \coloneqq \coloneq \triangleq \defeq \doteq ≔ ≜
-=: \eqqcolon
+:= \eqdef \defined \coloneqq \coloneq \triangleq \defeq \doteq ≔ ≜
+=: \eqcolon \eqqcolon
 \ne \neq ≠
 \le \leq \leqslant \leqq <= ≤ ⩽
 \ge \geq \geqslant \geqq >= ≥ ⩾
@@ -42,7 +42,7 @@ RELATIONS = _spellings(r"""
 \preceq \preccurlyeq ⪯ ≼
 \succ ≻
 \prec ≺
-\sim ∼ \thicksim
+\sim \simiid \iidsim ∼ \thicksim
 \approx \thickapprox \simeq \approxeq ≈
 \equiv ≡
 \nequiv ≢
@@ -258,6 +258,7 @@ TRANSPARENT = _commands(
     "boxed mathop mathrel mathbin mathord mathopen mathclose mathinner ensuremath cancel bcancel xcancel smash "
     "mathclap lefteqn mathnormal Aboxed num"
 )
+MARKING = _commands("boxed cancel bcancel xcancel underline")
 FRACTIONS = _spellings(r"""
 \frac \dfrac \tfrac \cfrac \nicefrac \sfrac
 \binom \dbinom \tbinom
@@ -279,7 +280,7 @@ LAYOUTS = words(
 PROSE = words(
     "for all any every each some if iff and or not where when whenever with since because so then thus hence therefore "
     "otherwise else such that by is are the as we let given of in on to s.t. st i.e. e.g. implies exists there holds "
-    "provided assuming using from a.s. w.p. i.i.d. iid which subject"
+    "assume suppose provided assuming using from a.s. w.p. i.i.d. iid which subject"
 )
 SHORT_WORDS = words(
     "err Err erm ERM opt OPT bad val acc reg obj mse MSE RSS SSE MLE MAP OLS VC UC KL emp out new old avg Rad dim "

@@ -1,6 +1,7 @@
 """One math span to its parts: statements with their links, and the words, arrows and quantifiers between them."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Literal
 
@@ -14,12 +15,13 @@ from .brackets import (
     leaves,
     span_of,
 )
+from .ellipses import find_run, has_dots
 from .parser import MULTIPLYING, parse, unreadable
 from .parts import Link, Mark, Part, Quantifier, Statement, Words
-from .patterns import regroup
+from .patterns import ORDERS, regroup
 from .quantifiers import QUANTIFIERS, pattern_end
 from .rows import ARROWS, OPERATORS, in_one_line, is_repeated
-from .syntax import Node, Span, Token, branch, connect, quantified
+from .syntax import Node, Span, Token, Unread, branch, connect, quantified
 
 _MARKS: dict[str, Literal["implies", "implied", "iff", "row", "comma", "stop", "colon"]] = {
     r"\implies": "implies", r"\impliedby": "implied", r"\iff": "iff", r"\\": "row", ",": "comma", ";": "comma",
@@ -182,7 +184,22 @@ def _chain(items: Sequence[Item]) -> Node:
     args = [parse(sides[0], span_of(signs[:1] or items))]
     for sign, side in zip(signs, sides[1:], strict=True):
         args += [Node("sign", sign.value, (), span_of([sign])), parse(side, span_of([sign]))]
-    return branch("chain", "", *args) if signs else args[0]
+    return branch("chain", "", *_without_gaps(args)) if signs else args[0]
+
+
+def _without_gaps(args: list[Node]) -> list[Node]:
+    """In `a = b = \\dots = c` the dots stand for steps that are left out, unless the sides follow a rule."""
+    sides = args[::2]
+    if not has_dots(sides[1:-1]):
+        return args
+    with suppress(Unread):
+        find_run(sides)
+        return args
+    for at in reversed(range(2, len(args) - 2, 2)):
+        signs = {args[at - 1].text, args[at + 1].text}
+        if args[at].kind == "dots" and len(signs - {"="}) < 2 and signs <= {"=", r"\propto", *ORDERS}:
+            args[at - 1 : at + 2] = [args[at - 1] if args[at + 1].text == "=" else args[at + 1]]
+    return args
 
 
 def _congruences(items: Sequence[Item]) -> Node:

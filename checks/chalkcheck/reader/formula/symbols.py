@@ -37,7 +37,7 @@ def symbol(cx: Context, node: Node) -> Value:
     entry = cx.find(name)
     if entry:
         return entry.value
-    if value := _built_in(cx, name) or _derived(cx, node):
+    if value := _built_in(cx, name) or _derived(cx, node) or _in_other_font(cx, node):
         return value
     check_not_summed(cx, node)
     if name == "d" and _may_be_differential(cx, node):
@@ -45,6 +45,19 @@ def symbol(cx: Context, node: Node) -> Value:
     shape = likely_shape(cx, name)
     plain = shape == NUMBER and not name.startswith(r"\mathrm") and name not in cx.hints.particular
     return cx.guess(name, shape, plain=plain).value
+
+
+def _in_other_font(cx: Context, letter: Node) -> Value | None:
+    """An undeclared `A` after a matrix `\\mathbf{A}` is that matrix with its font forgotten, or the other way round."""
+    bold = re.fullmatch(r"\\mathbf\{([^{}]*)\}", letter.text)
+    name = bold[1] if bold else rf"\mathbf{{{letter.text}}}"
+    twin = cx.known(name)
+    if twin is None or name in cx.root.texts or not (twin.value.shape.kind == "matrix" or (bold and not twin.variable)):
+        return None
+    if cx.falls_back(f"font of {name}", f"${letter.text}$ read as a symbol of its own"):
+        return None
+    cx.presume(f"${letter.text}$ read as ${name}$")
+    return (cx.find(name) or twin).value
 
 
 def _may_be_imaginary(cx: Context, letter: Node) -> bool:

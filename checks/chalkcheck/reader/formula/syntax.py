@@ -76,6 +76,7 @@ class Node:
     | cases, matrix | | `list` rows |
     | predicate | an English word | subject, arguments |
     | phrase | words, with `…` for each formula among them | those formulas |
+    | unknown | the name of an operator whose laws are not known | what it is applied to |
     | error | the cause | the symbols that it mentions; inside a formula, also its spelling |
     """
 
@@ -161,7 +162,9 @@ def spelled(node: Node) -> str:
 
 @kept_on_node
 def guesses_in(node: Node) -> tuple[str, ...]:
-    leaves = (part.span.first for part in node.walk() if not part.args and part.kind != "sign")
+    leaves = (
+        part.span.first for part in node.walk() if part.kind == "unknown" or not (part.args or part.kind == "sign")
+    )
     return tuple(dict.fromkeys(token.guess for token in leaves if token.guess))
 
 

@@ -12,9 +12,9 @@ from itertools import pairwise
 
 from .fitting import SCALARS, bare_letter, is_capital, key_of
 from .numerals import Linear, linear
-from .patterns import ORDERS, peel, script
+from .patterns import MEASURES, ORDERS, is_letter, is_operator, names, peel, script, tuple_items
 from .scope import Scope, Usage
-from .syntax import Node, branch
+from .syntax import Node, branch, kept_on_node
 
 _ROUNDS = 3  # of passing a kind on through sums and equations
 _OF_NUMBERS = (r"\log", r"\ln", r"\exp", r"\sqrt")
@@ -28,7 +28,9 @@ Kinds = dict[str, str]  # "number", "vector" or "matrix", by the name of a symbo
 
 def foresee(formulas: Sequence[Node], scope: Scope) -> None:
     """Take in all the formulas of one problem or section, in order."""
-    iterates = frozenset(filter(None, map(_iterate, formulas)))
+    iterates = frozenset(filter(None, map(_iterate, formulas))).union(
+        (peel(part)[0].text, "t") for formula in formulas for part in formula.walk() if _is_next_round(part)
+    )
     parts = [list(_with_iterates(formula, iterates, scope).walk()) for formula in formulas]
     found = [dict(kind for part in own for kind in _shown_by(part)) for own in parts]
     letters = [{key for part in own if (key := _key(part))} for own in parts]
@@ -40,9 +42,11 @@ def foresee(formulas: Sequence[Node], scope: Scope) -> None:
         found = [new | old for new, old in zip(passed, found, strict=True)]
         kinds = _nearest(found, letters)
     random = frozenset(key for own in parts for part in own for key in _averaged(part))
+    beside = (outside_averages(formula) for formula in formulas if not formula.texts.isdisjoint((r"\mathbb{E}", "E")))
+    constant = frozenset[str]().union(*beside).difference(key.rstrip("_^") for key in random)
     for formula, known in zip(formulas, kinds, strict=True):
         for token in (formula.span.first, formula.span.last, *(side.span.first for side in formula.args)):
-            usage = scope.usage.setdefault(id(token.origin), Usage(token.origin, {}, random, iterates))
+            usage = scope.usage.setdefault(id(token.origin), Usage(token.origin, {}, random, constant, iterates))
             usage.kinds.update(known)
 
 
@@ -55,6 +59,12 @@ def _iterate(formula: Node) -> tuple[str, str] | None:
     earlier = any(part.kind == "sup" and part.args[0] == base and part.args[1].text == index for part in right.walk())
     is_power = base.kind == "symbol" and right.kind != "sum"  # `x^{k+1} = x^k x`
     return (peel(base)[0].text, index) if index and earlier and _key(base) and not is_power else None
+
+
+def _is_next_round(node: Node) -> bool:
+    """`w_i^{t+1}`."""
+    has_both = node.kind == "sup" and node.args[0].kind == "sub" and _key(node.args[0]) != ""
+    return has_both and linear(node.args[1]) == {"t": 1, "": 1}
 
 
 def with_iterates(node: Node, scope: Scope) -> Node:
@@ -119,6 +129,8 @@ def _shown_by(node: Node) -> Iterator[tuple[str, str]]:
         yield from (kind for item in node.args[0].items for kind in _as_array(item))
     elif node.kind == "product":
         for at, (first, second) in enumerate(pairwise(node.args)):
+            if _is_called(node.args, at) and (tuple_items(second) or is_letter(peel(second)[0].args[0])):
+                yield from _as_number(first)
             if _is_transposed(first) and not _is_called(node.args, at + 1):
                 yield from _as_array(second)
             elif first.is_("name", r"\nabla") and _is_called(node.args, at + 1):
@@ -135,8 +147,22 @@ def _shown_by(node: Node) -> Iterator[tuple[str, str]]:
         is_ordered = any(part.is_("sign", *ORDERS) for part in node.args) and all(
             part.text != "0" for part in node.args
         )
-        if is_ordered or any(part.kind == "number" and part.text != "0" for part in node.args):
+        if (
+            is_ordered
+            or any(map(_is_inner_product, node.args))
+            or any(part.kind == "number" and part.text != "0" for part in node.args)
+        ):
             yield from (kind for part in node.args for kind in _as_number(part))
+
+
+def _is_inner_product(node: Node) -> bool:
+    """`w^T x`, and what else is plainly a number, with some factors before it."""
+    *before, last = _factors(node)
+    first = next((factor for factor in before if _is_transposed(factor)), None)
+    is_row = first is not None and (key := _key(first.args[0])) != "" and not is_capital(key) and first is before[0]
+    ends_in_column = last.is_("group", "()") or (_key(last) != "" and not is_capital(_key(last)))
+    is_norm = not before and peel(last)[0].is_("group", r"\|\|", r"\langle\rangle")
+    return is_norm or (is_row and ends_in_column and (len(before) == 1 or _is_called([*before, last], 1)))
 
 
 def _is_called(factors: Sequence[Node], at: int) -> bool:
@@ -218,3 +244,21 @@ def _averaged(node: Node) -> Iterator[str]:
         key = key_of(inner) or (key_of(inner.args[0]) if inner.kind == "sup" else "")
         if key and bare_letter(key) in _RANDOM:
             yield key
+
+
+@kept_on_node
+def outside_averages(node: Node) -> set[str]:
+    """The letters that stand outside each `E`, `\\Pr` and `\\mathrm{Var}`, or count the terms of a sum."""
+    if node.kind == "symbol":
+        return {node.text}
+    letters: set[str] = set()
+    for at, part in enumerate(node.args):
+        head = peel(node.args[at - 1])[0] if at and node.kind == "product" else part
+        if head is not part and (head.is_("name", *MEASURES) or bare_letter(head.text) in ("E", "P")):
+            limits = [script(inner, "sup") for inner in part.walk() if is_operator(inner)]
+            letters.update(name for limit in limits if limit for name in names(limit))
+            if peel(part)[0].kind != "group":
+                break
+        else:
+            letters |= outside_averages(part)
+    return letters
