@@ -21,6 +21,7 @@ RANDOM = "Let $X$ and $Y$ be random variables. "
         (RANDOM + r"Then $\Pr[X > 2] \le \Pr[X > 1]$.", "one event implies the other"),
         (RANDOM + r"Then $\Pr[X > 2] = 1 - \Pr[X \le 2]$.", "the rules of probability"),
         (RANDOM + r"Suppose $\mathbb{E}[X] \ge 2$. Then $\mathbb{E}[X] \ge 1$.", "the assumptions; algebra"),
+        (RANDOM + r"Then $\Pr[X > Y] \le 1$.", "a probability lies between 0 and 1"),
         (r"Let $a$ be real. Define $f(x) = x^2$. Then $f(a) = a^2$.", "the definition of $f$"),
     ],
 )

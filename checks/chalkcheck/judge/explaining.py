@@ -52,6 +52,9 @@ def _sources(claim: Term, facts: Sequence[Fact]) -> list[Fact]:
     """Calculation alone gives many an equation, so a fact counts for one only if it helps from side to side."""
     if not is_equation(claim):
         return list(facts)
+    unknowns = [quantity for quantity in changes(claim) if quantity.variables]
+    if len(unknowns) == 1 and (earlier := [fact for fact in facts if fact.step is not None]):  # it is solved for
+        return earlier
 
     def fits(fact: Fact) -> bool:
         known = changes(claim).union(*(quantities([other.term]) for other in facts if other is not fact))
@@ -62,7 +65,7 @@ def _sources(claim: Term, facts: Sequence[Fact]) -> list[Fact]:
 
     fitting = [fact for fact in facts if fits(fact)]
     inequalities = [fact for fact in fitting if not is_equation(fact.term)]
-    is_squeezed = sum(fact.step is not None for fact in inequalities) > 1 or len(changes(claim)) == 1
+    is_squeezed = sum(fact.step is not None for fact in inequalities) > 1 or len(unknowns) == 1
     return [fact for fact in fitting if is_squeezed or fact not in inequalities]
 
 
@@ -90,6 +93,6 @@ def _without_a_law(claim: Term, sources: Sequence[Fact]) -> list[str]:
     if any(fact.term is claim for fact in sources):
         return source
     rest = reasons.calculation(changes(claim).difference(quantities(fact.term for fact in sources)))
-    if from_steps and not is_equation(claim):
+    if from_steps and (not is_equation(claim) or len(changes(claim)) == 1):
         rest = [reason for reason in rest if not reason.startswith("the definition")]
     return [*source, *rest]

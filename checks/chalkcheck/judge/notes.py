@@ -40,7 +40,7 @@ class Notes:
         if self._infinite:
             notes.append(
                 f"The assumptions used on {wording.lines(self._infinite, here)} make a set infinite, and only finite"
-                " examples are searched. One meets all the other assumptions, and no contradiction was found."
+                " examples are searched. An example meets all the other assumptions, and no contradiction was found."
             )
         counts: Counter[tuple[str, str]] = Counter()
         for symbol, count in self._hanging.items():

@@ -84,7 +84,13 @@ class ErratumResult:
         places: dict[str, dict[str, None]] = {}
         for location in self.locations:
             places.setdefault(location.edition, {})[location.section or f"line {location.line}"] = None
-        return "; ".join(f"{edition} edition: {' and '.join(sections)}" for edition, sections in places.items())
+        editions: dict[str, list[str]] = {}
+        for edition, sections in places.items():
+            editions.setdefault(" and ".join(sections), []).append(edition)
+        return "; ".join(
+            f"{' and '.join(names)} {'editions' if names[1:] else 'edition'}: {said}"
+            for said, names in editions.items()
+        )
 
     @property
     def provenance(self) -> str:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ..kernel import AXIOMS, Theorem, ancestry, normal
 from ..printing import latex
-from ..terms import REAL, Term, Trait, having, subterms
+from ..terms import MATRIX, ONE, REAL, ZERO, Term, Trait, having, subterms
 
 MOST_REASONS = 3
 
@@ -18,6 +18,7 @@ _CONNECTING = frozenset(("add", "sub", "mul", "div", "neg", "pow", "num", "and",
 _MEANS = "expect variance covariance cond_expect mat_expect"
 _CHANCES = "prob cond_prob"
 _FUNCTIONS = frozenset(("exp", "log", "pow", "sqrt", "floor", "ceil"))  # these count inside a sum or a mean too
+_OPTIMA = frozenset(("max_over", "min_over", "sup", "inf"))  # and these even behind a definition
 _POINTWISE = "a pointwise relation holds in expectation"
 _INDICATOR = "a bound on the event's indicator at every outcome"
 _EXTREMES = "the definition of max and min"
@@ -52,7 +53,7 @@ _EVERYDAY: tuple[tuple[str, _Everyday], ...] = (
     *(_law(words, "card", f"sum {_MEANS}") for words in ("counting", "counting functions", "counting subsets")),
     ("splitting the sum", _Everyday("card", "counting", "counting", "sum")),
     ("splitting the sum", _Everyday("sum", "splitting the sum", "leaving out terms")),
-    ("term by term", _Everyday("sum", "the sums agree term by term", "comparing term by term")),
+    ("term by term", _Everyday("sum", "the sums agree term by term", "comparing term by term", _MEANS)),
     ("a sum of non-negative terms is at least each of them", _Everyday("sum norm", "", "no term exceeds the sum")),
     ("factor by factor", _Everyday("prod", "the products agree factor by factor", "comparing factor by factor")),
     _law("a product of equal factors", "prod"),
@@ -108,13 +109,15 @@ def explain(theorem: Theorem, given: Collection[Theorem], claim: Term) -> list[s
 def calculation(quantities: Collection[Term]) -> list[str]:
     """How a step that needs no axiom gets rid of these quantities."""
     written = [part for quantity in quantities for part in _written(quantity)]
-    ops = {part.op for part in written}
+    ops = {part.op for part in written} | {"mat_eq" for one in quantities if one.type is MATRIX}
     found = [said for about, said in _CALCULATIONS if _has(ops, about)][:1]
     names = sorted({f"${latex(head(one))}$" for one in quantities if head(one).op == "named"})
     if not names and not found:
         names = sorted({f"${latex(part)}$" for part in written if part.op == "named"})
-    if not 0 < len(names) <= MOST_REASONS:
+    if not names:
         return found or ["algebra"]
+    if len(names) > MOST_REASONS:
+        return ["the definitions", *found]
     *first, last = names
     return [f"the definitions of {', '.join(first)} and {last}" if first else f"the definition of {last}", *found]
 
@@ -136,8 +139,10 @@ def relation_of(claim: Term) -> Term:
 
 def changes(claim: Term) -> set[Term]:
     """The quantities that stand on only one side of the claim."""
+    if claim.op == "and":
+        return set().union(*map(changes, claim.args))
     relation = relation_of(claim)
-    if relation.op not in having(Trait.RELATION) - {"member", "subset"}:
+    if relation.op not in {"mat_eq", *having(Trait.RELATION)} - {"member", "subset"}:
         return {relation}
     left, right = (set(quantities([side])) for side in relation.args[:2])
     return left ^ right
@@ -164,7 +169,8 @@ def _changed_operators(claim: Term) -> set[str]:
     outermost = [operator for quantity in changed for operator in _outermost(quantity)]
     if sum(map(outermost.count, _CHANCES.split())) < 2 and not _has(outermost, _MEANS):
         outermost = [operator for operator in outermost if operator not in _CHANCES.split()]
-    return {*outermost, *(part.op for quantity in changed for part in _written(quantity) if part.op in _FUNCTIONS)}
+    functions = {part.op for quantity in changed for part in _written(quantity)} & _FUNCTIONS
+    return {*outermost, *functions, *({part.op for quantity in changed for part in subterms(quantity)} & _OPTIMA)}
 
 
 def _outermost(quantity: Term) -> list[str]:
@@ -191,14 +197,39 @@ def _words(part: Theorem, claim: Term, changed: Collection[str]) -> str:
         return "computing the value"
     is_tail_bound = _has(changed, _CHANCES) and _has(changed, _MEANS) and not is_equation(claim)
     if part.detail in ("exp_tangent", "log_tangent"):
-        return "" if is_equation(claim) or is_tail_bound else _tangent(part, claim)
+        return _tangent(part, claim) if _compares_growth(claim) and not is_tail_bound else ""
     is_union = part.detail == "sum_exceeds_term" and part.terms[2].op == "choose" and _is_indicator(part.terms[1])
     if is_union and "ind" not in changed:
         return "the union bound"
     if part.detail.endswith("_nonnegative") and part.terms[1].op == "lambda" and part.terms[1].name:
         return part.terms[1].name  # `lift` puts the name of its method there
     words = AXIOMS[part.detail].words
+    if words == _POINTWISE and _bounds_a_chance(claim):
+        return "a probability lies between 0 and 1"
     return _INDICATOR if words == _POINTWISE and is_tail_bound else words
+
+
+def _bounds_a_chance(claim: Term) -> bool:
+    relation = relation_of(claim)
+    if relation.op not in ("le", "ge"):
+        return False
+    small, large = relation.args if relation.op == "le" else reversed(relation.args)
+    bounded = large if small is ZERO else small if large is ONE else None
+    return bounded is not None and _outermost(bounded) == ["prob"]
+
+
+def _compares_growth(claim: Term) -> bool:
+    """Whether it is an inequality with a quantity inside exp or log on one side, and on the other side too."""
+    relation = relation_of(claim)
+    if relation.op not in ("le", "lt", "ge", "gt"):
+        return not is_equation(claim)
+    if not all(side.variables for side in relation.args):  # all has been brought to one side
+        return True
+    return any(
+        part.op in ("exp", "log", "pow") and (part.loose or not part.variables.isdisjoint(other.variables))
+        for side, other in (relation.args, reversed(relation.args))
+        for part in subterms(side)
+    )
 
 
 def _tangent(part: Theorem, claim: Term) -> str:

@@ -173,7 +173,8 @@ def _attach(entries: Sequence[Entry], blocks: Sequence[Block]) -> list[Entry]:
 
 def _reminder(runs: Sequence[Run], home: Block) -> str:
     """The link in which a step ends; or all of it, if it is a short formula in running text."""
-    whole = "".join(run.text for run in runs)
+    starts = [at for at, run in enumerate(runs) if not breaking.starts_with_relation(run.text)]
+    whole = "".join(run.text for run in runs[max(starts, default=0) :])  # the last formula, if it has several
     is_short = len(re.sub(r"\\[a-zA-Z]+|[\s{}^_]", "", whole)) <= _NARROW
     stands_alone = home.kind != "display" and not breaking.starts_with_relation(whole)
     return (whole if is_short and stands_alone else runs[-1].text).rstrip().removesuffix(".")
