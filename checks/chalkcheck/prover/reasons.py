@@ -174,10 +174,15 @@ def _changed_operators(claim: Term) -> set[str]:
 
 
 def _outermost(quantity: Term) -> list[str]:
-    function = head(quantity)
-    if function.op not in ("named", "lambda"):
-        return [function.op]
-    return [operator for inner in quantities(function.args) for operator in _outermost(inner)]
+    found, pending, seen = [], [quantity], set()
+    while pending:
+        function = head(pending.pop())
+        if function not in seen and function.op in ("named", "lambda"):
+            pending += quantities(function.args)
+        elif function not in seen:
+            found.append(function.op)
+        seen.add(function)
+    return found
 
 
 def _has(operators: Collection[str], listed: str) -> bool:
