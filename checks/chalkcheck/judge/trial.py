@@ -50,6 +50,11 @@ class Trial:
         """It cannot be accused, fails on what is stated, and was never seen to hold: long searches are in vain."""
         return self.is_misunderstood and not search.models and isinstance(self._as_stated, Counterexample)
 
+    @property
+    def _most_effort(self) -> Effort:
+        """Where symbols were guessed at, much of the meaning is usually missing, and a long search is spent in vain."""
+        return "modest" if self.at_best_conditional else "full"
+
     @cached_property
     def _carrier(self) -> Carrier:
         return Carrier(self.grounds, thorough=not self.is_misunderstood)
@@ -65,8 +70,7 @@ class Trial:
         """One costly search, with all that may be granted. Unproved steps are left out where models show no need."""
         grounds = self.grounds
         unproved = [] if search.models and self._plausible(search) else grounds.earlier(*_UNPROVED, effort="quick")
-        # Where symbols were guessed at, much of the meaning is usually missing, and a long search is spent in vain.
-        effort: Effort = "modest" if self.at_best_conditional else "full"
+        effort = self._most_effort
         if not (unproved or grounds.ranges or grounds.conditions):
             return grounds.prove_plainly(effort) if self._plausible(search) else None
         proof = prove_granting(grounds, unproved, effort)
@@ -110,7 +114,9 @@ class Trial:
         if isinstance(search, Counterexample):
             return Failure(search)
         proof = prove_granting(grounds, grounds.earlier(*_UNPROVED, effort="quick"), "quick")
-        if proof := proof or (prove_granting(grounds, grounds.earlier(*_UNPROVED), "full") if search.models else None):
+        if search.models and not proof:
+            proof = prove_granting(grounds, grounds.earlier(*_UNPROVED), self._most_effort)
+        if proof:
             return proof
         failing = [premise for premise in unproved if holds(premise.term, counterexample.model) is False]
         return Failure(counterexample, wording.follows_from(failing[0], "which fails there too") if failing else "")

@@ -6,7 +6,7 @@ from typing import Literal
 
 from ..kernel import Theorem, unwarranted
 from ..kernel.errors import TooLarge
-from ..terms import Term, subterms
+from ..terms import FALSE, Term, subterms
 from .choosing import with_choices
 from .methods import attempt, says
 from .search import OutOfWork, Search
@@ -15,7 +15,7 @@ __all__ = ["Effort", "prove"]
 
 Effort = Literal["quick", "modest", "full"]
 # The highest level; the budget for a promising goal, and for another; the percentage of its usual work that z3 gets.
-_EFFORTS = {"quick": (1, 800, 250, 40), "modest": (3, 2500, 1200, 40), "full": (3, 14_000, 14_000, 100)}
+_EFFORTS = {"quick": (1, 600, 220, 40), "modest": (3, 1800, 500, 40), "full": (3, 14_000, 14_000, 100)}
 FEW_FACTS = 14
 
 
@@ -33,6 +33,8 @@ def prove(
     Most proofs take little work, so a goal that nothing shows to be `promising` gets a smaller budget.
     """
     level, budget, smaller, solver_share = _EFFORTS[effort]
+    if goal is FALSE and effort == "quick":  # with no goal to steer it, a search finds a clash at once or not at all
+        smaller //= 2
     if len(facts) <= FEW_FACTS and not says("is costly", goal):  # the first level leaves most of the budget then
         level = max(level, 2)
     search = Search(budget if promising else smaller, lemmas, hints, solver_share)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from itertools import count
+from itertools import chain, count
 from math import inf
 
 from ..kernel import Theorem, assume, discharge, generalise, normal, solve, unfold
@@ -208,8 +208,9 @@ class Search:
 
 def _gather(pool: Pool, *phases: str) -> None:
     for method in (method for phase in phases for method in methods(phase)):
-        with suppress(TooLarge):
-            method.run(pool)
+        if not method.ops or any(term.op in method.ops for term in chain(pool.terms, pool.written)):
+            with suppress(TooLarge):
+                method.run(pool)
 
 
 def _related(pool: Pool) -> Iterator[Theorem]:

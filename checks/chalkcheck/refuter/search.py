@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from math import inf
 from typing import Literal
 
-from ..terms import OUTCOME, Term
+from ..terms import FALSE, OUTCOME, Term
 from .candidate import Candidate, Cell, Cells
 from .constraints import constraints_for
 from .evaluator import value_in
@@ -39,7 +39,8 @@ BUDGETS: dict[Effort, Budget] = {
     "full": Budget(300_000, 500_000, 60_000, 10, True),
 }
 _FIRST_TRIAL_WORK = 300_000  # a claim about particular numbers needs just one trial, which may be long
-_SHRINKING_WORK = 120_000
+_SHRINKING_WORK = 40_000
+_MODEL_WORK = 150_000  # the most for a mere model of the facts, which is mostly found at once or never
 _PLENTY = 60  # of models
 _OPENING = ((0, 0), (0, 1), (1, 1), (1, 1), (1, 2), (2, 1), (1, 2), (2, 2))  # (reach, span)
 _ROUND = ((1, 1), (2, 2), (3, 1), (2, 1), (3, 2), (2, 3), (4, 1), (3, 4), (4, 2), (5, 1), (3, 8), (5, 3), (2, 40))
@@ -50,6 +51,8 @@ class Search:
         self.claim, self.budget = claim, BUDGETS[effort]
         self.local = LocalSearch(constraints_for(facts), claim, self.budget.climbs)
         self.variables = in_order({*claim.variables, *self.local.constraints.variables})
+        if claim is FALSE:
+            self.budget = replace(self.budget, work=min(self.budget.work, _MODEL_WORK), reserve=0)
         self.left = self.budget.work
         self.held: set[int] = set()  # a hash of each model in which the claim was true
         self.largest = 0
