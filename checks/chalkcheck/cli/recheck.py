@@ -26,7 +26,7 @@ def recheck(
     ] = None,
     json: JsonOption = False,
 ) -> None:
-    """Replay a report's certificates, without search, on a second solver."""
+    """Replay a report's certificates on a second solver."""
     from .. import rechecking
 
     with progress_bar("Rechecking") as progress:
@@ -41,7 +41,7 @@ def recheck(
 
 
 def _describe(result: "RecheckResult") -> Iterator[str]:
-    doubted = (step for step in result.steps if step.outcome != "confirmed")
+    doubted = (step for step in result.steps if step.reason)
     for (document, outcome, reason), steps in groupby(doubted, lambda step: (step.document, step.outcome, step.reason)):
         lines = [str(line) for line in sorted({step.line for step in steps})]
         where = ", ".join(lines[:_LINES_SHOWN]) + (", …" if lines[_LINES_SHOWN:] else "")

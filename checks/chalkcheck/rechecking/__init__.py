@@ -1,9 +1,9 @@
-"""`recheck`: replay a report's certificates through the kernel, with no search, on a second solver."""
+"""`recheck`: replay a report's certificates through the kernel, on a second solver. It never uses the cache."""
 
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -39,20 +39,36 @@ def recheck(
     """
     if smtlib is not None:
         ensure_writable(Path(smtlib))
+    solver, advance = solvers.second_solver(), progress or (lambda done, total: None)
+    faults: list[str] = []
     claims = _claims(Path(folder))
+    outcomes = solvers.decide(list(_first_uses(claims)), solver, advance, faults)
+    # Under another version's normal form, an old solver call can ask something else than it did.
+    if doubted := {name for name, claim in claims if "rejected" in map(outcomes.get, claim.obligations)}:
+        afresh = _claims(Path(folder), doubted)
+        claims = [
+            new if "rejected" in map(outcomes.get, old[1].obligations) else old
+            for old, new in zip(claims, afresh, strict=True)
+        ]
+        outcomes |= solvers.decide([one for one in _first_uses(claims) if one not in outcomes], solver, advance, faults)
+    first_use = _first_uses(claims)
+    if smtlib is not None:
+        _export(first_use, Path(smtlib))
+    faults += (f"{name}: {claim.fault}" for name, claim in claims if claim.fault)
+    steps = tuple(_conclude(name, claim, outcomes) for name, claim in claims)
+    counts = tally(outcomes[problem] for problem in first_use if problem in outcomes)
+    return RecheckResult(solver, steps, counts, tuple(dict.fromkeys(faults)))
+
+
+def _first_uses(claims: Sequence[tuple[str, Claim]]) -> dict[str, str]:
+    """Each solver problem, with the first step that needs it."""
     first_use: dict[str, str] = {}
     for name, claim in claims:
         first_use.update((new, f"{name}, line {claim.line}") for new in sorted(claim.obligations - first_use.keys()))
-    if smtlib is not None:
-        _export(first_use, Path(smtlib))
-    solver = solvers.second_solver()
-    faults = [f"{name}: {claim.fault}" for name, claim in claims if claim.fault]
-    outcomes = solvers.decide(list(first_use), solver, progress or (lambda done, total: None), faults)
-    steps = tuple(_conclude(name, claim, outcomes) for name, claim in claims)
-    return RecheckResult(solver, steps, tally(outcomes.values()), tuple(dict.fromkeys(faults)))
+    return first_use
 
 
-def _claims(folder: Path) -> Sequence[tuple[str, Claim]]:
+def _claims(folder: Path, afresh: Collection[str] = ()) -> Sequence[tuple[str, Claim]]:
     """The proved steps of every document in the report, each with the document's name."""
     from .replaying import claims
 
@@ -62,8 +78,8 @@ def _claims(folder: Path) -> Sequence[tuple[str, Claim]]:
         if report["format"] != JSON_FORMAT:
             raise InputError(f"{path}: it has format {report['format']}, and this version reads format {JSON_FORMAT}")
         lists = ("results", "lemmas", "errata_checks") if "results" in report else ("documents",)
-        entries = [entry for name in lists for entry in report[name]]
-        return [(entry.get("name") or entry["path"], claim) for entry in entries for claim in claims(entry, folder)]
+        entries = [(entry.get("name") or entry["path"], entry) for kind in lists for entry in report[kind]]
+        return [(name, claim) for name, entry in entries for claim in claims(entry, folder, afresh=name in afresh)]
     except (FileNotFoundError, NotADirectoryError) as error:
         raise InputError(f"{folder}: no report.json here; give the folder that --report wrote") from error
     except OSError as error:
@@ -78,7 +94,7 @@ def _conclude(name: str, claim: Claim, outcomes: Mapping[str, Outcome]) -> Reche
     if claim.objection:
         return RecheckedStep(name, claim.line, claim.source, "rejected", claim.objection)
     worst = max((outcomes[problem] for problem in claim.obligations), key=OUTCOMES.index, default=OUTCOMES[0])
-    return RecheckedStep(name, claim.line, claim.source, worst, _REASONS[worst])
+    return RecheckedStep(name, claim.line, claim.source, worst, _REASONS[worst] or claim.remark)
 
 
 def _export(first_use: Mapping[str, str], folder: Path) -> None:

@@ -28,7 +28,8 @@ def mismatch(reported: Mapping[str, Any], step: Step, theorem: Theorem, unproved
         return REWORDED
     if all(theorem.conclusion is not conjunction([definedness(term), term]) for term in readings):
         return "the certificate proves something other than this step"
-    stated = [fact.term for fact in step.facts if fact.kind in _STATED and fact.step not in unproved]
+    firm = (fact for fact in step.facts if fact.kind in _STATED and fact not in step.soft)
+    stated = [fact.term for fact in firm if fact.step not in unproved]
     assumed = {conjunction([presupposition(term), term]) for term in stated}
     if not theorem.hypotheses <= assumed:
         return "the certificate's proof assumes something that the text does not"

@@ -26,7 +26,7 @@ class RecheckedStep:
     line: int
     source: str
     outcome: Outcome
-    reason: str = ""  # why it is not confirmed
+    reason: str = ""  # why it is not confirmed, or that it had to be proved again
 
 
 @dataclass(frozen=True)

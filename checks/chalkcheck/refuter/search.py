@@ -63,17 +63,18 @@ class Search:
         """Models of the facts, whatever the claim is in them, from small to large."""
         for trial in count():
             self._start(trial)
-            candidate = None
-            with self._metered(self.budget.trial_work):
-                met = self.local.meeting_facts({}, self.budget.repairs)
-                if met:
-                    self._outcome(met[0])
-                    self._complete(met[0])
-                    candidate = met[0] if self._settled(*met) else None
-            if candidate:
+            if candidate := self.model_at({}, self.budget.repairs):
                 yield candidate
             if self.left <= 0:
                 return
+
+    def model_at(self, cells: Cells, repairs: int = 0) -> Candidate | None:
+        with self._metered(self.budget.trial_work):
+            if met := self.local.meeting_facts(cells, repairs):
+                self._outcome(met[0])
+                self._complete(met[0])
+                return met[0] if self._settled(*met) else None
+        return None
 
     def _start(self, trial: int) -> None:
         self.local.set_reach(*(_OPENING[trial] if trial < len(_OPENING) else _ROUND[trial % len(_ROUND)]))

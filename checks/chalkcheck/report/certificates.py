@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
 
+from ..runtime.answers import fingerprint
 from . import stored_text
 
 if TYPE_CHECKING:
@@ -19,6 +20,11 @@ if TYPE_CHECKING:
     from ..results import DocumentResult
 
 FORMAT = 1
+
+
+def code() -> str:
+    """Tells one version's certificates from another's, which may read a text or state an axiom otherwise."""
+    return fingerprint(("terms", "kernel", "theories", "printing", "reader"))
 
 
 def certify(derivation: Derivation, context: Sequence[Document], theorems: Sequence[Theorem | None]) -> str:
@@ -31,6 +37,7 @@ def certify(derivation: Derivation, context: Sequence[Document], theorems: Seque
     certificate = {
         "format": FORMAT,
         "chalkcheck": version("chalkcheck"),
+        "code": code(),
         "context": [stored_text.pack(document) for document in context],
         "document": stored_text.pack(derivation.document, quoted),
         "steps": list(proved),

@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache, lru_cache
 from hashlib import blake2b
+from importlib.util import find_spec
 from pathlib import Path
 from time import monotonic
 from typing import Any, TypeVar
@@ -141,15 +142,18 @@ def digest(term: Term) -> str:
 
 
 @cache
+def fingerprint(parts: tuple[str, ...]) -> str:
+    """Of the code in these folders of the package."""
+    total, package = blake2b(digest_size=12), Path(__file__).parents[1]
+    for part in parts:
+        files = (path for path in (package / part).rglob("*") if path.suffix in (".py", ".md", ".json"))
+        for path in sorted(files, key=Path.as_posix):
+            total.update(path.read_bytes().replace(b"\r\n", b"\n"))
+    return total.hexdigest()
+
+
+@cache
 def _code() -> str:
     """Changes with anything that could change an answer: our own files, Python, and the libraries' installations."""
-    from importlib.util import find_spec
-
-    total, package = blake2b(sys.version.encode(), digest_size=12), Path(__file__).parents[1]
-    for path in sorted(
-        path for part in _DECIDING for kind in ("py", "md") for path in (package / part).rglob(f"*.{kind}")
-    ):
-        total.update(path.read_bytes())
-    for spec in map(find_spec, _LIBRARIES):
-        total.update(str(spec and spec.origin and Path(spec.origin).stat().st_mtime_ns).encode())
-    return total.hexdigest()
+    installed = [spec and spec.origin and Path(spec.origin).stat().st_mtime_ns for spec in map(find_spec, _LIBRARIES)]
+    return f"{fingerprint(_DECIDING)} {sys.hexversion} {installed}"
