@@ -6,7 +6,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.lock -
 # As pip does for a wheel. Where Python may not write bytecode, every start would compile the source again.
 COMPILE := $(BIN)/python -m compileall -q checks theorems
 
-.PHONY: verify quick test lint bench install lock
+.PHONY: verify quick test lowest lint bench install lock
 
 verify: .venv/has-chalkcheck
 	$(BIN)/chalkcheck verify $(ARGS)
@@ -16,6 +16,13 @@ quick: .venv/has-dev
 
 test: .venv/has-dev
 	$(BIN)/pytest --numprocesses auto $(ARGS)
+
+# The tests, with the oldest version of each dependency that pyproject.toml allows. Needs uv.
+lowest:
+	uv venv --quiet --clear --python $(PYTHON) .venv-lowest
+	uv pip install --quiet --python .venv-lowest --resolution lowest-direct --editable '.[cvc5]'
+	uv pip install --quiet --python .venv-lowest --editable '.[dev]'
+	.venv-lowest/bin/pytest --numprocesses auto $(ARGS)
 
 lint: .venv/has-dev
 	$(BIN)/ruff check .

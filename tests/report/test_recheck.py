@@ -1,10 +1,10 @@
 """`recheck` on real reports, as written and after each kind of edit."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
-import time
 from fractions import Fraction
 
 import chalkcheck
@@ -214,17 +214,12 @@ def test_cvc5_decides_polynomials_and_integers(assertion, outcome):
     assert solvers.decide([problem], "cvc5", lambda done, total: None, []) == {problem: outcome}
 
 
-def never_answers(problem):
-    time.sleep(600)
-
-
-def test_a_solver_that_hangs_is_killed_and_fails_nothing(folder, monkeypatch):
-    for name in ("_cvc5_over_reals", "_cvc5", "_cvc5_with_tangents", "_z3"):
-        monkeypatch.setattr(solvers, name, never_answers)
+def test_a_solver_that_hangs_is_killed_and_is_no_fault(monkeypatch):
+    monkeypatch.setattr(solvers, "_z3", re.compile(r"(.*)*x").match)  # it backtracks for ever
     monkeypatch.setattr(solvers, "SECONDS", 0.05)
-    result = chalkcheck.recheck(folder)
-    assert result.passed
-    assert result.steps[0].outcome == "second solver gave up"
+    problem, faults = "(assert false)" * 10, []
+    assert solvers.decide([problem], "z3", lambda *_: None, faults) == {problem: "second solver gave up"}
+    assert not faults
 
 
 def test_obligations_are_written_as_plain_smtlib_beside_the_report(folder):

@@ -9,6 +9,7 @@ help. It ends with `raise typer.Exit(status)`, or lets an `InputError` out, whic
 import gc
 import sys
 from importlib import import_module
+from io import TextIOWrapper
 from typing import Annotated
 
 import typer
@@ -49,6 +50,9 @@ def _chalkcheck(
 
 def main() -> None:
     gc.set_threshold(*COLLECTION_THRESHOLDS)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, TextIOWrapper):  # Windows would give a pipe a code page that has no "≤"
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
     try:
         app(prog_name="chalkcheck")
     except InputError as error:

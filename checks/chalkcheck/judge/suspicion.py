@@ -9,7 +9,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from ..refuter import Counterexample, holds, models_of
+from ..refuter import Counterexample, holds
+from ..runtime.searches import models_of
 from ..terms import Term, subterms
 from .docket import Docket
 from .grounds import Grounds

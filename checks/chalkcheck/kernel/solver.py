@@ -7,7 +7,6 @@ import threading
 from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
-from shutil import which
 
 from .errors import SolverFailed
 from .obligation import LOGICS, Theory
@@ -30,8 +29,10 @@ def _program() -> str:
     spec = find_spec("z3")
     above = Path(spec.origin).parents if spec and spec.origin else ()
     folders = [sysconfig.get_path("scripts"), *(str(folder / "bin") for folder in above), *os.get_exec_path()]
-    if found := which("z3", path=os.pathsep.join(folders)):
-        return found
+    # Not `shutil.which`, which on Windows looks first in the current folder, among a class's files.
+    for path in (Path(folder, "z3.exe" if os.name == "nt" else "z3") for folder in folders):
+        if path.is_absolute() and os.path.isfile(path):
+            return str(path)
     raise SolverFailed("the z3 program of the z3-solver package was not found")
 
 
