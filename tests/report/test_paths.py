@@ -60,3 +60,14 @@ def test_a_library_leaves_neither_its_own_path_nor_the_programs(tmp_path):
 )
 def test_names_are_short_and_never_the_same(documents, others, expected):
     assert list(short_names([*documents, *others], documents).values()) == expected
+
+
+def test_a_note_about_a_root_file_names_no_absolute_path(tmp_path):
+    (tmp_path / ".git").mkdir()
+    (tmp_path / "week").mkdir()
+    for name in ("book.tex", "handout.tex"):
+        (tmp_path / name).write_text(r"\documentclass{book}\def\two{2}\begin{document}\input{week/one}\end{document}")
+    (tmp_path / "week/one.tex").write_text(r"We have $1 < \two$.")
+    [document] = chalkcheck.check(tmp_path / "week/one.tex", report=tmp_path / "report").documents
+    assert str(tmp_path / "book.tex") in document.notes[0]
+    assert_tells_of_no([tmp_path], tmp_path / "report")

@@ -22,6 +22,8 @@ def portable(results: _Results) -> _Results:
     paths = {part.path for part in _parts(results) if isinstance(part, DocumentResult | Place | Source)}
     for document in documents:
         paths.update(stored_text.paths(json.loads(document.certificate or "{}")))
+        said = " ".join((*document.notes, *(step.message for step in document.steps)))
+        paths.update(path for path in (document.document.dependencies if document.document else ()) if path in said)
     names = short_names(paths, {document.path for document in documents})
     return cast(_Results, _Renamer(names).renamed(results)) if names else results
 
