@@ -127,13 +127,14 @@ def multiply(cx: Context, factors: Sequence[Operand]) -> Value:
 
 
 def _as_written(factor: Operand, after: Operand) -> Operand:
-    """`[a, b]` is a row where a column follows it."""
+    """`[a, b]` is a row where a column or a matrix follows it."""
     value, node = factor
     if (
         node.is_("group", "[]", "()")
         and node.args[0].kind == "list"
         and value.shape.is_vector
-        and after[0].shape.is_vector
+        and after[0].shape.kind == "matrix"
+        and after[0].shape.size[0] is not ONE
     ):
         return Value(op("transpose", value.term), matrix(ONE, value.shape.size[0])), node
     return factor

@@ -10,7 +10,7 @@ from .context import Context
 from .fitting import SCALARS, applied, at_own_parameters, bare_letter, by_rows, entrywise, fit, suspect_matrix
 from .patterns import is_letter, names, peel, quoted, script
 from .shapes import NUMBER, Value, map_shape, matrix
-from .syntax import Misfit, Node, Unread, branch, spelled
+from .syntax import Misfit, Node, Unread, branch, listed, spelled
 from .unknowns import unknown
 
 
@@ -232,6 +232,16 @@ def evaluated(cx: Context, node: Node) -> Value:
         raise Unread("a restriction to a set is not in the language", node.span)
     elif len(letters := [name for name in names(group) if name not in ("d", "e")]) == 1:
         letter = Node("symbol", letters[0], (), node.span)
+    elif (
+        len(
+            usual := [
+                name for name in letters if name in "xtuyz" and name not in names(listed([below, above or below]))
+            ]
+        )
+        == 1
+    ):
+        letter = Node("symbol", usual[0], (), node.span)
+        cx.presume(f"the bar read as giving its values to {quoted(letter)}")
     else:
         raise Unread("the bar does not say which letter takes the value", node.span)
     ends = [numeric(cx, cx.value(end.args[-1] if end.kind == "chain" else end), end) for end in (above, below) if end]

@@ -304,10 +304,19 @@ class Context:
         unsettled = any(not (entry.settled or entry.variable) for entry in entries)
         sizes = {self.size(side) for value in values for side in value.shape.size}
         unsettled = unsettled or not sizes.isdisjoint(self.scope.guessed_sizes)
+        # The text may go on to an example, in which its `n` is 2.
+        unsettled = unsettled or any(map(_is_instance, values, values[1:]))
         guessed = stale or unsettled or self.presumed or any(variable in self.open for variable in variables)
         if guessed or any(symbol.origin != "declared" or symbol.doubt for symbol in symbols):
             return Misfit(f"{cause}, as far as the shapes could be guessed", node.span)
         return IllFormed(cause, node.span)
+
+
+def _is_instance(first: Value, second: Value) -> bool:
+    """Whether one is written out entry by entry, and the other has a letter for that size."""
+    sides = [sorted(pair, key=lambda side: side.op) for pair in zip(first.shape.size, second.shape.size, strict=False)]
+    differing = [(one, other) for one, other in sides if one is not other]
+    return bool(differing) and all(one.op == "num" and one is not ONE and other.op == "var" for one, other in differing)
 
 
 def _is_certain(entry: Entry) -> bool:

@@ -379,8 +379,10 @@ def _recursion(cx: Context, head: Node, right: Node, over: Sequence[Node]) -> Dr
                     index.kind == "sum" and index.args[2].text == "+" for index in below + above if len(index.args) > 2
                 )
                 least = (0 if 0 in starts else 1) + (not ahead)
-                cx.hints.indices[name] = (NUMBER, integers_from(least))
+                cx.hints.indices.setdefault(name, (NUMBER, integers_from(least)))
         rule = quantify_used(binder, truth(cx, chain(head, "=", right)))
+        if OMEGA in rule.variables:
+            cx.randomise(made.entries)
         made.facts.append(generalised(cx, rule))
         if not starts and len(cx.implicit) == 1 and family.value.shape.domain in (NATURALS, POSITIVE_INTEGERS):
             # The text does not say where the sequence starts.

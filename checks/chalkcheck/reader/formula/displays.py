@@ -26,7 +26,7 @@ from .functions import is_statement
 from .numerals import evaluated
 from .patterns import bound_by, clauses, is_subject, names, subjects, tuple_items
 from .shapes import NUMBER, TRUTH, Value, integers_from, map_shape, matrix, set_shape
-from .syntax import Node, Unread, branch, listed, quantified, spelled
+from .syntax import Misfit, Node, Unread, branch, listed, quantified, spelled
 
 EMPTY = Value(make("empty", (), set_shape(NOTHING).type), set_shape(NOTHING))
 
@@ -183,7 +183,7 @@ def matrix_by_rows(cx: Context, node: Node) -> Value:
             return Value(op("binom", *(number(cx, cell) for cell in cells)))
     values = [[(cx.value(cell), cell) for cell in row] for row in rows]
     if any(value.shape.kind == "matrix" for row in values for value, _ in row):
-        raise Unread("block matrices are not in the language", node.span)
+        raise Misfit("block matrices are not in the language", node.span)
     return by_rows([[fit(cx, value, NUMBER, cell).term for value, cell in row] for row in values])
 
 
@@ -214,7 +214,7 @@ def _in_a_line(cx: Context, items: Value, node: Node, across: bool) -> Value:
     vector = items if items.shape.is_vector else as_vector(items)
     whole = (vector and transpose(cx, vector, node)) or as_columns(items) if across else vector or as_rows(items)
     if whole is None:
-        raise Unread("block matrices are not in the language", node.span)
+        raise Misfit("block matrices are not in the language", node.span)
     return whole
 
 

@@ -283,14 +283,14 @@ class _Lexer(Scanner):
         if edge == r"\end":
             layout = self.environments.pop() if self.environments else name in known.LAYOUTS
             return self.emit("sign", r"\\" if layout else edge, start)
-        before = self.tokens[-1].value if self.tokens else ""
+        before, is_augmented = self.tokens[-1].value if self.tokens else "", False
         if name in ("array", "alignat", "alignedat"):
-            self.raw_argument()
+            is_augmented = "|" in self.raw_text().strip("|")
         if name in ("array", "matrix", "aligned") and before == r"\{":
             self.tokens.pop()
             name = "cases"
         elif name == "array" and before in ("(", "["):
-            name = "matrix"
+            name = "augmented matrix" if is_augmented else "matrix"
         self.environments.append(name in known.LAYOUTS)
         if name not in known.LAYOUTS:
             self.emit("begin", name, start)

@@ -112,7 +112,9 @@ def _is_event(cx: Context, node: Node) -> bool:
 def _is_binder(factors: list[Node], at: int) -> bool:
     core = peel(factors[at])[0]
     plain_extremum = core.text in (r"\max", r"\min", r"\sup", r"\inf") and script(factors[at], "sub") is None
-    return core.is_("name", *BINDERS) and not plain_extremum
+    following = factors[at + 1] if at + 1 < len(factors) else core
+    over_a_family = following.kind == "sub" and is_letter(following) and following.args[1].is_("symbol", *"ijk")
+    return core.is_("name", *BINDERS) and (over_a_family or not plain_extremum)  # `\max X_i`
 
 
 def has_operator(cx: Context, node: Node) -> bool:

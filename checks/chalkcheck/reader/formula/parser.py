@@ -415,6 +415,8 @@ def _environment(group: Group) -> Node:
             "product", "", Node("name", r"\det", (), group.span), _environment(replace(group, value="matrix"))
         )
     if group.value not in _MATRICES or not rows:
+        if group.value == "augmented matrix":
+            raise Unread("an augmented matrix is not read", group.span)
         raise Unread(f"the environment `{group.value}` is not understood", group.span)
     cells = [_cells(row) for row in rows]
     if any(is_sign(item, r"\vdots", r"\ddots") for item in group.items):

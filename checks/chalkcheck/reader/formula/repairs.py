@@ -52,6 +52,9 @@ def _side(tokens: list[Token], start: int) -> tuple[list[Token], list[str | None
         matching = [
             n for n in opened if tokens[n].value in wanted or (tokens[n].kind, token.value) == ("begin", r"\end")
         ]
+        if opened and not matching and token.value in ")]" and is_sign(tokens[opened[-1]], r"\{"):
+            slips.append(f"a `{token.value}` read as closing a brace")
+            token, matching = replace(token, value=r"\}"), opened[-1:]
         if opened and _closes_interval(tokens, opened[-1], at):
             matching = opened[-1:]
         # Braces are TeX's own, so no bracket reaches out of them.

@@ -27,6 +27,7 @@ def retagged(tokens: list[Token]) -> list[Token]:
         _leading_denial,
         _comments_on_cases,
         _empty_slots,
+        _spaced_entries,
         _random_members,
         _moduli,
         _equivalences,
@@ -159,7 +160,22 @@ def _decimal_commas(tokens: list[Token]) -> list[Token]:
         counts = index == 3 == len(tokens) - 2 and (before.value, after.value) in (("0", "1"), ("1", "2"))
         if before.kind == after.kind == "number" and not after.spaced and "," not in around and not counts:
             tokens[index] = replace(token, kind="error", value="a comma between digits may be a decimal point")
-    return _with_commas_in_numbers(tokens)
+    return _with_commas_in_numbers(_with_commas_in_fractions(tokens))
+
+
+def _with_commas_in_fractions(tokens: list[Token]) -> list[Token]:
+    """`\\frac{9,999}{2}` holds no list."""
+    for at in reversed(range(1, len(tokens) - 4)):
+        before, opener, first, comma, second, closer = tokens[at - 1 : at + 5]
+        is_operand = before.value in (r"\frac", "}", r"\sqrt") and opener.value + comma.value + closer.value == "{,}"
+        if is_operand and first.value.isdigit() and second.value.isdigit() and not second.spaced:
+            tokens[at + 1 : at + 4] = [_with_comma(first, second)]
+    return tokens
+
+
+def _with_comma(first: Token, second: Token) -> Token:
+    mark = "," if re.fullmatch("[1-9][0-9]{0,2}", first.value) and len(second.value) == 3 else "."
+    return replace(first, value=first.value + mark + second.value, end=second.end)
 
 
 def _with_commas_in_numbers(tokens: list[Token]) -> list[Token]:
@@ -171,8 +187,7 @@ def _with_commas_in_numbers(tokens: list[Token]) -> list[Token]:
         first, comma = result[-2:] if len(result) > 1 else (token, token)
         digits = first is not token and first.value.isdigit() and token.value.isdigit()
         if digits and comma.origin.value[comma.start : comma.end] == "," and not (comma.spaced or token.spaced):
-            mark = "," if re.fullmatch("[1-9][0-9]{0,2}", first.value) and len(token.value) == 3 else "."
-            result[-2:] = [replace(first, value=first.value + mark + token.value, end=token.end)]
+            result[-2:] = [_with_comma(first, token)]
         else:
             result.append(token)
     return result
@@ -329,6 +344,22 @@ def _without_item_label(tokens: list[Token]) -> list[Token]:
     label = "".join(token.value for token in tokens[:end])
     is_apart = end + 1 < len(tokens) and tokens[end + 1].spaced
     return tokens[end + 1 :] if is_apart and re.fullmatch(r"[0-9]+|[a-h]|\(?(ii+|iv|vi+)", label) else tokens
+
+
+def _spaced_entries(tokens: list[Token]) -> list[Token]:
+    """`[-1 \\quad 2]` is a row."""
+    start = 0
+    for at, token in enumerate(tokens):
+        if token.value == "[":
+            start = at + 1
+        elif token.value == "]" and start and all(_is_entry_part(part) for part in tokens[start:at]):
+            for gap in range(start + 1, at - 1):
+                tokens[gap] = replace(tokens[gap], value=",") if tokens[gap].value == r"\quad" else tokens[gap]
+    return tokens
+
+
+def _is_entry_part(token: Token) -> bool:
+    return token.kind == "number" or token.value in ("-", r"\quad")
 
 
 def _leading_denial(tokens: list[Token]) -> list[Token]:

@@ -39,6 +39,8 @@ def set_of_node(cx: Context, node: Node, element: Shape | None = None) -> Value:
 
 def _names_a_set(cx: Context, node: Node) -> bool:
     """`\\mathrm{dom}\\, f`, `\\partial f(x)` and `A^{-1}(S)`, where nothing in them is bound."""
+    if node.kind == "symbol" and (variable := cx.find(node.text)):  # the `y \in Y` of a random variable
+        return variable.value.shape == NUMBER and bool(cx.scope.random_in(variable.value.term))
     if node.kind != "product":
         return False
     head = peel(node.args[0])[0]

@@ -16,11 +16,13 @@ from .brackets import (
     span_of,
 )
 from .ellipses import find_run, has_dots
-from .parser import MULTIPLYING, parse, unreadable
+from .parser import parse
 from .parts import Link, Mark, Part, Quantifier, Statement, Words
 from .patterns import ORDERS, regroup
 from .quantifiers import QUANTIFIERS, pattern_end
+from .recovery import unreadable
 from .rows import ARROWS, OPERATORS, in_one_line, is_repeated
+from .summands import MULTIPLYING
 from .syntax import Node, Span, Token, Unread, branch, connect, quantified
 
 _MARKS: dict[str, Literal["implies", "implied", "iff", "row", "comma", "stop", "colon"]] = {

@@ -241,9 +241,17 @@ def _averaged(node: Node) -> Iterator[str]:
             inner = inner.args[0]
         elif head.text not in (r"\mathbb{E}", "E", r"\mathrm{Var}"):
             continue
-        key = key_of(inner) or (key_of(inner.args[0]) if inner.kind == "sup" else "")
-        if key and bare_letter(key) in _RANDOM:
-            yield key
+        for key in map(_only_letter, inner.args if inner.is_("infix", r"\mid") else [inner]):
+            if key and (bare_letter(key) in _RANDOM or (key.endswith("_") and bare_letter(key) in _VECTORS)):
+                yield key
+
+
+def _only_letter(node: Node) -> str:
+    """The `g_t` of `\\|g_t\\|^2` or of `f(g_t)`."""
+    if node.kind == "product" and len(node.args) == 2 and _is_called(node.args, 0):
+        return _only_letter(node.args[1])
+    is_wrapped = (node.kind == "sup" and node.args[1].kind == "number") or (node.kind == "group" and node.args)
+    return _only_letter(node.args[0]) if is_wrapped else key_of(node)
 
 
 @kept_on_node
