@@ -77,12 +77,12 @@ def load_context(name: FilePath, encoding: str | None = None) -> Document:
 
 
 def _is_sheet(context: Document) -> bool:
-    from .grading.sheet.loading import has_problems
+    from .grading.sheet.loading import is_a_sheet
 
     if Path(context.path).parent == _CONTEXTS:
         return False
     sets_a_task = any(isinstance(piece, Prose) and _TASK.search(piece.text.value) for piece in context.pieces)
-    return sets_a_task or has_problems(context)
+    return sets_a_task or is_a_sheet(context)
 
 
 def _nothing_in(path: Path) -> NoReturn:

@@ -69,6 +69,8 @@ WITH_SOLUTIONS = [
     markdown(f"<details><summary>Show the solution</summary>\n\n{SECRET}\n\n</details>"),
     markdown(f"<!-- BEGIN SOLUTION -->\n{SECRET}\n<!-- END SOLUTION -->"),
     markdown(f"> [!tip]- Solution\n> {SECRET}"),
+    markdown("", f"**Solutions.**\n\n**Problem 1.** {SECRET}"),
+    markdown(f"**Solution.**\n\n(a) {SECRET}\n\n(b) {SECRET}"),
     markdown("", f"# Solutions\n\n## Problem 1\n\n{SECRET}"),
 ]  # fmt: skip
 
@@ -252,6 +254,20 @@ def test_a_students_own_check_agrees_with_the_grade(tmp_path: Path) -> None:
         (7, "refuted"),
     ]
     assert chalkcheck.recheck(tmp_path / "report").counts["confirmed"] == 3
+
+
+@pytest.mark.parametrize(
+    "sheet", [f"{FIRST}\n\n**Solution.** {SECRET}", f"1. {FIRST} *Solution.* {SECRET}\n2. {SECOND}"]
+)
+def test_check_reads_no_solution_in_a_sheet_without_headings(tmp_path: Path, sheet: str) -> None:
+    work = written(tmp_path, f"1. {LEANS_ON_IT}", "work.md")
+    assert chalkcheck.check(work, written(tmp_path, sheet, "sheet.md")).documents[0].steps[0].verdict == "refuted"
+
+
+def test_a_key_may_declare_for_all_the_parts_of_a_problem() -> None:
+    text = "## Problem 1\n\n### Problem 1a\n\nShow that $y^2 > 0$.\n\n### Problem 1b\n\nShow that $2y > 0$."
+    problems = sheet_of(load_text(text), load_text("## Problem 1\n\nLet $y > 0$.", "key.md")).problems
+    assert [(one.number, len(one.goals[0].given)) for one in problems] == [("1a", 1), ("1b", 1)]
 
 
 def test_a_certificate_keeps_only_what_its_proofs_rest_on(tmp_path: Path) -> None:

@@ -8,7 +8,7 @@ from .assess.letters import in_the_sheets_letters
 from .excerpts import document_of, only, saying
 from .intake.finding import Passage, find_answers
 from .intake.marks import bare
-from .sheet.loading import has_problems, sheet_of
+from .sheet.loading import is_a_sheet, sheet_of
 from .sheet.solutions import without_solutions
 
 
@@ -17,7 +17,7 @@ def with_context(document: Document, context: Document) -> tuple[Document, Docum
 
     If it is a problem sheet, each answer and its problem get the same plain heading, by which the reader joins them.
     """
-    if not has_problems(context):
+    if not is_a_sheet(context):
         return document, without_solutions(context)
     sheet = sheet_of(context)
     found = find_answers(sheet, [document])

@@ -64,9 +64,15 @@ def _transforms_a_hypothesis(claim: Term, given: Sequence[Term], goal: Term) -> 
     for fact in (part for one in given for part in conjuncts(one)):
         if (link := numeric_link(fact)) and link.kind != "eq" and is_same_bound(claim, fact, given, about=goal):
             is_alike = _functions(claim) == _functions(fact) != _functions(goal)
-            if is_alike or not new.isdisjoint(subterms(spelling(fact))):
+            if is_alike or _is_reshaped(claim, goal) or not new.isdisjoint(subterms(spelling(fact))):
                 return True
     return False
+
+
+def _is_reshaped(claim: Term, goal: Term) -> bool:
+    """Whether more sets it apart from the goal than moving terms and multiplying out."""
+    gaps = [polynomial(link.right - link.left).keys() for link in map(numeric_link, (claim, goal)) if link]
+    return gaps[0] != gaps[-1]
 
 
 def _functions(term: Term) -> set[str]:

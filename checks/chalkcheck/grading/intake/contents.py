@@ -13,8 +13,9 @@ from ..sheet.problems import Sheet
 from .archives import unpack
 from .submissions import Submission, files_under
 
-_DOCUMENTS = {".tex", ".ltx", ".latex", ".html", ".htm", ".md", ".markdown", ".rmd", ".qmd", ".ipynb", ".txt"}
+_DOCUMENTS = {".tex", ".ltx", ".latex", ".md", ".markdown", ".rmd", ".qmd", ".ipynb", ".txt"}
 _SUPPORT = {".sty", ".cls", ".bib", ".bst", ".py", ".csv", ".json", ".yml", ".yaml", ".npy", ".eps", ".svg"}
+_ONLINE_TEXT = {"onlinetext.html", "text.html"}  # Moodle's and Canvas's. Any other page is a printed copy, or a link.
 _MAX_ZIP_BYTES = 200_000_000  # unpacked, of a zip that one student handed in
 RESUBMITTED = re.compile(r"-[0-9]+(?=\.\w+$)")  # Canvas calls the second rest.tex rest-1.tex
 
@@ -37,15 +38,15 @@ def open_submission(submission: Submission, sheet: Sheet, folder: Path) -> Conte
     names = [path.relative_to(folder).as_posix() for path in files_under(folder)]
     _restore_names(folder, names)
     included: set[str] = set()
-    for name in sorted((name for name in names if _suffix(name) in _DOCUMENTS), key=lambda name: _rank(folder / name)):
+    for name in sorted((name for name in names if _is_a_document(name)), key=lambda name: _rank(folder / name)):
         if name not in included and RESUBMITTED.sub("", name) not in included - set(names):
             included |= _load(folder, name, sheet, contents)
     # Without a \documentclass, a part may have been loaded before the file that includes it.
     parts = {path for document in contents.documents for path, _ in document.sources if path != document.path}
     contents.documents = [one for one in contents.documents if one.path not in parts] or contents.documents[:1]
     stems = {PurePosixPath(document.path).stem for document in contents.documents}
-    passed_over = _DOCUMENTS | _SUPPORT if contents.documents else _DOCUMENTS  # a lone script may be the answer
-    others = [name for name in names if _suffix(name) not in passed_over]
+    passed_over = _SUPPORT if contents.documents else ()  # a lone script may be the answer
+    others = [name for name in names if not _is_a_document(name) and _suffix(name) not in passed_over]
     contents.opaque = [name for name in others if PurePosixPath(name).stem not in stems]
     return contents
 
@@ -59,7 +60,7 @@ def _copy(source: Path, folder: Path, name: str, contents: Contents) -> None:
                 member = path.relative_to(folder).as_posix()
                 contents.unreadable[member] = f"{member}: it is damaged in the zip file"
                 path.unlink()
-        elif _suffix(name) in _DOCUMENTS | {".sty", ".cls"}:
+        elif _is_a_document(name) or _suffix(name) in (".sty", ".cls"):
             shutil.copyfile(source, target)
         else:
             target.touch()
@@ -96,6 +97,10 @@ def _rank(path: Path) -> int:
     """Whole LaTeX documents come first, as they include the others."""
     with path.open("rb") as file:
         return 0 if b"\\documentclass" in file.read(10_000).replace(b"\0", b"") else 1
+
+
+def _is_a_document(name: str) -> bool:
+    return _suffix(name) in _DOCUMENTS or PurePosixPath(name).name in _ONLINE_TEXT
 
 
 def _suffix(name: str) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from ...reader.document import Boundary, Heading, Piece
 from .labels import POINTS, Label, counted, known_as, label_of_file
-from .marks import RUNNING_TEXT, Cut, Mark, Style, cut_at, is_numbered, is_reply, problem_marks
+from .marks import RUNNING_TEXT, Cut, Mark, Style, cut_at, is_numbered, problem_marks
 
 _AFTERWORD = re.compile(r"bonus|extra credit|appendix|references|bibliography|collaborat|acknowledg", re.IGNORECASE)
 
@@ -40,7 +40,7 @@ class Outline:
 
 
 def split_sheet(pieces: Sequence[Piece], *, sections: bool = True) -> Outline:
-    """With `sections`, numbered sections or lists are the problems where nothing else is."""
+    """With `sections`, sections or lists are the problems where nothing else is."""
     marks = _chosen(list(problem_marks(pieces)), Style.LEAD)
     is_weak = all(mark.style >= Style.PARAGRAPH for mark in marks)
     if is_weak and (titled := _sections(pieces)) and (not marks or _count_again(pieces, titled)):
@@ -78,8 +78,8 @@ def _outline(pieces: Sequence[Piece], marks: Sequence[Mark], known: Collection[L
             outline.others.append(topic := Section(cut.title, stretch))
         elif known is None or cut.label in known:
             label = next((one for one in outline.sections if one.address == cut.label.address), cut.label)
-            if known is None and label in outline.sections and is_reply(cut.title):
-                continue  # "Solution to problem 2", in a sheet
+            if known is None and label in outline.sections and "contin" not in cut.title.lower():
+                continue  # a sheet that comes back to a problem gives its solution
             is_section = cut.style in (Style.COUNTED, Style.SECTION) and cut.level < RUNNING_TEXT
             guessed = cut.style == Style.COUNTED and not cut.title
             outline.sections.setdefault(label, Section(cut.title, [], topic.pieces, is_section, guessed)).extend(

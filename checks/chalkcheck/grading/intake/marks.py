@@ -95,10 +95,6 @@ def is_frame(piece: Piece) -> bool:
     return isinstance(piece, Boundary) and piece.kind in ("begin", "end") and bool(_FRAME.fullmatch(piece.name))
 
 
-def is_reply(title: str) -> bool:
-    return bool(_REPLY.match(title) or title.lower().startswith("proof"))
-
-
 def bare(pieces: Sequence[Piece]) -> list[Piece]:
     """Without what is left of a problem's heading: the environment around it, and "[2 points]"."""
     kept: list[Piece] = []

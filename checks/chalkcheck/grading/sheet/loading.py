@@ -7,12 +7,13 @@ from pathlib import Path
 
 from ...reader.document import Boundary, Document, Formula, Heading, Piece
 from ...reader.source import load
-from ..excerpts import asks, redacted, renamed, sentences, where
+from ..excerpts import asks, by_sentence, redacted, renamed, sentences, where
 from ..intake.headings import Section, split_sheet
 from ..intake.labels import WORD, Label, counted
 from ..intake.likeness import Likeness
 from ..intake.marks import is_frame
 from ..intake.parts import parts_of_problem
+from .key import sets_a_goal
 from .problems import KEY_PREFIX, PREFIX, Problem, Sheet
 from .solutions import before_solution, is_solution_title, without_solutions
 from .vetting import vetted
@@ -60,10 +61,13 @@ def sheet_of(document: Document, key: Document | None = None) -> Sheet:
     return Sheet(path, title or path.stem, _redacted(problems), titles, public.macros, list(files), notes=notes)
 
 
-def has_problems(document: Document) -> bool:
-    """Whether its headings call it a problem sheet."""
-    outline = split_sheet(without_solutions(document).pieces, sections=False)
-    return bool(outline.sections)
+def is_a_sheet(document: Document) -> bool:
+    """Whether it heads something as a problem, or most of its sections or items set a goal."""
+    pieces = without_solutions(document).pieces
+    if split_sheet(pieces, sections=False).sections:
+        return True
+    stretches = [section.pieces for section in split_sheet(pieces).sections.values()] or [pieces]
+    return 2 * sum(any(map(sets_a_goal, by_sentence(some))) for some in stretches) > len(stretches)
 
 
 def _under(prefix: str, document: Document) -> Document:
@@ -99,19 +103,16 @@ def _entries(pieces: Sequence[Piece], keyed: Collection[Label], *, is_key: bool)
         named = any(label.holds(other) for other in keyed)
         is_whole = len(label.path) >= _DEEPEST or any(label.address == other.address for other in keyed)
         found = None if is_whole else parts_of_problem(section.pieces, label, named=named)
-        # Points for the whole, and none for the parts, cannot be shared out.
-        if found and not named and section.points is not None and all(one.points is None for one in found[1].values()):
-            own = [
-                piece
-                for some in (found[0], *(one.pieces for one in found[1].values()))
-                for piece in _text(some, is_key)
-            ]
-            found = None
-        else:
-            own = _text(found[0] if found else section.pieces, is_key)
+        stem, parts = found or (section.pieces, {})
+        own = _text(stem, is_key)
+        if before_solution(stem, answers=is_key) != list(stem) and not any(map(_asks, parts.values())):
+            parts = {}  # the list is in the model solution
+        elif not named and section.points is not None and all(one.points is None for one in parts.values()):
+            # Points for the whole, and none for the parts, cannot be shared out.
+            own, parts = [*own, *(piece for one in parts.values() for piece in _text(one.pieces, is_key))], {}
         texts[label] = [*shared, *own]
         yield _Entry(label, section.title, section.points, shared, own)
-        for part, inner in found[1].items() if found else ():
+        for part, inner in parts.items():
             yield from entries(label.with_part(part), inner, texts[label])
 
     tasks = {
@@ -137,9 +138,12 @@ def _sets_a_task(section: Section) -> bool:
         or re.match(WORD + r"\b", section.title, re.IGNORECASE)
     ):
         return True
-    return any(asks(words) for words, _ in sentences(section.pieces)) or any(
-        "?" in one.text.value for one in section.pieces
-    )
+    return _asks(section)
+
+
+def _asks(section: Section) -> bool:
+    has_question = any("?" in piece.text.value for piece in section.pieces)
+    return has_question or any(asks(words) for words, _ in sentences(section.pieces))
 
 
 def _text(pieces: Sequence[Piece], is_key: bool) -> list[Piece]:
@@ -153,7 +157,9 @@ def _with_key(problems: Sequence[Problem], entries: Sequence[_Entry], notes: lis
     found = {problem.label.address: problem for problem in problems}
     likeness = Likeness(problems)
     leaves = _leaves([entry.label for entry in entries])
-    for entry in (entry for entry in entries if entry.label in leaves):
+    for entry in entries:
+        if entry.label not in leaves or any(entry.label.holds(problem.label) for problem in problems):
+            continue
         problem = found.get(entry.label.address) or likeness.best(entry.own)
         if problem is None or found[problem.label.address].has_key or _is_named(problem, entry, leaves):
             notes.append(f"The key has a problem {entry.label.name}, which was not found in the sheet.")

@@ -103,7 +103,7 @@ class Problem:
     @property
     def shown_goals(self) -> list[str]:
         """Those that students may see."""
-        return [] if self.has_key else self.expected
+        return [goal.latex for goal in self.goals if not goal.is_private]
 
     @cached_property
     def variables(self) -> frozenset[Term]:
