@@ -2,10 +2,12 @@
 
 import io
 import json
+import re
 import shutil
 import zipfile
 from dataclasses import replace
 
+import chalkcheck
 import pytest
 from chalkcheck.cli import app
 from chalkcheck.errors import InputError
@@ -185,6 +187,20 @@ def test_assigned_text_goes_to_its_problem_and_to_the_next_check(tab, tmp_path, 
     assert given == [{"p1": "2"}] and tab.reload().mark("dan")["points"] == 6
     tab.undo()
     assert (tab.mark("dan")["outcome"], tab.mark("dan")["points"]) == ("review", None)
+
+
+def test_assigned_text_is_really_checked(tmp_path):
+    def grade_for_real():
+        return chalkcheck.grade(RELEASED / "sheet.md", tmp_path / "work", tmp_path / "graded", jobs=1).grades
+
+    (tmp_path / "work").mkdir()
+    (tmp_path / "work" / "ada.md").write_text("Let $t$ be a real number. We have $(t + 1)^2 = t^2 + 1$.")
+    assert [row.outcome for row in grade_for_real()] == ["review", "review"]
+    tab = Tab(tmp_path / "graded")
+    [passage] = re.findall(r'data-passage="(\w+)"', tab.get("answer", student="ada", problem="1").text)
+    tab.click("assign", "ada", passage=passage, to="1")
+    assert [row.outcome for row in grade_for_real()] == ["flawed", "missing"]
+    assert passage in tab.reload().get("answer", student="ada", problem="1").text  # so that it can be moved again
 
 
 def merge(folder, other):

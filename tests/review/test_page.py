@@ -18,6 +18,7 @@ pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="there is no Chromium o
 
 expect = playwright.expect
 expect.set_options(timeout=30_000)
+EXAMPLE = Path(__file__).parents[2] / "docs" / "class"
 LAPTOP = {"width": 1280, "height": 650}
 
 
@@ -65,16 +66,16 @@ def press(page, *keys):
 
 def test_from_a_canvas_zip_to_canvas_csv_with_a_kill_on_the_way(start, tmp_path):
     with zipfile.ZipFile(tmp_path / "submissions.zip", "w") as archive:
-        for path in (RELEASED / "submissions").iterdir():
+        for path in (EXAMPLE / "submissions").iterdir():
             archive.write(path, path.name)
-        archive.writestr("deedan_104_9004_scan.pdf", "%PDF-1.4")
+        archive.writestr("diazeva_105_9005_scan.pdf", "%PDF-1.4")
     out = tmp_path / "graded"
-    chalkcheck.grade(RELEASED / "sheet.md", tmp_path / "submissions.zip", out, jobs=1)
+    chalkcheck.grade(EXAMPLE / "sheet.tex", tmp_path / "submissions.zip", out, key=EXAMPLE / "key.md", jobs=1)
     (tmp_path / "submissions.zip").unlink()
     server, page = start(out)
     student, waiting = page.locator("#student"), page.locator("#waiting")
-    expect(waiting).to_have_text("6 answers have no points")
-    expect(student).to_have_text("deedan")
+    expect(waiting).to_have_text("7 answers have no points")
+    expect(student).to_have_text("diazeva")
     pdf = page.request.get(page.locator("iframe").evaluate("frame => frame.src"))
     assert (pdf.headers["content-type"], pdf.body()) == ("application/pdf", b"%PDF-1.4")
     press(page, "f", "Enter")
@@ -84,25 +85,32 @@ def test_from_a_canvas_zip_to_canvas_csv_with_a_kill_on_the_way(start, tmp_path)
     press(page, "z", "Enter")
     expect(page.locator(".doubtful .step.refuted")).to_be_in_viewport()
     press(page, "g", "r", "2", "Tab", "Mind the square.", "Enter")
-    expect(waiting).to_have_text("1 answer has no points")
+    expect(waiting).to_have_text("2 answers have no points")
 
     server.kill()
     server.wait()
     press(page, "z")
     expect(page.locator("#errors")).to_contain_text("has stopped")
     server, page = start(out)
-    expect(page.locator("#student")).to_have_text("deedan")
+    expect(page.locator("#student")).to_have_text("diazeva")
     page.get_by_role("button", name="Mind the square.").click()
-    expect(page.locator("#waiting")).to_have_text("Every answer has its points")
     press(page, "Enter")
+    expect(page.locator(".private")).to_contain_text("agrees with the key")
+    press(page, "p", "3", "Tab")
+    expect(page.locator("#waiting")).to_have_text("Every answer has its points")
+    press(page, "h")
     with page.expect_download() as download:
         page.get_by_role("link", name="canvas.csv").click()
-    totals = [["byronada", "101", "", "10"], ["deedan", "104", "", "8"], ["okriben", "102", "", "5.5"]]
-    assert rows(Path(download.value.path()))[1:] == [*totals, ["parkcho", "103", "", "4"]]
+    totals = [["byronada", "101", "", "10"], ["diazeva", "105", "", "8"], ["novakdan", "104", "", "7"]]
+    assert rows(Path(download.value.path()))[1:] == [
+        *totals,
+        ["okriben", "102", "", "5.5"],
+        ["parkcho", "103", "", "4"],
+    ]
     press(page, "Escape", "u")
     server.terminate()
-    assert "No total yet: deedan" in server.communicate()[0] and server.returncode == 0
-    assert len(rows(out / "canvas.csv")) == 4
+    assert "No total yet: novakdan" in server.communicate()[0] and server.returncode == 0
+    assert len(rows(out / "canvas.csv")) == 5
     assert "Costs $5 or $10." in (out / "feedback" / "okriben.html").read_text(encoding="utf-8")
 
 

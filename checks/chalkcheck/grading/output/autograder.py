@@ -30,10 +30,16 @@ def main(root: Path) -> None:
     folder = root / "submission"
     names = {path.relative_to(folder).as_posix(): path for path in files_under(folder)}
     submission = Submission("", {name: File(path, name) for name, path in names.items()})
+    # If the container runs out of memory, this process may be the one that is killed.
+    _report(root, sheet, unchecked(sheet, "the autograder was stopped"))
     job = partial(mark_submission, sheet, submission, typeset=False, seconds=_TIMEOUT / (len(sheet.problems) + 1))
     [(_, answers)] = run_jobs({"": job}, workers=1, timeout=_TIMEOUT, cache=False)
     if isinstance(answers, Failure):
         answers = unchecked(sheet, answers.reason)
+    _report(root, sheet, answers)
+
+
+def _report(root: Path, sheet: Sheet, answers: Mapping[str, Answer]) -> None:
     save(root / "results" / "results.json", json.dumps(results(sheet, answers), indent=2).encode())
 
 
