@@ -20,7 +20,8 @@ def _effort(seed: int) -> Effort:
 
 
 def prover_against_evaluator(seed: int) -> str:
-    return duel(statement(seed, _CAST), _effort(seed))
+    drawn = statement(seed, _CAST)
+    return duel(drawn, "quick" if drawn.theory == "analysis" and seed % 5 == 0 else _effort(seed))
 
 
 def infer(seed: int) -> str:

@@ -5,12 +5,24 @@ from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
 
-from chalkcheck.terms import AMBIENT, ONE, REAL, Term, fresh, lam, make, num, op
+from chalkcheck.terms import AMBIENT, ONE, REAL, REALS, Term, fresh, lam, make, num, op
 
 from .cast import Cast, Declaration
 from .rewrites import rewritten
 
-THEORIES = ("algebra", "exp-log", "integers", "sums", "sets", "probability", "draws", "matrices", "calculus")
+THEORIES = (
+    "algebra",
+    "exp-log",
+    "integers",
+    "sums",
+    "sets",
+    "probability",
+    "draws",
+    "matrices",
+    "calculus",
+    "trigonometry",
+    "analysis",
+)
 _CONSTANTS = (num(1), num(2), num(0), num(3), ONE / 2, ONE / 4)
 
 
@@ -66,7 +78,7 @@ class Writer:
         return [op(self.pick(("le", "ge", "gt", "eq", "ne")), subject, self.number(0, self.scalars))]
 
     def side(self, depth: int = 2) -> Term:
-        if self.theory in ("algebra", "exp-log", "integers"):
+        if self.theory in ("algebra", "exp-log", "integers", "trigonometry"):
             return self.number(depth + (self.random.random() < 0.3), self.scalars)
         atoms = [self.aggregate() for _ in range(2)]
         return atoms[0] if self.random.random() < 0.6 else self.number(1, atoms)
@@ -79,6 +91,8 @@ class Writer:
         kinds += {
             "exp-log": ["exp", "log", "power"] * 4,
             "integers": ["floor", "ceil", "factorial", "binom", "power", "ind"] * 2,
+            "trigonometry": ["sin", "cos", "sin", "cos", "tan", "arctan"] * 2,
+            "analysis": ["exp", "exp", "log", "mul", "div", "sin", "ind"],
             "calculus": ["exp", "log", "square", "mul"],
         }.get(self.theory, ["ind", "exp"])
         match kind := self.pick(kinds):
@@ -92,7 +106,7 @@ class Writer:
                 return op("factorial", self.pick((self.cast.n, self.cast.n + 1, self.cast.d - 1)))
             case "binom":
                 return op("binom", self.cast.n, self.pick((self.cast.d, num(2), self.cast.d - 1)))
-            case "abs" | "sqrt" | "exp" | "log" | "floor" | "ceil":
+            case "abs" | "sqrt" | "exp" | "log" | "floor" | "ceil" | "sin" | "cos" | "tan" | "arctan":
                 return op(kind, a)
         return op(kind, a, b)
 
@@ -116,7 +130,30 @@ class Writer:
             "draws": self.over_draws,
             "matrices": self.of_matrices,
             "calculus": self.derivative,
+            "analysis": self.of_analysis,
         }[self.theory]()
+
+    def of_analysis(self) -> Term:
+        """Many of these do not exist: they diverge, or have a pole inside the range."""
+        kind, end = (
+            self.pick(("between", "between", "half-line", "line", "series", "limit", "point")),
+            self.pick(_CONSTANTS),
+        )
+        t = fresh(REAL)
+        body = self.pointwise([t])
+        if kind in ("half-line", "line", "series", "limit") and self.random.random() < 0.8:
+            body = body * self.pick((op("exp", -t), op("exp", -(t**2)), ONE / (t**2 + 1), (ONE / 2) ** t))
+        function = lam(t, body, "k" if kind == "series" else "t")
+        match kind:
+            case "between":
+                return op("integral_between", function, self.pick((end, -end)), self.number(0, self.scalars))
+            case "half-line":
+                return op("integral", self.bind("filter", REALS, "", lambda point: op("gt", point, end)), function)
+            case "series":
+                return op("series", self.pick((0, 1)), function)
+            case "point":
+                return op("limit_at", function, end, self.pick((0, 1, -1)))
+        return op("integral" if kind == "line" else "limit", REALS, function)
 
     def binder(self) -> str:
         return self.pick(("sum", "sum", "sum", "sum", "prod", "max_over", "min_over"))

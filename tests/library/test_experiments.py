@@ -34,6 +34,11 @@ def each(result, names, **claims):
 
 
 WRONG = {
+    **each("hoeffding", "derivation small_laws tails", exponent=lambda rate: rate**2 / 24),
+    **each("uniform_convergence", "derivation small_samples worst_hypothesis", factor=lambda size: 1),  # no union bound
+    **each("perceptron", "derivation every_order random_examples", bound=lambda ratio: ratio / 4),
+    **each("adaboost", "derivation every_run stumps", exponent=lambda edge: -40 * edge**2),
+    **each("stochastic_gradient_descent", "derivation every_sequence median", bound=lambda _, step, steps: step / 8),
     **each(
         "finite_class_bound",
         "derivation every_class thresholds every_distribution failure_rate",
@@ -95,7 +100,7 @@ def test_fails_on_a_wrong_claim(name):
 
 def test_every_result_is_derived_checked_exactly_and_simulated():
     results = {name.partition(".")[0] for name in EXPERIMENTS} - {"errata"}
-    assert len(results) == 11
+    assert len(results) == 16
     for result in results:
         found = [run(name) for name in EXPERIMENTS if name.startswith(f"{result}.")]
         assert {experiment.kind for experiment in found} >= {"symbolic", "exhaustive", "simulation"}

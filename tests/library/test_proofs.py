@@ -14,7 +14,7 @@ from library.mutation import FOLDER, PROOFS, mutate
 
 RESULTS = sorted(path.parent for path in FOLDER.glob("*/experiments.py"))
 MARKOV_STEP = FOLDER / "nfl_markov_step/proof.md"
-MAY_BE_TRUSTED = {"test-set-estimate": "hoeffding", "gradient-descent": "spectral", "rectangles": "strips"}
+MAY_BE_TRUSTED = {"gradient-descent": "spectral", "rectangles": "strips"}
 
 CITES = {
     "finite-class-bound": "The union bound",

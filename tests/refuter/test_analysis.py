@@ -161,7 +161,12 @@ def instance(name, random):
             return x, y, random.choice(NUMBERS), natural
         case "tonelli":
             section = curve(lambda s: curve(lambda t: f(t + s)))
-            return op("bernoulli", Fraction(1, 3)), a, section, curve(lambda s: op("integral", a, section(s)))
+            law, value = op("bernoulli", Fraction(1, 3)), curve(lambda s: op("integral", a, section(s)))
+            return law, a, section, value, op("expect", law, value)
+        case "normal_density" | "uniform_between_density":
+            return f, x, y
+        case "exponential_density":
+            return f, x
         case "limit_squeezed":
             return through, f, limit(f), g, limit(g), num(20)
         case "limit_arithmetic":

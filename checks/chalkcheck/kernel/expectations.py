@@ -38,9 +38,7 @@ def _is_lemma(theorem: Theorem) -> bool:
 def _unwritten(inferences: Sequence[Theorem], written: Sequence[Theorem]) -> set[Term]:
     instances = _unbounded(part.terms[0] for part in inferences if part.rule == "instantiate")
     analytic = (part for part in inferences if part.rule == "axiom" and AXIOMS[part.detail].analytic)
-    used = {mean for mean in instances if not mean.loose} | _unbounded(
-        t for part in analytic for t in (part.conclusion, *part.terms)
-    )
+    used = {mean for mean in instances if not mean.loose} | _unbounded(t for part in analytic for t in part.terms)
     if not used:
         return used
     stated = [formula for theorem in written for formula in (theorem.conclusion, *theorem.hypotheses)]

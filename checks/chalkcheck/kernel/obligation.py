@@ -30,6 +30,7 @@ _DIRECT = {
     "ite": "ite",
 }
 MOST_CONGRUENCES = 600
+HIGHEST_CONGRUENCE = 8  # the degree of an equation between arguments: beyond it the solver may never come back
 THEORIES: tuple[Theory, ...] = ("linear", "mixed", "real")
 
 
@@ -159,7 +160,8 @@ class _Writer:
 
     def _may_equal(self, left: Term, right: Term) -> bool:
         if left.type is REAL:
-            return any(polynomial(left - right))
+            gap = polynomial(left - right)
+            return any(gap) and (self.theory == "linear" or max(map(len, gap)) <= HIGHEST_CONGRUENCE)
         if left.type is BOOL or left.type in self.compared:
             return True
         return bool(left.args and _outline(left)[0] == _outline(right)[0] and self._differences(left, right))

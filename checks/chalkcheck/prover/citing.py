@@ -5,7 +5,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
-from itertools import islice
+from itertools import islice, permutations
 from typing import TYPE_CHECKING
 
 from ..kernel import Theorem, assume, discharge, normal, specialise, unfold
@@ -31,7 +31,7 @@ from ..terms import (
 )
 from .matching import Binding, match, spine
 from .methods import offered
-from .pool import Pool
+from .pool import Pool, Proof
 from .rules import Clause, clauses, demands, leaves
 
 if TYPE_CHECKING:
@@ -146,6 +146,25 @@ def matched(pool: Pool) -> None:
             for binding in islice(_instances(clause, pool.facts, terms), MOST_MATCHES):
                 claim = substitute(clause.body, binding)
                 pool.conjecture(claim, partial(_conclude, pool.search, claim, source, clause, binding, pool.facts))
+
+
+def upper_bounds(pool: Pool, term: Term, numbers: Sequence[Term]) -> Iterator[tuple[Term, Proof]]:
+    """What general statements bound the term by, with these numbers for their other unknowns, in any order."""
+
+    def proof(source: Theorem, clause: Clause, bindings: list[Binding]) -> Theorem | None:
+        claims = ((substitute(clause.body, binding), binding) for binding in bindings)
+        found = (_conclude(pool.search, claim, source, clause, binding, pool.facts) for claim, binding in claims)
+        return next(filter(None, found), None)
+
+    for source in (*_cited(pool.search, [term]), *reversed(pool.facts)):
+        for clause in (clause for clause in clauses(source.conclusion) if clause.body.op == "le"):
+            for laid in islice(match(clause.body.args[0], term, clause.unknowns, {}), 1):
+                others = [unknown for unknown in clause.unknowns if unknown not in laid]
+                if [unknown.type for unknown in others] == [REAL] * len(numbers):
+                    bindings: list[Binding] = [
+                        {**laid, **dict(zip(others, order, strict=True))} for order in permutations(numbers)
+                    ]
+                    yield substitute(clause.body.args[1], bindings[0]), partial(proof, source, clause, bindings)
 
 
 def _conclude(

@@ -48,6 +48,8 @@ class Candidate(Model):
 
     @cached_property
     def space(self) -> Space:
+        if self.constraints.named_law:
+            raise CannotTell("a distribution has too many outcomes to list")
         return Space(self)
 
     def cell(self, path: tuple[Hashable, ...], kind: Kind, draw: Callable[[], Number]) -> Number:
@@ -67,7 +69,9 @@ class Candidate(Model):
         if value is None:
             site = Site(variable, (), (), (label_of(variable),))
             rule = self.constraints.rules.get(variable)
-            if rule and rule.arity == 0:
+            if (named := self.constraints.named_law) and variable in (AMBIENT, named[0]):
+                value = value_in(self, named[1]) if variable is AMBIENT else Function(variable.type, lambda x: x)
+            elif rule and rule.arity == 0:
                 value = self.by_rule(site)
             elif variable is AMBIENT:
                 value = self.space.distribution()

@@ -6,7 +6,27 @@ from functools import lru_cache
 from math import inf
 from typing import NamedTuple
 
-from ..terms import AMBIENT, OUTCOME, Term, Trait, Type, having, op, subterms, unnamed
+from ..terms import (
+    AMBIENT,
+    OUTCOME,
+    REAL,
+    REALS,
+    Term,
+    Trait,
+    Type,
+    conjuncts,
+    eq,
+    forall,
+    fresh,
+    fun,
+    having,
+    make,
+    op,
+    over,
+    subterms,
+    unnamed,
+)
+from ..terms.laws import consequences
 from .clauses import Clause, clauses
 from .hints import Hint, Place, hints_in, stationarity
 from .problem import in_order
@@ -23,6 +43,7 @@ class Source(NamedTuple):
 class Constraints:
     def __init__(self, facts: tuple[Term, ...]) -> None:
         self.variables = in_order({variable for fact in facts for variable in fact.variables})
+        self.named_law, facts = _sole_law(facts)
         self.hints: dict[Place, list[Hint]] = {}
         self.rules: dict[Term, Rule] = {}
         self.sources: dict[Term, Source] = {}
@@ -80,6 +101,42 @@ class Constraints:
     def _give_source(self, variables: list[Term], index: Term | None) -> None:
         for variable in variables:
             self.sources.setdefault(variable, Source(variables[0], index))
+
+
+def _sole_law(facts: tuple[Term, ...]) -> tuple[tuple[Term, Term] | None, tuple[Term, ...]]:
+    """A random variable with a named law, if it is the only one, and the facts that this leaves to be met.
+
+    The law itself then serves as the probability space, on which the variable is the identity.
+    """
+    variables = {variable for fact in facts for variable in _random_variables(fact)}
+    if len(variables) != 1 or (variable := variables.pop()).type is not fun(OUTCOME, REAL):
+        return None, facts
+    outcome = fresh(OUTCOME)
+    for law in (
+        part for fact in facts for part in subterms(fact) if part.op in having(Trait.NAMED_LAW) and not part.loose
+    ):
+        stated = eq(over("law", AMBIENT, variable), over("law", law, lambda x: x))
+        if stated in (meanings := [_unlabelled(fact) for fact in facts]) and variable not in law.variables:
+            known = [
+                stated,
+                op("member", variable, op("maps", op("carrier", AMBIENT), REALS)),
+                *(part for fact in consequences(law, outcome, variable(outcome)) for part in conjuncts(fact)),
+            ]
+            own = {
+                _unlabelled(forall(outcome, part, op("carrier", AMBIENT)) if outcome in part.variables else part)
+                for part in known
+            }
+            return (variable, law), (
+                eq(law, law),
+                *(f for f, meant in zip(facts, meanings, strict=True) if meant not in own),
+            )
+    return None, facts
+
+
+def _unlabelled(term: Term) -> Term:
+    """Without the names of its bound variables."""
+    args = tuple(map(_unlabelled, term.args))
+    return make("lambda", args, term.type) if term.op == "lambda" else term.with_args(args)
 
 
 @lru_cache(maxsize=256)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from ..terms import (
     AMBIENT,
     MATRIX,
+    OUTCOME,
     Term,
     Type,
     beta,
@@ -17,6 +18,8 @@ from ..terms import (
     eq,
     forall,
     fresh,
+    implies,
+    lam,
     le,
     op,
     over,
@@ -125,6 +128,10 @@ def _pieces(fact: Term) -> tuple[Term, ...]:
         if all(outcome in part.variables for part in inner):
             return (fact,)
         parts = [forall(outcome, part, fact.args[0]) if outcome in part.variables else part for part in inner]
+    elif fact.op == "forall" and (observed := _observed(fact)):
+        outcome = fresh(observed.type.args[0])
+        value = beta(observed, outcome)
+        parts = (forall(outcome, implies(fact.args[0](value), beta(fact.args[1], value)), op("carrier", AMBIENT)),)
     elif fact.op == "exists":
         parts = _witness(fact)
     elif fact.op == "not" and (denied := unnamed(fact.args[0])).op == "forall":
@@ -135,6 +142,17 @@ def _pieces(fact: Term) -> tuple[Term, ...]:
     else:
         return () if fact.op == "true" else (fact,)
     return tuple(piece for part in parts for piece in _pieces(part))
+
+
+def _observed(fact: Term) -> Term | None:
+    """X, in a fact about all x that conditions on X = x. Such a fact speaks only of the values that X takes."""
+    value, outcome = fresh(fact.args[0].type.args[0]), fresh(OUTCOME)
+    for part in subterms(beta(fact.args[1], value)):
+        if part.op in ("cond_expect", "cond_prob") and part.args[0] is AMBIENT and not part.loose:
+            given = beta(part.args[2], outcome)
+            if given.op == "eq" and given.args[1] is value and value not in given.args[0].variables:
+                return lam(outcome, given.args[0]) if outcome in given.args[0].variables else None
+    return None
 
 
 _OPPOSITE = {"le": "gt", "lt": "ge", "ge": "lt", "gt": "le", "ne": "eq", "eq": "ne"}

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import product
+from typing import NoReturn
 
 from flint import fmpq
 
@@ -72,6 +73,19 @@ class Distribution:
     point_type: Type
     carrier: Function
     masses: Sequence[tuple[Value, Number]]
+
+
+@dataclass(frozen=True)
+class NamedLaw:
+    """A distribution that is known only by the mean of each function. Its carrier is not."""
+
+    mean: Callable[[Callable[[Value], Number]], Number]
+
+    @property
+    def masses(self) -> NoReturn:
+        raise CannotTell("a distribution has too many outcomes to list")
+
+    carrier = masses
 
 
 def is_finite_type(type: Type) -> bool:

@@ -18,6 +18,7 @@ class Trait(Enum):
     OVER_LAW = auto()  # takes a distribution, then functions that are used on its carrier alone
     LINEAR = auto()  # a binder that the normal form splits by linearity, and swaps with others
     WEIGHS = auto()  # its value depends on the probabilities of a distribution
+    NAMED_LAW = auto()  # a distribution of numbers that no few outcomes can stand for
     RELATION = auto()  # compares its first two arguments
     ARITHMETIC = auto()  # the solver knows what it means
     IRRATIONAL = auto()  # may take rationals to an irrational
@@ -134,6 +135,9 @@ _rows(
     ("carrier", DIST, SET),
     ("uniform", SET, DIST),  # on a finite non-empty set
     ("bernoulli", R, dist_of(R)),  # carrier {0, 1}
+    ("normal", R, R, dist_of(R), Trait.NAMED_LAW),  # (mean, variance)
+    ("exponential poisson", R, dist_of(R), Trait.NAMED_LAW),  # (rate)
+    ("uniform_between binomial", R, R, dist_of(R), Trait.NAMED_LAW),  # (ends), and (trials, chance)
     ("power", DIST, R, dist_of(fun(R, T))),  # D^n, for an integer n ≥ 0; carrier tables([n], carrier(D))
     ("law", DIST, fun(T, U), dist_of(U), Trait.OVER_LAW),  # the distribution of X(ω); nothing is known of its carrier
     ("expect", DIST, fun(T, R), R, Trait.OVER_LAW, Trait.WEIGHS, Trait.LINEAR),

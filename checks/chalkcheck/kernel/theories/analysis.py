@@ -25,7 +25,7 @@ from ...terms import (
     set_of,
     var,
 )
-from .spelling import Axiom, D, Rules, T, b, by_definition, exp, k, log, natural, total, x, y, z
+from .spelling import Axiom, D, Rules, T, as_defined, b, exp, k, log, natural, total, x, y, z
 
 F, G, H = (var(name, fun(REAL, REAL)) for name in "FGH")
 A, B, C = (var(name, set_of(REAL)) for name in "ABC")
@@ -93,6 +93,14 @@ def _area(degree: Term) -> Term:
     return op("integral", REALS, _bell(degree))
 
 
+def _density(name: str, law: Term, domain: Term, density: Curve, guard: Term) -> Axiom:
+    weighted = _curve(lambda t: F(t) * density(t))
+    mean = eq(op("expect", law, F), op("integral", domain, weighted))
+    return _law(
+        f"the density of the {name} distribution", (F, *law.args), guard, op("integrable", domain, weighted), mean
+    )
+
+
 def _on(domain: Term, f: Term, t: Term) -> Term:
     return op("ind", domain(t)) * f(t)
 
@@ -113,9 +121,7 @@ DEFINITIONS: Rules = {
 }
 CONDITIONS: Rules = {
     **total("integrable converges"),
-    "integral_between": by_definition,
-    "limit_at": by_definition,
-    "series": by_definition,
+    **as_defined("integral_between limit_at series"),
     "integral": lambda domain, f: op("integrable", domain, f),
     "limit": lambda domain, f: op("converges", domain, f),
 }
@@ -177,13 +183,27 @@ AXIOMS = {
     ),
     "tonelli": _law(
         "Tonelli's theorem",
-        (D, A, _section, _value),
+        (D, A, _section, _value, x),
         over(
             "forall",
             op("carrier", D),
             lambda s: over("forall", A, lambda t: le(0, _section(s, t))) & has_integral(A, _section(s), _value(s)),
         ),
-        has_integral(A, _curve(lambda t: over("expect", D, lambda s: _section(s, t))), op("expect", D, _value)),
+        eq(x, op("expect", D, _value)),  # as an argument, so that the guard on expectations sees it
+        has_integral(A, _curve(lambda t: over("expect", D, lambda s: _section(s, t))), x),
+    ),
+    "normal_density": _density(
+        "normal",
+        op("normal", x, y),
+        REALS,
+        lambda t: exp(-((t - x) ** 2) / (y * 2)) / op("sqrt", op("pi") * y * 2),
+        lt(0, y),
+    ),
+    "exponential_density": _density(
+        "exponential", op("exponential", x), above(ZERO), lambda t: x * exp(-x * t), lt(0, x)
+    ),
+    "uniform_between_density": _density(
+        "uniform", op("uniform_between", x, y), op("interval_oo", x, y), lambda t: ONE / (y - x), lt(x, y)
     ),
     "limit_squeezed": _law(
         "the squeeze theorem",

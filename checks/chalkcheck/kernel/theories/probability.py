@@ -15,7 +15,6 @@ from .spelling import (
     a,
     card,
     each,
-    exp,
     f,
     family,
     finite,
@@ -31,8 +30,6 @@ from .spelling import (
     other,
     total,
     x,
-    y,
-    z,
 )
 
 
@@ -67,6 +64,11 @@ VALUES: Rules = {
 CONDITIONS: Rules = {
     **total("distributions carrier law expect variance covariance prob independent independent_family"),
     "uniform": lambda domain: finite(domain) & inhabited(domain),
+    "normal": lambda _, variance: lt(0, variance),
+    "exponential": lambda rate: lt(0, rate),
+    "poisson": lambda rate: lt(0, rate),
+    "uniform_between": lambda low, high: lt(low, high),
+    "binomial": lambda trials, chance: op("and", natural(trials), le(0, chance), le(chance, 1)),
     "bernoulli": lambda p: le(0, p) & le(p, 1),
     "power": lambda _, n: op("member", n, INTEGERS) & le(0, n),
     **dict.fromkeys(("cond_prob", "cond_expect"), lambda law, _, given: op("gt", op("prob", law, given), 0)),
@@ -120,6 +122,14 @@ AXIOMS = {
             ),
         ),
     ),
+    "tower": Axiom(
+        "the tower rule",
+        (D, X, f, h),
+        eq(
+            over("expect", D, lambda w: h(X(w)) * f(w)),
+            over("expect", D, lambda w: h(X(w)) * op("cond_expect", D, f, function(T, lambda v: eq(X(v), X(w))))),
+        ),
+    ),
     "independent_product": Axiom(
         "independence",
         (D, X, Z, h, other),
@@ -146,14 +156,5 @@ AXIOMS = {
                 over("prod", C, lambda m: over("expect", D, lambda w: each(m, family(m, w)))),
             ),
         ),
-    ),
-    "hoeffding_lemma": Axiom(
-        "Hoeffding's lemma",
-        (D, f, x, y, z),
-        implies(
-            over("forall", _carrier, lambda w: le(x, f(w)) & le(f(w), y)),
-            le(over("expect", D, lambda w: exp(z * (f(w) - _mean(D, f)))), exp(z**2 * (y - x) ** 2 / 8)),
-        ),
-        deep=True,
     ),
 }

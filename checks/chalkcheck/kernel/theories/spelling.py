@@ -94,6 +94,10 @@ def by_definition(*_: Term) -> Term:
     raise NotImplementedError
 
 
+def as_defined(names: str) -> Rules:
+    return dict.fromkeys(names.split(), by_definition)
+
+
 def total(names: str) -> Rules:
     """The conditions of operators that are defined wherever their arguments are."""
     return dict.fromkeys(names.split(), lambda *_: TRUE)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from ...terms import INTEGERS, REAL, REALS, Term, beta, eq, fun, implies, le, op, over, var
+from ...terms import INTEGERS, REAL, REALS, Term, beta, eq, fun, implies, le, make, op, over, var
 from .spelling import A, Axiom, B, C, Rules, X, a, b, back, card, exp, f, finite, g, h, inhabited, k, lifts, n, p, s, x
 
 
@@ -16,6 +16,8 @@ def _extreme(order: str, *, attained: bool) -> Callable[[Term, Term], Term]:
 
     return condition
 
+
+_of_a_set = var("f", fun(INTEGERS.type, REAL))
 
 DEFINITIONS: Rules = {
     "max_over": lambda domain, f: op("sup", domain, f),
@@ -90,6 +92,26 @@ AXIOMS = {
         )
         for binder in ("sum", "prod")
     },
+    "sum_over_subsets": Axiom(
+        "a subset has the last element or lacks it",
+        (k, n, _of_a_set),
+        implies(
+            INTEGERS(k) & INTEGERS(n),
+            eq(
+                op("sum", op("subsets", op("range", k, n)), _of_a_set),
+                op(
+                    "ite",
+                    le(k, n),
+                    over(
+                        "sum",
+                        op("subsets", op("range", k, n - 1)),
+                        lambda part: _of_a_set(part) + _of_a_set(op("union", part, op("listed", n))),
+                    ),
+                    _of_a_set(make("empty", (), INTEGERS.type)),
+                ),
+            ),
+        ),
+    ),
     "prod_congruent": Axiom(
         "factor by factor",
         (A, f, g),

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from ...printing import latex
-from ...terms import INTEGERS, ONE, TRUE, Term, beta, conjunction, fresh, implies, lam, num, op, substitute
+from ...terms import AMBIENT, INTEGERS, ONE, TRUE, Term, beta, conjunction, fresh, implies, lam, num, op, substitute
 from .context import Context
 from .ellipses import Run, has_dots, runs_and_items
 from .fitting import components, is_capital, number, paired, truth
@@ -27,6 +27,7 @@ from .patterns import (
     unbracketed,
     without_braces,
 )
+from .scope import OMEGA
 from .sets import NUMBERS, as_set, set_of_node
 from .shapes import NATURALS, NUMBER, POSITIVE_INTEGERS, Shape, Value, map_shape, set_shape
 from .sizes import shifted
@@ -314,6 +315,9 @@ def _bind_bare(
         whole = found[0]
         if any(other.term is not whole.term for other in found) and finite:
             cx.note(f"${name}$ read as running over the places of the first thing that it indexes")
+    elif finite and (taken := _values_taken(cx, name, body)):
+        whole = taken
+        cx.presume(f"${name}$ read as running over the values of its random variable")
     elif finite:
         keys = [name, *indexed_by(name, body), name.rstrip("'")]
         summed = next((sums[key] for key in keys for sums in (cx.sums, cx.scope.ranges) if key in sums), None)
@@ -331,6 +335,19 @@ def _bind_bare(
         binder.names.append(name)
         return
     _bind_in(cx, binder, subject, whole)
+
+
+def _values_taken(cx: Context, name: str, body: Sequence[Node]) -> Value | None:
+    """In a sum with `P(X = x)`, the `x` runs over the values of `X`."""
+    equations = (part for node in body for part in node.walk() if part.kind == "chain" and len(part.args) == 3)
+    for left, sign, right in (part.args for part in equations):
+        if sign.text == "=" and right.is_("symbol", name) and left.kind == "symbol" and is_capital(left.text):
+            value = cx.value(left)
+            if OMEGA not in value.term.variables and (found := cx.open_entry(value.term)):
+                cx.randomise([found[0]])
+            if OMEGA in value.term.variables and value.shape == NUMBER:
+                return Value(op("image", op("carrier", AMBIENT), lam(OMEGA, value.term)), NUMBERS)
+    return None
 
 
 def _usual_range(cx: Context, index: Node) -> Value:

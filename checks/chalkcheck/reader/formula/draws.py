@@ -58,7 +58,7 @@ def distribution(cx: Context, node: Node, element: Shape | None = None) -> Value
 def uniform(cx: Context, node: Node) -> Value:
     whole = as_set(cx, node)
     if whole.term.op.startswith("interval"):
-        raise Unread("the uniform distribution on an interval is not in the language", node.span)
+        return Value(op("uniform_between", *whole.term.args), Shape("distribution", (NUMBER,)))
     return Value(op("uniform", whole.term), Shape("distribution", whole.shape.parts, domain=whole.term))
 
 

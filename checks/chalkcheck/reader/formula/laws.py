@@ -1,15 +1,16 @@
 """Distributions that the text calls by name, and what a variable with a given law is known to do."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 
-from ...terms import AMBIENT, ONE, Term, conjunction, fresh, lam, op
+from ...printing import letter
+from ...terms import AMBIENT, ONE, Term, Trait, conjunction, fresh, having, lam, op
+from ...terms.laws import consequences
 from .algebra import numeric
 from .context import Context
 from .fitting import bare_letter
 from .patterns import peel
 from .scope import OMEGA
-from .sets import membership
-from .shapes import NATURALS, NUMBER, Shape, Value
+from .shapes import NUMBER, Shape, Value
 from .syntax import Node
 from .unknowns import unknown
 
@@ -17,22 +18,32 @@ _NAMES = {
     **dict.fromkeys(("N", "Normal", "Gaussian"), r"\mathcal{N}"),
     **dict.fromkeys(("Bin", "Binom", "Binomial", "B"), r"\mathrm{Binomial}"),
     **dict.fromkeys(("Poi", "Pois", "Poisson"), r"\mathrm{Poisson}"),
+    **dict.fromkeys(("Exp", "Expo", "Exponential"), r"\mathrm{Exp}"),
     **dict.fromkeys(("U", "Unif"), r"\mathrm{Unif}"),
 }
-# From the variable and the parameters: its mean, its variance and its range.
-_MOMENTS: dict[tuple[str, int], Callable[..., tuple[Term, Term, Term]]] = {
-    (r"\mathrm{Binomial}", 2): lambda x, n, p: (
-        n * p,
-        op("mul", n, p, op("sub", 1, p)),
-        op("member", x, op("range", 0, n)),
-    ),
-    (r"\mathrm{Poisson}", 1): lambda x, rate: (rate, rate, membership(x, NATURALS)),
-    (r"\mathrm{Unif}", 2): lambda x, a, b: ((a + b) / 2, (b - a) ** 2 / 12, op("member", x, op("interval_cc", a, b))),
+_OPERATORS = {
+    (r"\mathcal{N}", 2): "normal",
+    (r"\mathrm{Binomial}", 2): "binomial",
+    (r"\mathrm{Poisson}", 1): "poisson",
+    (r"\mathrm{Unif}", 2): "uniform_between",
+    (r"\mathrm{Exp}", 1): "exponential",
 }
+_WITH_MOMENTS = (
+    "Beta",
+    "Gamma",
+    "Laplace",
+    "Lap",
+    "Geom",
+    "Geometric",
+    "Dirichlet",
+    "Dir",
+    "Multinomial",
+    "Categorical",
+)
 
 
 def named_law(cx: Context, node: Node) -> Value | None:
-    """`\\mathcal{N}(\\mu, \\sigma^2)` and the like: an unknown function of its parameters."""
+    """`\\mathcal{N}(\\mu, \\sigma^2)` and the like. One that is no operator is read as an unknown function."""
     if node.kind != "product":
         return None
     *letters, group = node.args
@@ -46,11 +57,37 @@ def named_law(cx: Context, node: Node) -> Value | None:
         return None
     parameters = [numeric(cx, cx.value(item), item) for item in items]
     sized = next((value.shape for value in parameters if value.shape.kind == "matrix"), None)
+    if not sized and (operator := _OPERATORS.get((name, len(items)))) and not _has_a_rival(operator, word, items):
+        return Value(op(operator, *(value.term for value in parameters)), Shape("distribution", (NUMBER,)))
     element = NUMBER if sized is None else Shape("matrix", size=(sized.size[0], ONE))
     return unknown(cx, name, parameters, Shape("distribution", (element,)))
 
 
-def has_law(value: Value, law: Value) -> Term:
+def _has_a_rival(operator: str, word: str, parameters: Sequence[Node]) -> bool:
+    """Whether some texts mean another law by this: a deviation, a mean, a range of integers, or Beta."""
+    first, last = parameters[0], parameters[-1]
+    return {
+        "normal": peel(last)[0].text.startswith(r"\sigma") and last.kind != "sup",
+        "exponential": not peel(first)[0].is_("symbol", r"\lambda") and not first.is_("number", "1"),
+        "uniform_between": first.is_("number", "1") or last.is_("symbol", *"kmnKMN"),
+        "binomial": word == "B" and not first.is_("symbol", *"mnN"),
+    }.get(operator, False)
+
+
+def may_lack_moments(law: Term) -> bool:
+    """Whether it is called by a name that is not known to go with a mean and a variance, such as Cauchy's."""
+    while law.op == "apply":
+        law = law.args[0]
+    name = law.name.partition("#")[0]
+    return (
+        law.op == "var"
+        and name.startswith(r"\mathrm{")
+        and name not in _NAMES.values()
+        and name[8:-1] not in _WITH_MOMENTS
+    )
+
+
+def has_law(cx: Context, value: Value, law: Value) -> Term:
     """That a random variable of the ambient space is distributed as the law says."""
     variable = lam(OMEGA, value.term)
     point = fresh(value.term.type, "x")
@@ -69,6 +106,10 @@ def has_law(value: Value, law: Value) -> Term:
             even = [op("finite", whole), op("forall", whole, lam(point, share))]
         return conjunction([op("member", value.term, whole), *even])
     same = op("eq", op("law", AMBIENT, variable), op("law", law.term, lam(point, point)))
+    if law.term.op in having(Trait.NAMED_LAW):
+        return conjunction([*consequences(law.term, OMEGA, value.term), same])
+    if may_lack_moments(law.term):
+        cx.scope.heavy_tailed |= {letter(variable) for variable in value.term.variables - {OMEGA}}
     return conjunction([*(_moments(value, law.term) or [op("member", value.term, op("carrier", law.term))]), same])
 
 
@@ -77,27 +118,14 @@ def _moments(value: Value, law: Term) -> list[Term]:
     while law.op == "apply":
         law, parameter = law.args
         parameters.insert(0, parameter)
-    key = (law.name.partition("#")[0], len(parameters))
-    variable = lam(OMEGA, value.term)
-    if key == (r"\mathcal{N}", 2):
-        return _normal_moments(value, *parameters)
-    if key not in _MOMENTS or value.shape != NUMBER:
-        return []
-    mean, variance, within = _MOMENTS[key](value.term, *parameters)
-    return [
-        within,
-        op("eq", op("expect", AMBIENT, variable), mean),
-        op("eq", op("variance", AMBIENT, variable), variance),
-    ]
+    is_normal = law.name.partition("#")[0] == r"\mathcal{N}" and len(parameters) == 2
+    return _normal_moments(value, *parameters) if is_normal else []
 
 
 def _normal_moments(value: Value, mean: Term, spread: Term) -> list[Term]:
     variable = lam(OMEGA, value.term)
     if value.shape == NUMBER:
-        facts = [op("eq", op("expect", AMBIENT, variable), mean)]
-        # Some write the standard deviation second.
-        deviation = spread.op == "var" and spread.name.startswith(r"\sigma")
-        return facts if deviation else [*facts, op("eq", op("variance", AMBIENT, variable), spread)]
+        return [op("eq", op("expect", AMBIENT, variable), mean)]  # the second parameter may be the deviation
     side = value.shape.size[0]
     centre = mean.args[0] if mean.op == "table" else op("constant_matrix", mean)
     facts = [op("mat_eq", op("mat_expect", AMBIENT, variable), centre, side, 1)]

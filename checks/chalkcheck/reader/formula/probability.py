@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from ... import printing
 from ...terms import ONE, REAL, Term, conjunction, fresh, lam, op, substitute, subterms
 from .algebra import numeric
 from .context import Context
@@ -10,6 +11,7 @@ from .densities import is_parameter
 from .draws import AMBIENT_DRAW, Draw, draw_as_before, stated_draws
 from .ellipses import collapsed, has_dots
 from .fitting import bare_letter, entrywise, fit, for_unknown, is_capital
+from .laws import may_lack_moments
 from .patterns import is_letter, is_subject, names, peel, quoted
 from .scope import OMEGA
 from .sets import belongs, event
@@ -60,6 +62,10 @@ def measure(cx: Context, operator: str, below: Node | None, argument: Node) -> V
         draws = stated if stated and AMBIENT_DRAW not in stated else _implicit_draws(cx, terms, argument)
         if below and AMBIENT_DRAW in draws and (others := _held(cx, terms, below, given, observed)):
             condition = conjunction([*others, *([condition] if condition else [])])
+    letters = {printing.letter(variable) for term in terms for variable in term.variables}
+    is_wild = any(may_lack_moments(law.term) for _, law in draws) or not letters.isdisjoint(cx.scope.heavy_tailed)
+    if is_wild and operator != "prob":
+        cx.presume("the expectation taken to exist, which its distribution may not allow")
     draws = [draw for draw in draws if draw[0] not in fixed] or [(fresh(OMEGA.type), AMBIENT_DRAW[1])]
     if condition is not None:
         result = _conditional(cx, operator, draws, values, condition, argument)

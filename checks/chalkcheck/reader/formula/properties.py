@@ -33,6 +33,7 @@ from .indices import is_sequence
 from .laws import has_law
 from .lines import has_lines
 from .patterns import names, peel, quoted, subject_side
+from .regularity import OF_A_CURVE, Curve, sub_gaussian
 from .scope import OMEGA
 from .shapes import NUMBER, TRUTH, Shape, Value, map_shape
 from .syntax import Node, Unread
@@ -86,9 +87,9 @@ _MONOTONE = {
     "strictly increasing": "lt",
     "strictly decreasing": "gt",
 }
-_OF_A_FUNCTION = ("convex", "concave", "differentiable", *_MONOTONE)
+_OF_A_FUNCTION = ("convex", "concave", "differentiable", *_MONOTONE, *OF_A_CURVE)
 _OF_A_SET = ("finite", "non-empty", "empty")
-_OF_A_LAW = ("mean", "variance", "uniform", "bernoulli")
+_OF_A_LAW = ("mean", "variance", "uniform", "bernoulli", "sub-gaussian")
 _OF_PAIRS = ("distinct", "disjoint", "pairwise independent", "uncorrelated", "identically distributed")
 _OTHERS = ("unit", "independent", "i.i.d.", "rows", "columns")
 PROPERTIES = frozenset((*_OF_A_NUMBER, *_OF_A_SQUARE, *_OF_A_FUNCTION, *_OF_A_SET, *_OF_A_LAW, *_OF_PAIRS, *_OTHERS))
@@ -151,7 +152,7 @@ def _single(cx: Context, word: str, subject: Subject, arguments: list[Node]) -> 
     if word in _OF_A_FUNCTION:
         if node.kind == "product" and len(node.args) == 2 and _is_plain_argument(node.args[1]):
             value, node = cx.value(node.args[0]), node.args[0]  # "$f(x)$ is convex"
-        return _of_a_function(cx, word, value, node)
+        return _of_a_function(cx, word, value, node, arguments)
     if word in _OF_A_SQUARE or word == "unit":
         if value.shape == NUMBER:
             value = algebra.matrix_of(cx, node, vector=word == "unit")
@@ -204,6 +205,12 @@ def _is_plain_argument(group: Node) -> bool:
 def _distributed(cx: Context, word: str, value: Value, node: Node, arguments: list[Node]) -> Term:
     if not arguments and word != "bernoulli" and not (word == "uniform" and value.shape.domain):
         raise Unread(f"“{word}” needs its parameter", node.span)
+    if word == "sub-gaussian":
+        outcome, space = _draw_of(cx, value, node)
+        constant = number(cx, arguments[0])
+        if constant is not ONE and not peel(arguments[0])[0].is_("symbol", r"\sigma"):
+            raise Unread(f"{quoted(arguments[0])} may be a deviation or a variance", node.span)
+        return sub_gaussian(space.term, outcome, fit(cx, value, NUMBER, node).term, constant)
     if word == "uniform":
         law = (
             draws.uniform(cx, arguments[0])
@@ -229,11 +236,13 @@ def _distributed(cx: Context, word: str, value: Value, node: Node, arguments: li
         )
     if value.shape.kind == "distribution":
         whole = law.term.args[0]
-        sized = [op("finite", whole), op("ne", whole, make("empty", (), whole.type))] if word == "uniform" else []
+        sized = (
+            [op("finite", whole), op("ne", whole, make("empty", (), whole.type))] if law.term.op == "uniform" else []
+        )
         return conjunction([op("eq", value.term, fit(cx, law, value.shape, node).term), *sized])
     if _draw_of(cx, value, node)[0] is not OMEGA:
         raise Unread(f"{quoted(node)} already has a distribution", node.span)
-    return has_law(fit(cx, value, law.shape.parts[0], node), law)
+    return has_law(cx, fit(cx, value, law.shape.parts[0], node), law)
 
 
 def _draw_of(cx: Context, value: Value, node: Node) -> draws.Draw:
@@ -245,7 +254,9 @@ def _draw_of(cx: Context, value: Value, node: Node) -> draws.Draw:
     return random[0], cx.scope.laws.get(random[0], Value(AMBIENT))
 
 
-def _of_a_function(cx: Context, word: str, function: Value, node: Node) -> Term:
+def _of_a_function(cx: Context, word: str, function: Value, node: Node, arguments: list[Node]) -> Term:
+    if word in OF_A_CURVE and not arguments:
+        raise Unread(f"“{word}” is read only with its constant", node.span)
     if function.shape.kind == "set" and word == "convex":
         shape, domain = function.shape.parts[0], function.term
     elif function.shape.kind == "map":
@@ -268,6 +279,10 @@ def _of_a_function(cx: Context, word: str, function: Value, node: Node) -> Term:
         scale, add = ("mul", "add") if first.type is REAL else ("scale", "mat_add")
         return op(add, op(scale, weight, first), op(scale, op("sub", 1, weight), second))
 
+    if word in OF_A_CURVE:
+        if shape.kind == "matrix" and not shape.is_vector:
+            raise Unread(f"“{word}” does not say in which norm of a matrix", node.span)
+        return OF_A_CURVE[word](Curve(at, shape, domain), number(cx, arguments[0]))
     if word == "differentiable":
         return op("forall", domain, lam(x, op("differentiable", lam(y, at(y)), x)))
     if word in _MONOTONE:

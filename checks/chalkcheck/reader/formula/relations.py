@@ -155,7 +155,7 @@ def relation(cx: Context, left: Node, sign: str, right: Node) -> Term:
             parts = value.term.args if value.term.op == "pair" else (value.term,)
             cx.randomise([found[0] for part in parts if (found := cx.open_entry(part))])
             raise Misfit(f"{quoted(left)} is not declared as a random variable", left.span)
-        return has_law(fit(cx, value, law.shape.parts[0], left), law)
+        return has_law(cx, fit(cx, value, law.shape.parts[0], left), law)
     if sign == r"\propto":
         return proportional(cx, left, right)
     if sign not in (*_EQUALS, *_ORDERS, r"\approx", r"\succeq", r"\succ", r"\perp"):

@@ -60,6 +60,7 @@ class Scope:
     uses: Counter[str] = field(default_factory=Counter)
     guessed_facts: dict[Term, Term] = field(default_factory=dict)  # the range of each guessed variable that has one
     guessed_sizes: set[Term] = field(default_factory=set)  # of vectors and matrices whose size nothing gives
+    heavy_tailed: set[str] = field(default_factory=set)  # the letters of random variables whose law may have no mean
     equal_sizes: set[frozenset[Term]] = field(default_factory=set)  # the text says n = d somewhere, so shapes may too
 
     def copy(self) -> Scope:

@@ -199,7 +199,7 @@ class Item:
                 predicate(name, *(filled(part, span, X=subject) for part in parts))
                 for name, *parts in _PROPERTIES[word]
             ]
-        parameter = self.description.arguments.get({"uniform": "within", "bernoulli": "parameter"}.get(word, ""))
+        parameter = self.description.arguments.get({"uniform": "within", "bernoulli": "parameter"}.get(word, word))
         return [predicate(word, self._described, *filter(None, [parameter]))]
 
     def _argument(self, key: str) -> list[Node]:

@@ -21,7 +21,7 @@ class _Rivalled:
 
 def _is_integer_part(node: Node) -> bool:
     """Square brackets that group nothing, and follow no name: not `[a + b]`, nor `E[X]`."""
-    parts = [part for at, part in enumerate(node.args) if node.kind != "product" or not at or _is_number(node.args[0])]
+    parts = node.args[: 1 + _is_number(node.args[0])] if node.kind == "product" else node.args
     return node.kind in ("chain", "sum", "product") and any(
         part.is_("group", "[]") and part.args and part.args[0].kind not in ("sum", "list", "chain") for part in parts
     ) and not any(sign.text in (r"\in", r"\subseteq", r"\subset") for sign in node.args)  # fmt: skip

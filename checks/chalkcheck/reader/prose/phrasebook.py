@@ -47,7 +47,7 @@ _CLOSING = (
 
 _NAMES = (
     "jensen markov chebyshev cauchy schwarz cauchy-schwarz cauchy-schwartz young hölder holder minkowski bernoulli "
-    "boole bayes pascal gauss morgan fubini hoeffding chernoff gibbs am-gm"
+    "boole bayes pascal gauss morgan fubini hoeffding chernoff gibbs am-gm taylor tonelli"
 )
 _QUANTITIES = (
     "sum sums product products square squares cube cubes norm norms variance variances covariance expectation "
@@ -89,6 +89,7 @@ PROPERTIES = {
     "orthogonality": "orthogonal",
 }
 _SET_PHRASES = _one_of(
+    r"mean value theorem|fundamental theorem of calculus|"
     r"with respect to|w\.r\.t\.|wrt|order of|square roots?|absolute values?|expected value|change of variables|"
     r"quotient rule|previous step|last step|induction hypothesis|inductive hypothesis|(?<=ing )up(?! to)|out front|"
     r"(?<=from )here|(?<=rule )for|(?<=formula )for|(?<=identity )for|(?<=rules )for"

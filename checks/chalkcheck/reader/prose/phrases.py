@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from ..formula import Mark, Node
 from ..formula.patterns import is_letter
+from ..formula.regularity import WITH_A_CONSTANT
 from .items import OPTIMA, Description, Item
 from .sentences import ROW, Atom, Math, Word, text_of
 from .vocabulary import (
@@ -70,7 +71,9 @@ class _Scanner:
         described = self.current.description if self.current else self.ahead
         after = phrase_at(self.atoms, self.at + (self._text(self.at) == "dimensional"), NOUNS)
         sized = self._text(self.at) == "dimensional" or any(part.text == r"\times" for part in math.node.args)
-        if sized and not math.links and (after or phrase_at(self.atoms, self.at, ADJECTIVES)):
+        if not math.links and (measured := self._measured_word(self.at)):
+            described.arguments[measured] = math.node
+        elif sized and not math.links and (after or phrase_at(self.atoms, self.at, ADJECTIVES)):
             described.arguments["shape"] = math.node
             self.at += self._text(self.at) == "dimensional"
         elif _is_a_law(math.node) and not described.arguments and (described.verb or after):
@@ -89,6 +92,12 @@ class _Scanner:
             self.items.append(self.current)
             self.unconfirmed, self.having = 0, False
             self.ahead, self.joiner, self.after_unknown = Description(), "", False
+
+    def _measured_word(self, at: int) -> str:
+        """The adjective that takes the formula before it as its constant, as in "$L$-smooth"."""
+        found = phrase_at(self.atoms, at, ADJECTIVES)
+        is_joined = found and self._text(at - 1) == "@" and found[1] in WITH_A_CONSTANT
+        return found[1] if found and is_joined else ""
 
     def _bracketed_parameter(self) -> bool:
         """ "Bernoulli($p$)"."""
@@ -118,6 +127,8 @@ class _Scanner:
         self.at += 1
         self.unconfirmed = 0
         end = self.at
+        if self.current and word != "or" and self._measured_word(self.at + 1):
+            return
         while self._text(end) not in ("", "@", "⇒", *_JOINERS):
             end += 1
         run = self.atoms[self.at + (self._text(self.at) in ("each", "all", "both")) : end]

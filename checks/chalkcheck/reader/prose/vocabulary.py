@@ -149,6 +149,10 @@ ADJECTIVES = table({
     "i.i.d.": "i.i.d.|i.i.d|iid",
     "uniform": "uniform|uniformly distributed|uniformly",
     "bernoulli": "bernoulli",
+    "smooth": "smooth",
+    "lipschitz": "lipschitz|lipschitz continuous|lipschitz-continuous",
+    "strongly convex": "strongly convex|strongly-convex",
+    "sub-gaussian": "sub-gaussian|subgaussian|sub gaussian",
     "unit": "unit|unit norm|unit length",
     "positive probability": "positive probability|non-zero probability|nonzero probability",
     # True of every model that could refute a step, and of no use to a proof.

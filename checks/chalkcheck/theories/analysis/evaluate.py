@@ -51,7 +51,7 @@ def _may_be_equal(left: Number, right: Number) -> bool:
     return bool(type(gap := left - right) is arb and gap.contains(0)) or sign(gap) == 0
 
 
-def _series(model: Model, first: Number, terms: Function) -> Number:
+def series(model: Model, first: Number, terms: Function) -> Number:
     if not is_integer(first):
         raise CannotTell("a series does not start at an integer")
     found = None
@@ -86,7 +86,7 @@ def _of_partial_sums(term: Term, parts: list[Code]) -> Code | None:
     (first, end), terms = partial_sum.args[0].args, partial_sum.args[1]
     if end is not last or last in first.variables | terms.variables:
         return None
-    meaning = _series if term.op == "limit" else partial(_exists, _series)
+    meaning = series if term.op == "limit" else partial(_exists, series)
     start, function = compiled(first), compiled(terms)
     return lambda model, scope: meaning(model, start(model, scope), function(model, scope))
 
@@ -99,5 +99,5 @@ IN_A_MODEL: dict[str, Callable[..., Value]] = {
     "limit": _limit,
     "converges": partial(_exists, _limit),
     "limit_at": _limit_at,
-    "series": _series,
+    "series": series,
 }

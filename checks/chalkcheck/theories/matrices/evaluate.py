@@ -153,7 +153,8 @@ def _sum(model: Model, index: Function, family: Function) -> Matrix:
 
 
 def _expectation(model: Model, space: Distribution, variable: Function) -> Matrix:
-    outcomes = Distribution(space.point_type, space.carrier, [(entries(variable.at(x)), p) for x, p in space.masses])
+    masses = [(entries(variable.at(x)), p) for x, p in space.masses]
+    outcomes = Distribution(space.point_type, space.carrier, masses)
     return _remembering(lambda i, j: mean(model, outcomes, lambda entry: entry(i, j)))
 
 

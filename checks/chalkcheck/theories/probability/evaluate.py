@@ -1,4 +1,4 @@
-"""The operators on distributions, all of which have finite support here."""
+"""The operators on distributions."""
 
 from collections.abc import Callable, Sequence
 from math import prod
@@ -9,6 +9,7 @@ from ...refuter.numbers import Number, divide, sign, whole
 from ...refuter.values import (
     Distribution,
     Function,
+    NamedLaw,
     Restricted,
     Set,
     equal,
@@ -22,6 +23,7 @@ from ...refuter.values import (
 )
 from ...terms import REAL, Type, dist_of, fun
 from ..sets.evaluate import integer_range, tables
+from .laws import LAWS
 
 
 def _uniform(model: Model, carrier: Function) -> Distribution:
@@ -39,14 +41,14 @@ def _bernoulli(model: Model, chance: Number) -> Distribution:
 
 
 def _power(model: Model, single: Distribution, count: Number) -> Distribution:
-    length = whole(count)
+    length, chances = whole(count), single.masses
     if length < 0:
         raise Undefined("a negative number of draws")
     type, index = fun(REAL, single.point_type), integer_range(model, 1, length)
     places = members(model, index)
     masses = [
         (Restricted(type, index, tabulated(model, type, places, [x for x, _ in row]).at), prod(p for _, p in row))
-        for row in rows(model, single.masses, length)
+        for row in rows(model, chances, length)
     ]
     return Distribution(type, tables(model, index, single.carrier), masses)
 
@@ -61,12 +63,16 @@ def _law(model: Model, space: Distribution, variable: Function) -> Distribution:
     return Distribution(type, universe(model, type), masses)
 
 
-def mean(model: Model, space: Distribution, value: Callable[[Value], Number]) -> Number:
+def mean(model: Model, space: Distribution | NamedLaw, value: Callable[[Value], Number]) -> Number:
+    if isinstance(space, NamedLaw):
+        return space.mean(value)
     model.spend(2 * len(space.masses))
     return sum([mass * value(point) for point, mass in space.masses])
 
 
-def _covariance(model: Model, space: Distribution, left: Function, right: Function) -> Number:
+def _covariance(model: Model, space: Distribution | NamedLaw, left: Function, right: Function) -> Number:
+    if isinstance(space, NamedLaw):
+        return space.mean(lambda x: left.at(x) * right.at(x)) - space.mean(left.at) * space.mean(right.at)
     samples = [(left.at(point), mass) for point, mass in space.masses]
     centre = sum(value * mass for value, mass in samples)
     others = samples if right is left else [(right.at(point), mass) for point, mass in space.masses]
@@ -118,6 +124,7 @@ IN_A_MODEL: dict[str, Callable[..., Value]] = {
     "distributions": lambda model, carrier: Set(
         dist_of(carrier.type.args[0]), lambda space: equal(model, space.carrier, carrier, carrier.type)
     ),
+    **LAWS,
     "carrier": lambda model, space: space.carrier,
     "uniform": _uniform,
     "bernoulli": _bernoulli,

@@ -9,6 +9,7 @@ METHODS = (
     Method("witness", 20, limits.starts),
     Method("first", 30, limits.values, frozenset(("limit", "converges"))),
     Method("first", 40, integrals.values, _INTEGRALS),
+    Method("lemmas 1", 125, integrals.densities, frozenset(("normal", "exponential", "uniform_between"))),
     Method("lemmas 1", 350, limits.comparisons, frozenset(("limit",))),
     Method("lemmas 1", 360, integrals.under_totals, frozenset(("sum", "expect"))),
     Method("lemmas 1", 370, integrals.comparisons, _INTEGRALS),

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import permutations
 
-from ....kernel import Theorem, assume, axiom, discharge, generalise, normal, polynomial
+from ....kernel import AXIOMS, Theorem, assume, axiom, discharge, generalise, normal, polynomial
 from ....kernel.theories.analysis import above, below, has_integral
 from ....prover.matching import solve_for
 from ....prover.pool import Pool, parts_of
@@ -40,6 +40,16 @@ def under_totals(pool: Pool) -> None:
                 if found := integral_of(Pool(pool.search, TRUE, [*pool.facts, *members], (), 1), *inner.args):
                     rest = Network(network.binders, network.factors[:place] + network.factors[place + 1 :])
                     rewrite_proving(pool, rest, inner, found[0], partial(_given, theorem=found[1]))
+
+
+def densities(pool: Pool) -> None:
+    """A mean under a named law is an integral."""
+    for mean in pool.new("density", "expect"):
+        law, function = mean.args
+        if f"{law.op}_density" in AXIOMS:
+            lemma = axiom(f"{law.op}_density", function, *law.args)
+            if found := integral_of(pool, *lemma.conclusion.args[1].args[1].args):
+                pool.add(pool.search.solve(eq(mean, found[0]), [pool.apply(lemma, [found[1]]), found[1]], linear=True))
 
 
 def _given(_: Pool, theorem: Theorem) -> Theorem:
@@ -176,10 +186,12 @@ class _Integrals:
             yield self._cut(ends, body, kink)
         elif ends and low and high and (primitive := antiderivative(body, t)):
             lemma = axiom("fundamental_theorem", self._curve(primitive), self._curve(body), low, high)
-            change = substitute(primitive, {t: high}) - substitute(primitive, {t: low})
-            yield self._by(
-                domain, body, change if pool.holds(le(low, high)) else op("ite", le(low, high), change, 0), lemma
+            change, ordered = (
+                substitute(primitive, {t: high}) - substitute(primitive, {t: low}),
+                pool.prove(le(low, high)),
             )
+            value = change if ordered else op("ite", le(low, high), change, 0)
+            yield self._by(domain, body, value, lemma, [(ZERO, ordered)] if ordered else [])
         yield self._swapped(domain, body)
         fixed = [part for part in (body.args if body.op == "mul" else ()) if t not in part.variables]
         if body.op == "add":
@@ -288,11 +300,8 @@ class _Integrals:
         section = self._curve(substitute(mean, {part: beta(part.args[1], outcome) for part in means}))
         if self.t in law.variables or not (found := integral_of(near, domain, section)):
             return None
-        lemma = axiom("tonelli", law, domain, lam(outcome, section), lam(outcome, found[0]))
+        value = op("expect", law, lam(outcome, found[0]))
+        lemma = axiom("tonelli", law, domain, lam(outcome, section), value.args[1], value)
         each = near.prove(beta(lemma.conclusion.args[0].args[0].args[1], outcome), [found[1]])
         always = each and generalise(discharge(each, member.conclusion), outcome)
-        return (
-            self._by(domain, mean, op("expect", law, lam(outcome, found[0])), lemma, [(ZERO, always)])
-            if always
-            else None
-        )
+        return self._by(domain, mean, value, lemma, [(ZERO, always)]) if always else None

@@ -8,6 +8,7 @@ from .events import counts, quantified, union_bound
 from .independence import independence
 from .null_sets import almost_surely, strictly_positive
 from .tails import bounded_exponents, exponential_moments, thresholds
+from .tower import tower
 
 # In this order, each finds in the same round the expectations that those before it bring in.
 METHODS = (
@@ -25,4 +26,5 @@ METHODS = (
     Method("lemmas 1", 150, strictly_positive),
     Method("lemmas 1", 160, chained),
     Method("last 1", 20, almost_surely),
+    Method("lemmas 1", 115, tower, frozenset(("expect",))),
 )

@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from ....kernel import Theorem, axiom, normal, polynomial
+from ....kernel import Theorem, axiom, normal, polynomial, unfold
 from ....kernel.polynomial import as_term, monomial_term
 from ....kernel.sums import Binder
-from ....prover.pool import Pool, parts_of
-from ....terms import ONE, ZERO, Term, beta, lam, le, op, substitute
+from ....prover import citing
+from ....prover.pool import Pool, Proof, parts_of
+from ....terms import ONE, ZERO, Term, beta, le, op, substitute
 from ...sums.methods.cells import at_boundary, measures
 from ...sums.methods.lifting import known_bounds
 from ...sums.methods.networks import cancelled, conjecture_lift, lift, linear_in, opened, with_sizes
@@ -67,10 +68,7 @@ def _by_moments(
 
 
 def bounded_exponents(pool: Pool) -> None:
-    """Bound E exp(sX + c) by the range of X. That rests on trust, so it waits for a goal with a quadratic exponent."""
-    exponents = (polynomial(part.args[0]) for part in parts_of(normal(pool.goal)) if part.op == "exp")
-    if pool.level < 3 and all(len(set(monomial)) == len(monomial) for p in exponents for monomial in p):
-        return
+    """Bound E exp(sX + c) by a general result on centred variables, which asks for the range of X."""
     for binder, body, rest in expectations(pool, "bounded exponent"):
         found = linear_in(body.args[0], binder.index) if body.op == "exp" and not rest.binders else None
         if not found or binder.index in found[2].variables:
@@ -82,19 +80,20 @@ def bounded_exponents(pool: Pool) -> None:
             if bound and bound[0].op == "num" and binder.index not in bound[2].variables:
                 ends.setdefault(bound[0].value > 0, -bound[2] / bound[0])
         if len(ends) == 2:
-            lemma = axiom("hoeffding_lemma", binder.domain, lam(binder.index, variable), ends[True], ends[False], slope)
             centre = slope * binder.around(variable) + shift
-            claim = le(binder.around(body), op("exp", centre + lemma.conclusion.args[1].args[1].args[0]))
-            pool.conjecture(claim, partial(_shifted, pool, binder, body, lemma, centre, claim))
+            moment = unfold(binder.around(op("exp", slope * (variable - binder.around(variable)))))
+            for limit, proof in citing.upper_bounds(pool, moment, [ends[True], ends[False]]):
+                if limit.op == "exp":
+                    claim = le(binder.around(body), op("exp", centre + limit.args[0]))
+                    pool.conjecture(claim, partial(_shifted, pool, binder, body, proof, centre, claim))
 
 
-def _shifted(pool: Pool, binder: Binder, body: Term, lemma: Theorem, centre: Term, claim: Term) -> Theorem | None:
-    """The axiom is about the centred variable."""
-    bounded, conclusion = lemma.conclusion.args
-    factor, (moment, limit) = op("exp", centre), conclusion.args
+def _shifted(pool: Pool, binder: Binder, body: Term, proof: Proof, centre: Term, claim: Term) -> Theorem | None:
+    """The result is about the centred variable."""
+    if not (bounded := proof()):
+        return None
+    factor, (moment, limit) = op("exp", centre), bounded.conclusion.args
     split = axiom("exp_of_sum", centre, body.args[0] - centre)
     outside = lift(pool, [binder], body - factor * beta(moment.args[1], binder.index), zero=True, extra=[split])
     laws = [axiom("exp_of_sum", centre, limit.args[0]), axiom("exp_positive", centre)]
-    return pool.search.solve(
-        claim, [lemma, pool.prove(bounded), outside, *laws, axiom("sign_of_product", factor, limit - moment)]
-    )
+    return pool.search.solve(claim, [bounded, outside, *laws, axiom("sign_of_product", factor, limit - moment)])

@@ -1,7 +1,7 @@
 """What the prover can do in the theory of sums."""
 
 from ....prover.methods import Method
-from . import cells, closed_forms, covering, descent, extrema, lifting, products, ranges, sizes, summands
+from . import cells, closed_forms, covering, descent, extrema, lifting, products, ranges, sizes, steps, summands
 
 METHODS = (
     Method("opening", 10, sizes.for_any_size),
@@ -26,4 +26,7 @@ METHODS = (
     Method("last 1", 30, descent.averaging),
     Method("round", 20, descent.in_its_round),
     Method("round", 30, cells.by_cells),
+    Method("lemmas 1", 185, steps.summed, frozenset(("sum",))),
+    Method("lemmas 1", 186, steps.telescopes, frozenset(("sum",))),
+    Method("first", 15, ranges.subsets, frozenset(("subsets",))),
 )

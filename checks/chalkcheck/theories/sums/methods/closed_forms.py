@@ -89,12 +89,12 @@ def telescoped(pool: Pool, claim: Term, binder: Binder, summand: Term, partial_s
     difference = partial_sum(index + 1) - partial_sum(index)
     agree = lift(pool, [binder], summand - difference, zero=True, why="a telescoping sum", pointwise=step)
     whole = agree and pool.prove(INTEGERS(low) & INTEGERS(high))
-    lemma = instantiate(instantiate(instantiate(_telescoping(), partial_sum), low), high)
+    lemma = instantiate(instantiate(instantiate(telescoping(), partial_sum), low), high)
     return whole and pool.search.solve(claim, [agree, whole, lemma])
 
 
 @cache
-def _telescoping() -> Theorem:
+def telescoping() -> Theorem:
     """For all F and integers k ≤ n + 1: the sum of F(i + 1) - F(i) from k to n is F(n + 1) - F(k)."""
     f, k, n, m = var("F", fun(REAL, REAL)), var("k"), var("n"), var("m")
     difference = lam(m, f(m + 1) - f(m))

@@ -65,6 +65,17 @@ def ends(pool: Pool) -> None:
                         _split(pool, spot, middle)
 
 
+def subsets(pool: Pool) -> None:
+    """A sum over the subsets of a range: if the range is empty, or another such sum has one element fewer."""
+    sums = [term for term in pool.each("sum") if term.args[0].op == "subsets" and term.args[0].args[0].op == "range"]
+    for term in sums:
+        low, high = term.args[0].args[0].args
+        shorter = normal(op("subsets", op("range", low, high - 1)))
+        is_empty = (length := value_of(polynomial(high - low))) is not None and length < 0
+        if (is_empty or any(other.args[0] is shorter for other in sums)) and pool.first("subsets", term):
+            pool.use("sum_over_subsets", low, high, term.args[1])
+
+
 def _split(pool: Pool, spot: Spot, middle: Term) -> None:
     binder, body, _ = spot
     (low, high), function = binder.domain.args, lam(binder.index, body)
