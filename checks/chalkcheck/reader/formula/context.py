@@ -12,7 +12,7 @@ from functools import cached_property
 from ...terms import ONE, OUTCOME, Term, Type, fresh, fun, lam, substitute, var
 from .numerals import SEPARATOR
 from .scope import OMEGA, Entry, Scope, term_name
-from .shapes import NUMBER, Shape, Value, matrix
+from .shapes import NUMBER, Shape, Value, map_shape, matrix
 from .sizes import equal
 from .syntax import FormulaError, IllFormed, Misfit, Node, spelled
 
@@ -190,9 +190,12 @@ class Context:
 
     def expected_shape(self, key: str, usual: Shape) -> Shape:
         """What earlier attempts learnt, or else what the letter's use in the whole problem suggests."""
-        if key in self.hints.shapes:
-            return self.hints.shapes[key]
         usage = self.scope.usage.get(id(self.root.span.first.origin))
+        usual = self.hints.shapes.get(key, usual)
+        if usage and usual == map_shape(NUMBER, NUMBER) and key + "()" in usage.kinds and not usual.domain:
+            return map_shape(self.open_matrix(key, vector=True), NUMBER)
+        if key in self.hints.shapes:
+            return usual
         family = re.sub(r"_(\d|\{\d+\})$", "_", key)  # `w_0` is like `w_t`
         kind = usage.kinds.get(family, "number") if usage else "number"
         scripts = 0

@@ -42,7 +42,7 @@ _OF_SETS = (r"\cup", r"\cap", *_DIFFERENCES)
 _MATRICES = ("matrix", "pmatrix", "bmatrix", "smallmatrix")
 _MAX_OPERANDS = 5 * MAX_NESTING
 _OPTIMA = {r"\min": r"\argmin", r"\inf": r"\argmin", r"\max": r"\argmax", r"\sup": r"\argmax"}
-_MARKS = ("*", "**", "+", "-", r"\dagger", r"\circ", r"\perp", r"\land", r"\lor", r"\in", r"\pm", r"\|")
+_MARKS = ("*", "**", "+", "++", "-", r"\dagger", r"\circ", r"\perp", r"\land", r"\lor", r"\in", r"\pm", r"\|")
 
 
 def parse(items: Items, around: Span) -> Node:
@@ -68,6 +68,8 @@ def _inside(group: Group) -> Node:
     items: list[Item] = []
     for item in group.items:
         if isinstance(item, Token) and item.kind == "text" and item.value.strip(" ,") in _WORDS:
+            if items and is_sign(items[-1], ",") and _WORDS[item.value.strip(" ,")] == r"\land":
+                items.pop()
             items.append(replace(item, kind="sign", value=_WORDS[item.value.strip(" ,")]))
         elif isinstance(item, Token) and item.kind == "text" and item.value in ("but not", "and not"):
             items += [replace(item, kind="sign", value=sign) for sign in (r"\land", r"\lnot")]

@@ -114,7 +114,7 @@ def interval(cx: Context, brackets: str, low: Node, high: Node) -> Value:
 
 def restricted(cx: Context, node: Node) -> Value | None:
     """`\\mathbb{R}_+`, `\\mathbb{Z}_{>0}` and the like."""
-    mark = spelled(node.args[1]) if node.kind == "sub" else node.text[1:]
+    mark = spelled(node.args[1]) if node.kind == "sub" else node.text[1:].strip("{}")
     base = STANDARD.get(node.args[0].text) if node.args[0].kind == "name" else None
     if base is None or mark not in _RESTRICTIONS:
         return None

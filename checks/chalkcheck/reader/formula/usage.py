@@ -23,7 +23,7 @@ _VECTORS = (*"xwuvgz", r"\theta", r"\beta")
 _RANDOM = (*"XYZUVWSyz", r"\epsilon", r"\xi")
 _ENDS: tuple[Linear, ...] = ({}, {"": 1}, {"T": 1, "": 1}, {"s": 1})
 
-Kinds = dict[str, str]  # "number", "vector" or "matrix", by the name of a symbol or a family
+Kinds = dict[str, str]  # "number", "vector" or "matrix", by the name of a symbol or a family; `f()` is f's argument
 
 
 def foresee(formulas: Sequence[Node], scope: Scope) -> None:
@@ -33,7 +33,7 @@ def foresee(formulas: Sequence[Node], scope: Scope) -> None:
     )
     parts = [list(_with_iterates(formula, iterates, scope).walk()) for formula in formulas]
     found = [dict(kind for part in own for kind in _shown_by(part)) for own in parts]
-    letters = [{key for part in own if (key := _key(part))} for own in parts]
+    letters = [{name for part in own if (key := _key(part)) for name in (key, key + "()")} for own in parts]
     kinds = _nearest(found, letters)
     for _ in range(_ROUNDS):
         passed = [dict(_passed_on(own, known)) for own, known in zip(parts, kinds, strict=True)]
@@ -223,8 +223,16 @@ def _is_vector(node: Node, known: Kinds) -> bool:
 
 
 def _passed_on(parts: list[Node], known: Kinds) -> Iterator[tuple[str, str]]:
-    """What is added to a vector, or is equal to one, is a vector."""
+    """What is added to a vector, or is equal to one, is a vector. So is what a function of vectors is given."""
     for node in parts:
+        for at, head in enumerate(node.args if node.kind == "product" else ()):
+            if not _is_called(node.args, at) or head.kind != "symbol" or head.text in (r"\sigma", "p", "q"):
+                continue
+            argument = peel(node.args[at + 1])[0].args[0]
+            if head.text + "()" not in known and _is_vector(argument, known):
+                yield head.text + "()", "vector"
+            elif known.get(head.text + "()") == "vector":
+                yield from ((key, "vector") for key, _ in _as_array(argument, known) if key not in known)
         is_equation = node.kind == "chain" and all(sign.text in ("=", ":=", r"\leftarrow") for sign in node.args[1::2])
         if (is_equation or node.kind == "sum") and any(_is_vector(part, known) for part in node.args):
             found = (key for part in node.args for key, _ in _as_array(part, known))
