@@ -5,7 +5,7 @@ import unicodedata
 from collections import deque
 from string import ascii_lowercase, ascii_uppercase
 
-from .reader.formula.spellings import GREEK
+from .reader.formula.lex.spellings import GREEK
 
 _TABLE = r"""
 \le:≤ \ge:≥ \ne:≠ \in:∈ \notin:∉ \subseteq:⊆ \cup:∪ \cap:∩ \bigcup:⋃ \bigcap:⋂ \setminus:∖ \emptyset:∅ \land:∧

@@ -27,16 +27,17 @@ Meaning, which raises `Unread` or `IllFormed` and then leaves the scope as it wa
 depend on it. Adjectives are statements of their own: `read(predicate("symmetric", pattern), scope)`.
 """
 
-from .declaring import NOUNS, declare
-from .defining import define, is_definition
+from .declare.declarations import NOUNS, declare
+from .declare.definitions import define, is_definition
+from .elaborate.notations import defines_notation, reserve
+from .elaborate.properties import PROPERTIES
+from .infer.usage import foresee
 from .meaning import Declared, Meaning
-from .notations import defines_notation, reserve
-from .parts import Link, Mark, Part, Quantifier, Statement, Words
+from .parse.parts import Link, Mark, Part, Quantifier, Statement, Words
+from .parse.statements import join, split, whole
 from .patterns import names, subjects
-from .properties import PROPERTIES
 from .reading import assume, read
 from .scope import OMEGA, Entry, Scope
-from .splitting import join, split, whole
 from .syntax import (
     FormulaError,
     IllFormed,
@@ -52,7 +53,6 @@ from .syntax import (
     quantified,
     spelled,
 )
-from .usage import foresee
 
 __all__ = [
     "Declared",

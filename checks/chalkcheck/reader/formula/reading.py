@@ -3,19 +3,19 @@
 from dataclasses import replace
 
 from ...terms import INTEGERS, REAL, ZERO, Term, beta, conjunction, forall, set_of
-from .attempts import again, every_way
-from .context import Context
-from .fitting import truth
-from .indices import compared_indices, indexed_by, is_ranking
+from .elaborate.coercion import truth
+from .elaborate.context import Context
+from .elaborate.indices import compared_indices, indexed_by, is_ranking
+from .elaborate.rounding import CUT_OFF, ROUNDED, decimals, with_plain_numerals
+from .elaborate.sets import membership
+from .infer.attempts import again, every_way
+from .infer.shared import with_unknown
+from .infer.solution import Solution
+from .infer.usage import with_iterates
 from .meaning import Meaning
-from .rounding import CUT_OFF, ROUNDED, decimals, with_plain_numerals
 from .scope import Entry, Scope
-from .sets import membership
-from .settling import Settlement
 from .shapes import POSITIVE_INTEGERS, Value
-from .shared import with_unknown
 from .syntax import FormulaError, Node, Unread, chain, connect
-from .usage import with_iterates
 
 _MAX_UNKNOWNS = 4
 
@@ -111,8 +111,8 @@ def _readings(node: Node, scope: Scope, claimed: bool) -> tuple[list[Meaning], d
             other, term = again(cx, job, fallback)
             ways += [] if isinstance(term, FormulaError) else [(other, term)]
     meanings: dict[Term, Meaning] = {}
-    settlements = [Settlement(cx, scope, [term]) for cx, term in ways]
-    for number, ((cx, raw), settled) in enumerate(zip(ways, settlements, strict=True)):
+    solutions = [Solution(cx, scope, [term]) for cx, term in ways]
+    for number, ((cx, raw), settled) in enumerate(zip(ways, solutions, strict=True)):
         term = settled.term(raw)
         notes = [*cx.notes, *[rf"$\log$ read in base {cx.choices.get('log')}"] * ("log" in cx.choices)]
         pointwise = tuple(variable for variable in scope.random_in(term) if variable not in scope.held)
@@ -132,11 +132,11 @@ def _readings(node: Node, scope: Scope, claimed: bool) -> tuple[list[Meaning], d
             cx.tolerance,
         )
         meanings.setdefault(closed, meaning)
-    settlements[0].keep()
+    solutions[0].keep()
     first = next(iter(meanings))
     if sum(not meaning.fallback for meaning in meanings.values()) == 1:
         meanings[first] = replace(meanings[first], note="; ".join(ways[0][0].presumptions))
     if first.op == "eq" and first.args[0].type is REAL and first.size < 8:
         scope.equal_sizes.add(frozenset(first.args))
-    ranges = {name: settlements[0].term(places) for name, (_, places) in ways[0][0].implicit.items()}
+    ranges = {name: solutions[0].term(places) for name, (_, places) in ways[0][0].implicit.items()}
     return list(meanings.values()), ranges

@@ -6,8 +6,8 @@ import re
 from collections.abc import Sequence
 
 from ..formula import Mark, Node
+from ..formula.elaborate.regularity import WITH_A_CONSTANT
 from ..formula.patterns import is_letter
-from ..formula.regularity import WITH_A_CONSTANT
 from .items import OPTIMA, Description, Item
 from .sentences import ROW, Atom, Math, Word, text_of
 from .vocabulary import (

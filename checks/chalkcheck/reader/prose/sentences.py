@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from ..document import Boundary, Formula, Heading, Piece, Place, Prose, Text
 from ..formula import Link, Mark, Node, Part, Quantifier, Statement, Words, join, names, spelled, split, subjects, whole
-from ..formula.brackets import is_relation, is_sign
+from ..formula.parse.brackets import is_relation, is_sign
 from ..formula.patterns import ORDERS, is_subject, subject_side
 
 ROW = "↵"  # a word that stands between the rows of a display, and between displays

@@ -1,0 +1,1 @@
+"""Formulas that put new symbols into the scope."""

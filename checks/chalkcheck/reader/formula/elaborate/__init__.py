@@ -1,0 +1,1 @@
+"""Syntax trees to typed terms, a file for each kind of notation."""

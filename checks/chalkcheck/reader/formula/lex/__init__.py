@@ -1,0 +1,1 @@
+"""LaTeX to tokens, each in its one spelling."""

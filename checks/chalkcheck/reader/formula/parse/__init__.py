@@ -1,0 +1,1 @@
+"""Tokens to statements and syntax trees, without regard to what is declared."""

@@ -1,0 +1,45 @@
+"""Scripts that are part of a symbol's name: stars, primes and words."""
+
+import re
+from dataclasses import replace
+
+from ..lex.spellings import upright
+from ..syntax import Node, Span, spelled
+
+
+def letter_of(node: Node) -> Node | None:
+    while node.kind in ("sub", "sup"):
+        node = node.args[0]
+    return node if node.kind == "symbol" else None
+
+
+def marked(base: Node, mark: str, span: Span) -> Node:
+    """A star, a prime or a word on a letter makes a new symbol."""
+    if base.kind == "symbol":
+        return Node("symbol", base.text + mark, (), span)
+    if base.kind == "sub" and letter_of(base) is not None:
+        return Node("sub", "", (marked(base.args[0], mark, span), base.args[1]), span)
+    items = base.args[0].items if base.is_("group", "()") and base.args else ()
+    if mark == "'" and len(items) == 3 and items[1].kind == "dots" and items[0].span is items[2].span:  # `z_{1:n}'`
+        first, last = (marked(item, mark, span) for item in items[::2])
+        return replace(base, args=(replace(base.args[0], args=(first, items[1], last)),), span=span)
+    return Node("apply", mark, (base,), span)
+
+
+def label_in(script: Node, mark: str) -> str:
+    """The script's spelling, if it holds a word and so names the symbol rather than indexes it."""
+    words = []
+    for item in script.items:
+        letters = (
+            "".join(part.text if part.kind == "symbol" else "?" for part in item.args) if item.kind == "product" else ""
+        )
+        if mark == "_" and re.fullmatch("[A-Za-z]{3,}|in|LS|tr", letters) and not re.fullmatch("[i-n]{3,}", letters):
+            words.append(upright(letters))
+        elif item.kind == "name" and re.fullmatch(r"\\(max|min|mathrm\{\w\w+\})", item.text):
+            words.append(item.text)
+        else:
+            words.append(spelled(item))
+        if item.kind == "product" and item.args[0].is_("name", r"\max", r"\min") and item.args[1].kind == "group":
+            return spelled(script)  # `\lambda_{\max(A)}`
+    worded = any(re.fullmatch(r"\\(max|min|mathrm\{[^{}]{2,}\})", word) for word in words)
+    return ",".join(words) if worded else ""
