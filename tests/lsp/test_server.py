@@ -77,6 +77,15 @@ def test_only_the_latest_of_quick_edits_is_answered(editor, uri):
     assert editor.marks(uri) == []
 
 
+def test_an_edit_in_one_section_leaves_the_marks_of_the_next(editor, uri):
+    text = "\\section{A}\nWe have $1 + 1 = 2$.\n\\section{B}\nWe have $2 + 2 = 5$. Also $3 = 3$ and $4 = 4$.\n"
+    editor.open(uri, text)
+    assert len(editor.marks(uri, bool)) == 1
+    editor.type(uri, text.replace("= 2$.", "= 3$.\n\n"))
+    marks = editor.marks(uri, lambda marks: len(marks) > 1)
+    assert [editor.marked(uri, mark) for mark in marks] == ["1 + 1 = 3", "2 + 2 = 5"]
+
+
 def test_a_chapter_follows_the_unsaved_macros_of_its_root(editor, uri, tmp_path):
     root, text = (
         tmp_path / "main.tex",

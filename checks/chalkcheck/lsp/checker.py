@@ -9,7 +9,8 @@ import signal
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from multiprocessing.connection import Connection
 from pathlib import Path
 from threading import Thread
@@ -18,11 +19,15 @@ from typing import TYPE_CHECKING
 from ..errors import InputError, internal_error
 from ..findings import Finding, finding
 from ..inputs import Inputs, load_inputs
-from ..reader.document import Place, Source
+from ..reader.document import Boundary, Document, Heading, Place, Source
 from ..results import StepResult
 
 if TYPE_CHECKING:
     from ..engine import Engine
+
+_JOBS_REMEMBERED = 100
+_PROBLEMS = {("begin", name) for name in ("problem", "exercise", "question")}
+_CACHED = type(lru_cache(print))
 
 
 @dataclass(frozen=True)
@@ -31,6 +36,7 @@ class Job:
     path: Path
     unsaved: Mapping[Path, str]
     context: str | None
+    edited_line: int = 0  # the last one of the latest change
 
     def load(self) -> Inputs:
         return load_inputs([self.path], self.context, unsaved=self.unsaved)
@@ -105,10 +111,21 @@ def _work(connection: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.set_threshold(*COLLECTION_THRESHOLDS)
     with suppress(EOFError, OSError), Engine(cancelled=connection.poll) as engine:
-        while job := connection.recv():
+        for number, job in enumerate(iter(connection.recv, None), 1):
             if not connection.poll():
                 with suppress(Cancelled):
                     connection.send(_outcome(job, engine, connection))
+            if number % _JOBS_REMEMBERED == 0:
+                _forget(engine)
+
+
+def _forget(engine: Engine) -> None:
+    """The caches in memory are sized for a whole class, and would fill with drafts. Answers are on disk too."""
+    engine.answers.known.clear()
+    for thing in gc.get_objects():
+        if type(thing) is _CACHED and thing.cache_parameters()["maxsize"]:
+            thing.cache_clear()
+    gc.collect()
 
 
 def _outcome(job: Job, engine: Engine, connection: Connection) -> Finished:
@@ -130,6 +147,22 @@ def _check(job: Job, engine: Engine, connection: Connection) -> Finished:
     (document,) = inputs.documents
     gaps = [gap.text.place() for gap in document.gaps]
     connection.send(Loaded(job.number, list(document.sources.values()), list(inputs.dependencies), gaps))
+    if opening := _through_section(document, job):
+        # Reading is most of the wait, and what follows a section has no bearing on its steps. A goal may end later.
+        check_inputs(
+            Inputs([opening], inputs.contexts),
+            engine=engine,
+            on_step=lambda step, is_goal, final: None if is_goal else tell(step, is_goal, final),
+        )
     (result,) = check_inputs(inputs, engine=engine, on_step=tell).documents
     findings = [*map(finding, result.steps), *(finding(goal, goal=True) for goal in result.goals)]
     return Finished(job.number, findings, result.notes, result.faults)
+
+
+def _through_section(document: Document, job: Job) -> Document | None:
+    """The document up to the end of the edited section or problem, if that leaves out enough to be worth a pass."""
+    for at, piece in enumerate(document.pieces[: len(document.pieces) * 9 // 10] if job.edited_line else ()):
+        opens = isinstance(piece, Heading) or (isinstance(piece, Boundary) and (piece.kind, piece.name) in _PROBLEMS)
+        if opens and piece.text.source.path == document.path and piece.text.place().line > job.edited_line:
+            return replace(document, pieces=document.pieces[:at])
+    return None

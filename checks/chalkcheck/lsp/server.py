@@ -96,7 +96,7 @@ class Session:
 
     def _job(self, buffer: Buffer) -> Job:
         unsaved = {other.path: other.text for other in self._buffers.values()}
-        return Job(next(self._numbers), buffer.path, unsaved, self._context)
+        return Job(next(self._numbers), buffer.path, unsaved, self._context, max(buffer.edited, default=0))
 
     def _start_next(self) -> None:
         if not self._waiting:
