@@ -2,6 +2,8 @@
 
 PYTHON ?= python3
 BIN := .venv/bin
+RELEASE := b3d07f7
+RELEASED ?= .venv/released/bin/chalkcheck
 INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.lock --editable
 # As pip does for a wheel. Where Python may not write bytecode, every start would compile the source again.
 COMPILE := $(BIN)/python -m compileall -q checks theorems
@@ -29,8 +31,14 @@ lint: .venv/has-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict checks theorems
 
-bench: .venv/has-dev .venv/has-bench
-	PYTHONPATH=tests $(BIN)/python -m bench $(ARGS)
+bench: .venv/has-dev .venv/has-bench $(RELEASED)
+	PYTHONPATH=tests $(BIN)/python -m bench --released $(RELEASED) $(ARGS)
+
+# The last release, from this clone's history, with its own dependencies.
+.venv/released/bin/chalkcheck: | $(BIN)/python
+	$(PYTHON) -m venv .venv/released
+	git archive --prefix=source/ $(RELEASE) | tar -x -C .venv/released
+	.venv/released/bin/pip install --quiet --constraint .venv/released/source/requirements.lock .venv/released/source
 
 install: .venv/has-chalkcheck
 

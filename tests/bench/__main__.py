@@ -1,14 +1,11 @@
-"""`make bench`: chalkcheck beside Math-Verify on the project's cases, then each speed target. Prints Markdown.
+"""`make bench`: each speed target, beside the released version and Math-Verify. Prints Markdown."""
 
-A folder of other cases may be given as the argument.
-"""
-
+import argparse
 import gc
 import json
 import os
 import platform
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
@@ -27,11 +24,13 @@ from chalkcheck.reader.source import load_text
 from chalkcheck.theorems.no_free_lunch.labelings import enumerate_risks
 from chalkcheck.theorems.no_free_lunch.learners import MEMORISE
 
-from . import editing
+from . import documents, editing, grade_class, sameness
 from .marking import BROKEN, MARKS, mark
+from .processes import CHALKCHECK, Run, run
+from .tables import header, row, target, targets
 
 HERE = Path(__file__).resolve().parent
-CHALKCHECK = Path(sys.executable).with_name("chalkcheck")
+PARTS = ("documents", "cases", "commands", "editing", "class", "sameness")
 NAMED_RESULTS = ("finite_class_bound", "nfl_markov_step", "normal_equations")
 PROBLEM = Template(r"""
 ## Problem $k
@@ -41,47 +40,25 @@ Then \((x + $k)^2 = x^2 + $twice x + $square > $twice x\). So \(x^2 > $square\).
 """)
 
 
-def run(*command: str | Path, statuses: Sequence[int] = (0,)) -> tuple[str, float]:
-    """What a whole process prints, and its wall time. A process that failed has no time worth reporting."""
-    start = time.perf_counter()
-    done = subprocess.run(command, capture_output=True, text=True)
-    if done.returncode not in statuses or not done.stdout:
-        sys.exit(f"{command[0]} {command[1]} failed with status {done.returncode}\n{done.stderr[-2000:]}")
-    return done.stdout, time.perf_counter() - start
+def median_seconds(repeats: int, *arguments: str | Path, program: Path = CHALKCHECK) -> float:
+    return statistics.median(run(program, *arguments, statuses=(0,)).wall for _ in range(repeats))
 
 
-def median_seconds(repeats: int, *arguments: str | Path) -> float:
-    return statistics.median(run(CHALKCHECK, *arguments)[1] for _ in range(repeats))
-
-
-def row(*cells: object) -> None:
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
-
-
-def header(*titles: str) -> None:
-    print()
-    row(*titles)
-    row(*["---"] * len(titles))
-
-
-def score(tool: str, cases: Sequence[Case], verdicts: Sequence[Sequence[str]], seconds: float) -> None:
+def score(tool: str, cases: Sequence[Case], verdicts: Sequence[Sequence[str]], done: Run) -> None:
     marks = Counter(mark(case.expectation, found) for case, found in zip(cases, verdicts, strict=True))
-    row(tool, *(marks[name] for name in MARKS), f"{seconds:.1f} s")
+    row(tool, *(marks[name] for name in MARKS), f"{done.wall:.1f} s", f"{done.cpu:.1f} s")
 
 
-def compare(cases: Sequence[Case]) -> float:
-    """Print both tools' scores, each from one call on all cases, and give our time as a multiple of the peer's."""
-    header(f"{len(cases)} cases", *MARKS, "wall time")
-    with tempfile.TemporaryDirectory() as folder:
-        files = [Path(folder, f"{number}.md") for number in range(len(cases))]
-        for file, case in zip(files, cases, strict=True):
-            file.write_text(case.text, encoding="utf-8")
-        output, ours = run(CHALKCHECK, "check", "--json", *files, statuses=(0, 1))
-        documents = json.loads(output)["documents"]
-        score("chalkcheck", cases, [[step["verdict"] for step in document["steps"]] for document in documents], ours)
-        output, peers = run(sys.executable, HERE / "peer.py", *files)
-        score("Math-Verify with sympy", cases, [[verdict] for verdict in output.split()], peers)
-    return ours / peers
+def compare(cases: Sequence[Case], files: Sequence[Path], released: Path) -> float:
+    """Print each tool's score, from one call on all cases, and give our time as a multiple of the peer's."""
+    header(f"{len(cases)} cases", *MARKS, "wall time", "CPU time")
+    for name, program in (("the release", released), ("chalkcheck", CHALKCHECK)):
+        ours = run(program, "check", "--json", *files)
+        checked = json.loads(ours.output)["documents"]
+        score(name, cases, [[step["verdict"] for step in document["steps"]] for document in checked], ours)
+    peers = run(sys.executable, HERE / "peer.py", *files, statuses=(0,))
+    score("Math-Verify with sympy", cases, [[verdict] for verdict in peers.output.split()], peers)
+    return ours.wall / peers.wall
 
 
 def step_seconds(text: str) -> list[float]:
@@ -123,34 +100,70 @@ def enumeration_speed_up(n: int) -> float:
     return plain / statistics.median(timeit.repeat(lambda: enumerate_risks(n, MEMORISE.answers), number=1, repeat=21))
 
 
-def target(what: str, measured: float, goal: float, unit: str, *, at_least: bool = False) -> None:
-    reached = measured >= goal if at_least else measured <= goal
-    digits = 0 if measured >= 100 else 2
-    row(what, f"{measured:,.{digits}f}{unit}", f"{'≥' if at_least else '≤'} {goal:,}{unit}", "yes" if reached else "no")
-
-
-def main() -> None:
-    print(f"Python {platform.python_version()} on {platform.system()} {platform.machine()}, {os.cpu_count()} cores")
-    given = (
-        [case for path in sorted(Path(sys.argv[1]).glob("*.md")) for case in cases_in(path)] if sys.argv[1:] else CASES
-    )
-    cases = [case for case in given if case.expectation in BROKEN]
-    gc.set_threshold(*COLLECTION_THRESHOLDS)
-    against_peer = compare(cases)
-    header("figure", "measured", "target", "reached")
-    target("all cases in one call, against the peer's time", against_peer, 1, "×")
+def measure_cases(cases: Sequence[Case], files: Sequence[Path], released: Path) -> None:
+    against_peer = compare(cases, files, released)
+    targets()
+    target("all cases in one call, against the peer's time", against_peer, 0.5, "×")
     steps = [seconds for case in cases for seconds in step_seconds(case.text)]
     target(f"median of {len(steps)} steps", 1000 * statistics.median(steps), 20, " ms")
     target("95th percentile of those steps", 1000 * statistics.quantiles(steps, n=20)[-1], 500, " ms")
-    target("`check` on ten steps, whole process", median_seconds(5, "check", HERE / "ten_steps.md"), 1, " s")
+
+
+def measure_commands(released: Path) -> None:
+    targets()
+    for name, program in (("", CHALKCHECK), (", by the release", released)):
+        seconds = median_seconds(5, "check", HERE / "ten_steps.md", program=program)
+        target(f"`check` on ten steps, whole process{name}", seconds, 1, " s")
     target("a document ten times as long", growth(), 12, "×")
+    target("`--help`", median_seconds(11, "--help"), 0.2, " s")
+    target("`verify` on the three named results", median_seconds(3, "verify", *NAMED_RESULTS), 10, " s")
+    target("labelings at n = 4, against a plain loop", enumeration_speed_up(4), 1000, "×", at_least=True)
+
+
+def measure_editing() -> None:
+    targets()
     edits = editing.measure()
     target("the verdict on an edited step in five pages, median of 1,000 edits", edits.median, 0.5, " s")
     target("the slowest of those", edits.worst, 2, " s")
     target("the language server's memory after 1,000 edits, against 200", edits.growth, 1.1, "×")
-    target("`--help`", median_seconds(11, "--help"), 0.2, " s")
-    target("`verify` on the three named results", median_seconds(3, "verify", *NAMED_RESULTS), 10, " s")
-    target("labelings at n = 4, against a plain loop", enumeration_speed_up(4), 1000, "×", at_least=True)
+
+
+def measure_class(released: Path) -> None:
+    targets()
+    with tempfile.TemporaryDirectory() as name:
+        grade_class.write_class(folder := Path(name), 150)
+        for number, (by, program) in enumerate((("", CHALKCHECK), (", by the release", released))):
+            done = run(program, "grade", folder / "sheet.md", folder / "submissions", "--out", folder / f"out{number}")
+            target(f"150 submissions{by}", done.wall, 30, " s")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("documents", nargs="*", type=Path, help="folders or files of whole documents")
+    parser.add_argument("--released", type=Path, required=True, help="the chalkcheck program of the release")
+    parser.add_argument("--cases", type=Path, help="a folder of cases, in place of tests/cases")
+    parser.add_argument("--only", action="append", choices=PARTS, help="may be repeated")
+    parser.add_argument("--result", action="append", default=[], help="for sameness, in place of the whole library")
+    options = parser.parse_args()
+    print(f"Python {platform.python_version()} on {platform.system()} {platform.machine()}, {os.cpu_count()} cores")
+    print(f"Load average at the start: {os.getloadavg()[0]:.1f}")
+    given = [case for path in sorted(options.cases.glob("*.md")) for case in cases_in(path)] if options.cases else CASES
+    cases = [case for case in given if case.expectation in BROKEN]
+    gc.set_threshold(*COLLECTION_THRESHOLDS)
+    with tempfile.TemporaryDirectory() as folder:
+        files = [Path(folder, f"{number}.md") for number in range(len(cases))]
+        for file, case in zip(files, cases, strict=True):
+            file.write_text(case.text, encoding="utf-8")
+        parts = {
+            "documents": lambda: options.documents and documents.measure(options.documents, options.released),
+            "cases": lambda: measure_cases(cases, files, options.released),
+            "commands": lambda: measure_commands(options.released),
+            "editing": measure_editing,
+            "class": lambda: measure_class(options.released),
+            "sameness": lambda: sameness.measure(files, options.result),
+        }
+        for name in options.only or PARTS:
+            parts[name]()
 
 
 if __name__ == "__main__":

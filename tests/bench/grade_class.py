@@ -6,6 +6,7 @@ be remembered from another's, and about one answer in six has a mistake. Exits 1
 
 import argparse
 import csv
+import os
 import random
 import resource
 import subprocess
@@ -99,7 +100,8 @@ def write_class(folder: Path, students: int) -> dict[tuple[str, str], str]:
 def timed(label: str, folder: Path) -> None:
     before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
     command = [sys.executable, "-m", "chalkcheck", "grade", "sheet.md", "submissions", "--out", "out"]
-    if subprocess.run(command, cwd=folder, stdout=subprocess.DEVNULL).returncode > 1:
+    environment = {**os.environ, "CHALKCHECK_CACHE": str(folder / "cache")}
+    if subprocess.run(command, cwd=folder, stdout=subprocess.DEVNULL, env=environment).returncode > 1:
         sys.exit("chalkcheck grade failed")
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     cpu = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
