@@ -36,7 +36,8 @@ THEORIES: tuple[Theory, ...] = ("linear", "mixed", "real")
 
 class Problem(NamedTuple):
     text: str
-    exact: bool  # no product was hidden, so a model of it ends the search
+    exact: bool  # no product or integer was hidden, so a model of it ends the search
+    degree: int  # of its longest product
 
 
 def obligation(formulas: Sequence[Term], theory: Theory) -> Problem:
@@ -44,7 +45,9 @@ def obligation(formulas: Sequence[Term], theory: Theory) -> Problem:
     writer = _Writer(theory)
     assertions = [f"(assert (! {writer.text(formula)} :named p{place}))" for place, formula in enumerate(formulas)]
     writer.add_congruence()
-    return Problem("\n".join([f"(set-logic {LOGICS[theory]})", *writer.lines, *assertions, ""]), writer.exact)
+    return Problem(
+        "\n".join([f"(set-logic {LOGICS[theory]})", *writer.lines, *assertions, ""]), writer.exact, writer.degree
+    )
 
 
 def _numeral(value: Fraction) -> str:
@@ -77,6 +80,7 @@ class _Writer:
     def __init__(self, theory: Theory) -> None:
         self.theory = theory
         self.exact = True
+        self.degree = 0
         self.lines: list[str] = []
         self.texts: dict[Term, str] = {}
         self.alike: dict[tuple[object, ...], list[Term]] = defaultdict(list)
@@ -116,6 +120,7 @@ class _Writer:
         """Sums and products of integers are integers, which the solver is slow to see."""
         number, p = term.args[1], polynomial(term.args[1])
         claim = self._constant(term) if self.theory == "real" else f"(is_int {self.text(number)})"
+        self.exact &= self.theory != "real"
         if number.op in ("add", "mul") and all(size.denominator == 1 for size in p.values()):
             parts = " ".join(self.text(INTEGERS(atom)) for monomial in p for atom in monomial)
             self.lines.append(f"(assert (=> (and true {parts}) {claim}))")
@@ -128,6 +133,7 @@ class _Writer:
             if factor.op == "ind":
                 rest = monomial_term(factors[:place] + factors[place + 1 :])
                 return f"(ite {self.text(factor.args[0])} {self.text(rest)} 0.0)"
+        self.degree = max(self.degree, len(factors))
         if self.theory == "linear":
             return self._constant(monomial_term(factors))
         return f"(* {' '.join(map(self.text, factors))})"

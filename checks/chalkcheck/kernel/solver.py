@@ -2,6 +2,7 @@
 
 import atexit
 import os
+import re
 import sysconfig
 import threading
 from functools import cache, lru_cache
@@ -12,7 +13,10 @@ from .errors import SolverFailed
 from .obligation import LOGICS, Theory
 from .process import SolverProcess
 
-_TACTICS = {"linear": "smt", "mixed": "smt", "real": "qfnra-nlsat"}
+# From this degree on, z3's method for mixed problems can compute for minutes and count no work, unless its complete
+# part is off. Its method for reals is then asked first.
+HIGH_DEGREE = 5
+_LONG_PRODUCT = re.compile(rf"\(\*( c\d+){{{HIGH_DEGREE}}}")
 SECONDS = 30.0  # of CPU time for one question, which is far beyond any budget of work
 
 _Owner = tuple[int, bool]  # a thread, and whether this z3 serves sessions
@@ -71,10 +75,16 @@ def _check(script: str, command: str, work: int, owner: _Owner) -> Answer:
     return "sat" if answer[:1] == ["sat"] else "unknown", ()
 
 
+def _command(problem: str, theory: Theory) -> str:
+    if theory == "mixed" and _LONG_PRODUCT.search(problem):
+        return "(check-sat-using (using-params smt :arith.nl.nra false))"
+    return f"(check-sat-using {'qfnra-nlsat' if theory == 'real' else 'smt'})"
+
+
 @lru_cache(maxsize=2048)
 def _alone(problem: str, theory: Theory, work: int) -> Answer:
     owner = threading.get_ident(), False
-    return _check(_RESET + problem, f"(check-sat-using {_TACTICS[theory]})", work, owner)
+    return _check(_RESET + problem, _command(problem, theory), work, owner)
 
 
 def ask(problem: str, theory: Theory, work: int, session: object = None) -> Answer:
@@ -83,7 +93,7 @@ def ask(problem: str, theory: Theory, work: int, session: object = None) -> Answ
         return _alone(problem, theory, work)
     owner = threading.get_ident(), True
     start = "(pop)" if _sessions.pop(owner, None) is session else _RESET + "(set-logic QF_NIRA)"
-    command = "(check-sat)" if theory == "linear" else f"(check-sat-using {_TACTICS[theory]})"
+    command = "(check-sat)" if theory == "linear" else _command(problem, theory)
     answer = _check(f"{start}(push){problem.partition(')')[2]}", command, work, owner)
     if answer[0] != "unknown":
         _sessions[owner] = session

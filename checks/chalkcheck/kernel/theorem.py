@@ -28,7 +28,7 @@ from .errors import KernelError
 from .normal import negation, normal
 from .notation import unfold
 from .obligation import THEORIES, Theory, obligation
-from .solver import ask
+from .solver import HIGH_DEGREE, ask
 from .theories import AXIOMS
 
 _KERNEL = object()
@@ -136,13 +136,17 @@ def solve(
     parts = [FALSE] if FALSE in stated else conjuncts(target)
     if all(part in stated for part in parts):
         return _conclude(goal, "solve", list(dict.fromkeys(stated[part] for part in parts)), (goal,), "linear")
-    for theory in THEORIES[: 0 if not work else 1 if linear else None]:
+    theories = list(THEORIES[: 0 if not work else 1 if linear else None])
+    while theories:
+        theory = theories.pop(0)
         problem = obligation([*formulas, negation(target)], theory)
         answer, needed = ask(problem.text, theory, work, session)
         if answer == "unsat":
             return _conclude(goal, "solve", [premises[k] for k in needed if k < len(premises)], (goal,), theory)
         if answer == "sat" and problem.exact:
             break
+        if theory == "linear" and problem.degree >= HIGH_DEGREE:
+            theories.reverse()
     return None
 
 
