@@ -127,7 +127,7 @@ def _whole_documents(files: Iterable[Path], read: Callable[[Path], Document]) ->
 
 def _unreadable(path: Path, error: InputError) -> Document:
     """One bad file does not keep the others from being checked."""
-    source = Source(str(path), 0, "")
+    source = Source(path.as_posix(), 0, "")
     gap = Formula(made(path.name, whole(source)), False, problem=str(error).removeprefix(f"{path}: "), gap="text")
     return Document(source.path, (gap,), {(source.path, 0): source}, dependencies=(source.path,))
 

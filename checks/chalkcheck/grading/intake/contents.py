@@ -1,6 +1,7 @@
 """Opening one submission: its documents, and what else it holds that a person may have to look at."""
 
 import re
+import os
 import shutil
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
@@ -80,7 +81,7 @@ def _load(folder: Path, name: str, sheet: Sheet, contents: Contents) -> set[str]
     """Add a document to the contents, and return the names of the files that it is made of."""
 
     def relative(text: str) -> str:
-        return text.replace(f"{folder}/", "")
+        return text.replace(f"{folder.as_posix()}/", "").replace(f"{folder}{os.sep}", "")
 
     try:
         loaded = load(folder / name, root=folder, macros_from=[sheet.notation], encoding=sheet.encoding)

@@ -38,7 +38,9 @@ def load(
     """
     outer = (root or project_around(path)) if surroundings else None
     folder = Folder(path, root or path.parent, encoding, outer=outer, unsaved=unsaved)
-    return _document(folder.read(path).text, str(path), folder, macros_from, surroundings=surroundings, steered=steered)
+    return _document(
+        folder.read(path).text, path.as_posix(), folder, macros_from, surroundings=surroundings, steered=steered
+    )
 
 
 def load_text(text: str, name: str = "text.md", *, macros_from: Sequence[Document] = ()) -> Document:

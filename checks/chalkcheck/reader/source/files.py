@@ -139,7 +139,7 @@ class Folder:
         text, notes = self._decoded(path)
         if not self.is_outside(path) or path == self._main:
             self.notes |= dict.fromkeys(notes)
-        return Source(str(path), 0, text)
+        return Source(path.as_posix(), 0, text)
 
     def _decoded(self, path: Path) -> Decoded:
         unsaved = self._unsaved.get(_real(path))
@@ -155,7 +155,11 @@ class Folder:
     def peek(self, path: Path) -> Source | None:
         """A file that may turn out to have nothing to do with the document."""
         try:
-            return Source(str(path), 0, self._decoded(path).text) if self._allows(path) and self._exists(path) else None
+            return (
+                Source(path.as_posix(), 0, self._decoded(path).text)
+                if self._allows(path) and self._exists(path)
+                else None
+            )
         except InputError:
             return None
 
