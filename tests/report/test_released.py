@@ -34,8 +34,9 @@ def test_true_steps_are_confirmed_and_one_that_was_wrongly_proved_is_not():
     assert not list(Path(os.environ["CHALKCHECK_CACHE"]).iterdir())
 
 
-def test_a_librarys_report_is_confirmed():
-    assert [step.outcome for step in chalkcheck.recheck(RELEASED / "verify").steps] == ["confirmed"] * 3
+def test_a_librarys_report_is_confirmed_though_its_proofs_have_words_that_are_not_understood():
+    steps = chalkcheck.recheck(RELEASED / "verify").steps
+    assert {(step.document, step.outcome) for step in steps} == {("markov", "confirmed"), ("square", "confirmed")}
 
 
 def test_a_proof_by_an_axiom_that_is_gone_is_found_again(folder):

@@ -1,7 +1,7 @@
 """Opening one submission: its documents, and what else it holds that a person may have to look at."""
 
-import re
 import os
+import re
 import shutil
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
