@@ -35,6 +35,8 @@ def larger_sets(pool: Pool, domain: Term) -> Iterator[Term]:
                 yield from (leaf.args[0] for leaf, sign in tests if sign and leaf.args[0].op != "integers")
     for fact in pool.facts:
         stated = fact.conclusion
+        if stated.op == "apply" and stated.args[0].op == "subsets":
+            stated = op("member", *stated.args[::-1])
         if stated.op == "member" and stated.args[1].op == "subsets":
             stated = op("subset", stated.args[0], stated.args[1].args[0])
         if stated.op == "subset" and normal(stated.args[0]) is domain:
