@@ -206,7 +206,7 @@ def experiment(words: str = "Failure rate") -> ExperimentResult:
 
 
 def library(words: str = "Failure rate") -> VerifyResult:
-    axioms = tuple(name for name, axiom in AXIOMS.items() if not axiom.deep)[:8]
+    axioms = tuple(AXIOMS)[:8]
     proof = judged("# Union bound\n\n**Lemma.** We have $a \\le a + 1$.", (r"a \le a + 1", "proved"))
     lemma = VerifiedResult("union-bound", "Union bound", "proved", "", proof, axioms[:3])
     statement = rf"**Theorem.** {words}: $\Pr[F] \le \delta$."

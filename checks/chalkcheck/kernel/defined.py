@@ -26,7 +26,7 @@ from ..terms import (
 from .calculus import smoothness, unknown_at
 from .normal import normal
 from .theories import CONDITIONS, DEFINITIONS
-from .theories.spelling import by_definition
+from .theories.spelling import by_definition, inhabited
 
 
 def definedness(term: Term) -> Term:
@@ -83,6 +83,13 @@ def _defined(term: Term, *, sufficient: bool) -> Term:
         start = fresh(REAL)
         inside = on(args[1], over("filter", args[0], lambda t: le(start, t)))
         parts = [of(args[0]), inside if inside is TRUE else exists(start, inside)]
+    elif sufficient and term.op == "eq" and all(side.op in ("argmin", "argmax") for side in args):
+        # Two sets of best points can be compared even if both are empty.
+        parts = [
+            part
+            for side in args
+            for part in (of(side.args[0]), inhabited(side.args[0]), on(side.args[1], side.args[0]))
+        ]
     elif term.op == "table":
         parts = [on(args[0], upto(args[1]), upto(args[2])), *map(of, args[1:])]
     elif term.op == "big_o":

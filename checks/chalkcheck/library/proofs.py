@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 
-from ..kernel import AXIOMS
 from ..results import DocumentResult, Verdict
 from .results import VerifiedResult
 
@@ -40,7 +39,6 @@ def summarise(name: str, proof: DocumentResult, titles: Mapping[str, str]) -> Ve
     text = text_of(proof)
     title = title_of(text, name)
     axioms = sorted({axiom for step in (*proof.steps, *proof.goals) for axiom in step.axioms})
-    deep = [AXIOMS[axiom].words for axiom in axioms if AXIOMS[axiom].deep]
     hypotheses = [" ".join(found.split()) for found in _NAMED_HYPOTHESIS.findall(text)]
     lemmas = dict.fromkeys(titles.get(cited, cited) for cited in cited_in(proof))
     return VerifiedResult(
@@ -50,7 +48,7 @@ def summarise(name: str, proof: DocumentResult, titles: Mapping[str, str]) -> Ve
         _statement(text) or "\n\n".join(f"${step.reading}$" for step in proof.goals or proof.steps[-1:]),
         proof,
         axioms=tuple(axioms),
-        trusted=tuple(dict.fromkeys([*deep, *hypotheses])),
+        trusted=tuple(dict.fromkeys(hypotheses)),
         lemmas=tuple(lemma for lemma in lemmas if lemma != title),
     )
 

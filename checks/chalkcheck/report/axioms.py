@@ -16,7 +16,6 @@ class ShownAxiom:
     title: str
     sentence: str
     latex: str  # its letters stand for any values
-    deep: bool
 
 
 @cache
@@ -39,7 +38,7 @@ def describe(names: Collection[str]) -> list[ShownAxiom]:
 
     homes = {name: theory for theory, axioms in AXIOMS_OF.items() for name in axioms}
     return [
-        ShownAxiom(name, homes[name], *_wording(name, axiom.words), latex(axiom.body), axiom.deep)
+        ShownAxiom(name, homes[name], *_wording(name, axiom.words), latex(axiom.body))
         for name, axiom in AXIOMS.items()
         if name in names
     ]

@@ -12,7 +12,6 @@ from pathlib import PurePath
 from ..reader.document import Document, Place
 from ..results import MISTAKES, DocumentResult, StepResult
 from . import breaking, wording
-from .axioms import describe
 from .blocks import Block, Entry, Run, blocks_of
 from .markup import SourceMarkup, TitleBlock
 
@@ -45,12 +44,6 @@ class Layout:
     @property
     def file_name(self) -> str:
         return PurePath(self.result.path).name
-
-    @property
-    def trusted(self) -> list[str]:
-        """The deep facts that its proofs take on trust."""
-        used = sorted({name for entry in self.entries for name in entry.step.axioms})
-        return [axiom.title for axiom in describe(used) if axiom.deep]
 
     @property
     def mistakes(self) -> list[Entry]:

@@ -97,7 +97,7 @@ class Site:
         return [
             graph.Node("axiom", axiom.title, f"../axioms.html#{axiom.name}" if self.linked else "")
             for axiom in self.axioms
-            if axiom.name in page.result.axioms and not axiom.deep
+            if axiom.name in page.result.axioms
         ]
 
 

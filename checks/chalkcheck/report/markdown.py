@@ -59,7 +59,6 @@ def _findings(layout: Layout) -> Iterator[str]:
             yield from (f"**{heading}**", "\n".join(_step(entry, layout) for entry in entries))
     for words, latex, after in map(wording.advice, layout.result.notes):
         yield f"> {_sentence(words)} {_code(latex) if latex else ''} {_sentence(after)}".rstrip()
-    yield from (f"> Taken on trust: {_sentence(fact)}" for fact in layout.trusted)
 
 
 def _text(layout: Layout, depth: int) -> Iterator[str]:

@@ -35,7 +35,6 @@ class Axiom:
     variables: tuple[Term, ...]
     body: Term
     analytic: bool = False  # about infinitely many values of a function: see expectations.py
-    deep: bool = False  # taken on trust, and named wherever a result rests on it
 
     @property
     def formula(self) -> Term:

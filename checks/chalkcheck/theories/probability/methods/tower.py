@@ -73,7 +73,7 @@ def _apply(pool: Pool, conditioning: Conditioning, binder: Binder, body: Term, r
                     _replaced, binder=binder, gaps=dict(zip(gaps, reasons, strict=True)), lemma=lemma, claim=claim
                 )
                 if value.variables.isdisjoint(conditioning.unknowns):
-                    rewrite_proving(pool, rest, *claim.args, proof)
+                    rewrite_proving(pool, rest, claim.args[0], claim.args[1], proof)
 
 
 def _through(weight: Term, point: Term, given: Term) -> Term | None:

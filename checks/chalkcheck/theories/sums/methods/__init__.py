@@ -29,4 +29,5 @@ METHODS = (
     Method("lemmas 1", 185, steps.summed, frozenset(("sum",))),
     Method("lemmas 1", 186, steps.telescopes, frozenset(("sum",))),
     Method("first", 15, ranges.subsets, frozenset(("subsets",))),
+    Method("statement", 40, extrema.same_optimisers),
 )

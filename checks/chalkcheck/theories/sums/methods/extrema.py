@@ -1,14 +1,34 @@
 """max, min, sup and inf: attained on a finite set, and otherwise the least upper bound."""
 
-from functools import partial
+from collections.abc import Sequence
+from functools import partial, reduce
+from typing import TYPE_CHECKING
 
-from ....kernel import Theorem, axiom, instantiate, normal, unfold
+from ....kernel import Theorem, assume, axiom, discharge, generalise, instantiate, normal, unfold
 from ....prover.matching import match, solve_for
 from ....prover.pool import Pool, parts_of
 from ....prover.quantifiers import witness
-from ....terms import REAL, ZERO, Term, beta, conjunction, conjuncts, eq, exists, forall, le, op, substitute, var
+from ....terms import (
+    REAL,
+    ZERO,
+    Term,
+    beta,
+    conjunction,
+    conjuncts,
+    eq,
+    exists,
+    forall,
+    le,
+    op,
+    substitute,
+    unnamed,
+    var,
+)
 from ...calculus.methods.stationary import stationary_points
 from ...sets.methods import some_member
+
+if TYPE_CHECKING:
+    from ....prover.search import Search
 
 MOST_POINTS = 8
 
@@ -27,6 +47,38 @@ def attained(pool: Pool) -> None:
             if pool.first("below", term, point):
                 lemma = axiom("finite_maximum", *term.args, point)
                 pool.add(lemma, about=lemma.conclusion.args[1].args[0])
+
+
+def same_optimisers(search: "Search", goal: Term, facts: Sequence[Theorem], level: int, _: object) -> Theorem | None:
+    """Two objectives have the same best points if they rank each two points alike."""
+    sides = [unnamed(side) for side in goal.args] if goal.op == "eq" and level else []
+    if not sides or any(side.op not in ("argmin", "argmax") for side in sides):
+        return None
+    domain = sides[0].args[0]
+    if normal(domain) is not normal(sides[1].args[0]):
+        return None
+    x, y = search.fresh(domain.type.args[0]), search.fresh(domain.type.args[0])
+    first, second = (
+        op("le" if side.op == "argmin" else "ge", *(beta(side.args[1], p) for p in (x, y))) for side in sides
+    )
+    inside = [assume(domain(x)), assume(domain(y))]
+    ways: list[Theorem | None] = []
+    for source, target, given, wanted in ((*sides, first, second), (*sides[::-1], second, first)):
+        if not (ranked := search.prove(wanted, [*facts, *inside, assume(given)], level, [given])):
+            return None
+        best = assume(source(x))
+        everywhere = search.solve(forall(y, given, domain), [best])
+        each = everywhere and search.solve(
+            wanted, [best, inside[1], instantiate(everywhere, y), _freed(ranked, given, domain(x))]
+        )
+        always = each and generalise(discharge(each, domain(y)), y)
+        ways.append(always and (found := search.solve(target(x), [best, always])) and discharge(found, source(x)))
+    alike = search.solve(eq(sides[0](x), sides[1](x)), ways)
+    return alike and search.solve(goal, [generalise(alike, x), axiom("extensionality", *sides)])
+
+
+def _freed(theorem: Theorem, *hypotheses: Term) -> Theorem:
+    return reduce(discharge, hypotheses, theorem)
 
 
 def _points(pool: Pool, term: Term) -> list[Term]:
