@@ -17,7 +17,7 @@ _OTHERWISE = re.compile(r"\b(?:otherwise|else|if not)\b[\w\s,]*$", re.IGNORECASE
 
 def term_of(formula: str, near: Piece, problem: Problem) -> Term | None:
     """What the formula would say as a step of an answer."""
-    pieces = [saying("Then ", near), Formula(saying(formula, near).text, False), saying(".", near)]
+    pieces: list[Piece] = [saying("Then ", near), Formula(saying(formula, near).text, False), saying(".", near)]
     steps = read(document_of(near.text.source.path, pieces), [problem.text]).steps
     own = [step for step in steps if step.place.path == near.text.source.path and step.readings]
     return own[0].readings[0].term if own else None

@@ -18,7 +18,7 @@ _GIVING = re.compile(
     re.IGNORECASE,
 )
 _SHOWING = re.compile(
-    r"(?:(?:first|then|next|now|finally|hence|also|please"
+    r"(?:(?:first|then|next|now|finally|hence|also|please|you(?:r \w+)? (?:must|should|needs? to)"
     r"|us(?:e|ing) (?:your|this|that|the (?:previous|above|result)|parts?)\b[^$]*?(?:,| to)),? )*"
     r"(?:show|prove|verify|deduce|conclude) that",
     re.IGNORECASE,

@@ -66,7 +66,7 @@ def is_a_sheet(document: Document) -> bool:
     pieces = without_solutions(document).pieces
     if split_sheet(pieces, sections=False).sections:
         return True
-    stretches = [section.pieces for section in split_sheet(pieces).sections.values()] or [pieces]
+    stretches = [section.pieces for section in split_sheet(pieces).sections.values()] or [list(pieces)]
     return 2 * sum(any(map(sets_a_goal, by_sentence(some))) for some in stretches) > len(stretches)
 
 
