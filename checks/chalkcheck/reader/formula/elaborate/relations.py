@@ -4,7 +4,7 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 
-from ....terms import INTEGERS, ONE, ZERO, Term, beta, conjunction, op, over, subterms
+from ....terms import INTEGERS, ONE, ZERO, Term, beta, conjunction, implies, op, over, subterms
 from ..parse.ellipses import Run, find_run, has_dots, runs_and_items
 from ..patterns import is_optimum, is_subject, peel, quoted
 from ..scope import OMEGA
@@ -264,6 +264,8 @@ def _equal(cx: Context, first: Value, second: Value, left: Node, right: Node) ->
     for chosen, optimal, node in ((first, second, left), (second, first, right)):
         if optimal.term.op in ("argmin", "argmax") and chosen.shape.kind != "set":
             return sets.belongs(cx, chosen, node, optimal)
+    if cx.claimed and (same_order := _same_order(cx, first, second)):
+        return same_order
     if "set" in (first.shape.kind, second.shape.kind):
         first, second = sets.entries_of(first), sets.entries_of(second)
     first, second = alike(cx, first, second, (left, right), "equal")
@@ -277,6 +279,30 @@ def _equal(cx: Context, first: Value, second: Value, left: Node, right: Node) ->
     if first.shape == NUMBER and cx.choices.get("rounding"):
         return rounded(cx, first.term, second.term, left, right, Fraction(1, 2)) or op("eq", first.term, second.term)
     return op("eq", first.term, second.term)
+
+
+def _same_order(cx: Context, first: Value, second: Value) -> Term | None:
+    """Optima are mostly equal because the objectives rank all points alike, which is easier to prove and to test."""
+    if not {first.term.op, second.term.op} <= {"argmin", "argmax"} or not cx.same_shape(first.shape, second.shape):
+        return None
+    points, others = (cx.finished(side.term.args[0]) for side in (first, second))
+    element = cx.resolved(first.shape.parts[0])
+    is_space = points is others and (element.kind == "matrix" or points is NUMBER.everything)
+    if not is_space or cx.choose("optima", "the optima read by their order", "the optima read as sets", remote=True):
+        return None
+    cx.presume("equal optima read as objectives that rank all points alike")
+
+    first, second = sorted((first, second), key=lambda side: side.term.size)  # from the simpler to the other
+
+    def kept(order: str, a: Term, b: Term) -> Term:
+        ranked = [(a, b) if side.term.op == "argmin" else (b, a) for side in (first, second)]
+        sides = zip((first.term.args[1], second.term.args[1]), ranked, strict=True)
+        return op("implies", *(op(order, beta(cost, low), beta(cost, high)) for cost, (low, high) in sides))
+
+    letter = first.term.args[1].name or "x"
+    a, b = (cx.guess(rf"{accent}{{{letter}}}", element, plain=True).value.term for accent in (r"\dot", r"\ddot"))
+    within = [] if points is element.everything else [sets.membership(point, points) for point in (a, b)]
+    return implies(conjunction(within), kept("le", a, b) & kept("lt", a, b))
 
 
 def _is_table(cx: Context, term: Term) -> bool:

@@ -20,7 +20,7 @@ from .brackets import (
 from .ellipses import find_run, has_dots
 from .parser import parse
 from .parts import Link, Mark, Part, Quantifier, Statement, Words
-from .quantifiers import QUANTIFIERS, pattern_end
+from .quantifiers import CONNECTIVES, QUANTIFIERS, pattern_end
 from .recovery import unreadable
 from .rows import ARROWS, OPERATORS, in_one_line, is_repeated
 from .summands import MULTIPLYING
@@ -252,6 +252,4 @@ def _notes(items: Items) -> list[Part]:
 
 def _is_logical(node: Node) -> bool:
     inner = node.args[0] if node.is_("group", "()") and node.args else node
-    return (
-        inner.kind in ("chain", "quantified") or inner.is_("infix", r"\land", r"\lor") or inner.is_("apply", r"\lnot")
-    )
+    return inner.kind in ("chain", "quantified") or inner.is_("infix", *CONNECTIVES) or inner.is_("apply", r"\lnot")
