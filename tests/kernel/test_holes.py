@@ -21,7 +21,9 @@ from chalkcheck.kernel import (
     specialise,
     unwarranted,
 )
+from chalkcheck.kernel.certificate import replay
 from chalkcheck.prover import prove
+from chalkcheck.report.proof_tables import dump
 from chalkcheck.terms import (
     AMBIENT,
     FALSE,
@@ -131,6 +133,18 @@ def test_an_unwritten_expectation_bounds_nothing():
     claim = exists(y, le(tail, y))
     assert unwarranted(solve(claim, [by_moment, prove(le(tail, moment), [])])) == {normal(moment)}
     assert proved(claim)
+
+
+def test_a_replay_refuses_an_unwritten_expectation():
+    tail = over("prob", AMBIENT, lambda w: le(1, op("abs", X(w))))
+    moment = over("expect", AMBIENT, lambda w: X(w) ** 2)
+    no_bound = assume(forall(y, lt(y, tail)))
+    by_moment = discharge(instantiate(no_bound, moment), no_bound.conclusion)
+    bounded = prove(le(tail, moment), [])
+    theorem = solve(exists(y, le(tail, y)), [by_moment, bounded])
+    with pytest.raises(KernelError, match="does not write"):
+        replay(dump([theorem]), lambda _: True)
+    assert replay(dump([theorem, bounded]), lambda _: True)
 
 
 def test_a_definition_cannot_refer_to_itself():
