@@ -15,7 +15,7 @@ function go(of, at, group = "") {
   Object.assign(view, { number: of.number, name: view.state.students[at].name, group });
   if (!isSameProblem) drawClass();
   markCurrent()?.scrollIntoView({ block: "nearest" });
-  $("problems").querySelector("[aria-selected=true]").scrollIntoView({ block: "nearest", inline: "nearest" });
+  $("problems").querySelector("[aria-selected=true]").scrollIntoView({ block: "nearest" });
   drawPanel(true);
   drawAnswer();
   history.replaceState(null, "", `?${new URLSearchParams({ problem: view.number, student: view.name })}`);

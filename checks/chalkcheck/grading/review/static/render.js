@@ -4,6 +4,7 @@ import { answerHtml, chosenGroup, errors, groupsOf, mark, place, problem, sectio
 
 export const $ = (id) => document.getElementById(id);
 
+const MOST_WORDY_TABS = 7;
 const LOOKS = { correct: ["proved", "✓"], flawed: ["refuted", "✗"], review: ["undecided", "○"], missing: ["unread", "…"] };
 const GROUPS = { mistake: "the same mistake", answer: "the same answer", missing: "no work" };
 const DOWNLOADS = {
@@ -53,8 +54,9 @@ export function drawClass() {
 
 function tab(of) {
   const left = of.marks.filter((one) => one.is_waiting).length;
-  const count = element("small", { class: left ? "" : "done" }, left ? `${left} left` : "✓");
-  return element("button", { role: "tab", "aria-selected": of === problem(), "data-problem": of.number }, `Problem ${of.number}`, count);
+  const isShort = view.state.problems.length > MOST_WORDY_TABS;
+  const count = element("small", { class: left ? "" : "done" }, left ? `${left}${isShort ? "" : " left"}` : "✓");
+  return element("button", { role: "tab", "aria-selected": of === problem(), "data-problem": of.number }, isShort ? of.number : `Problem ${of.number}`, count);
 }
 
 export function isListed(at) {
@@ -161,7 +163,8 @@ function showFirstDoubt() {
   block.classList.add("doubtful");
   const [work, box] = [typed.parentElement, block.getBoundingClientRect()];
   const frame = work.getBoundingClientRect();
-  if (box.bottom > frame.bottom) work.scrollTop += box.top - frame.top - Math.max(0, (frame.height - box.height) / 2);
+  const links = work.querySelector(".files").offsetHeight;
+  if (box.bottom > frame.bottom) work.scrollTop += box.top - frame.top - Math.max(links, (frame.height - box.height) / 2);
 }
 
 // A field that someone is typing in keeps its text, unless the page has moved to another answer.
