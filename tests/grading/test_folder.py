@@ -15,7 +15,7 @@ from chalkcheck.cli import app
 from chalkcheck.errors import InputError
 from chalkcheck.grading import run
 from chalkcheck.grading.assess.submission import mark_submission
-from chalkcheck.grading.output.publishing import Publisher
+from chalkcheck.grading.output.publishing import publish
 from chalkcheck.grading.pool import Failure
 from typer.testing import CliRunner
 
@@ -200,7 +200,7 @@ AS_RELEASED = {
 
 
 def test_a_released_folder_opens_whole_without_a_run(released):
-    result = Publisher(Path("graded")).publish()
+    result = publish(Path("graded"))
     assert overridden(result) == AS_RELEASED
     assert [total.points for total in result.totals] == [9.5, 3, 2] and result.totals[1].late
     page = Path(f"graded/feedback/{BEN}.html").read_text(encoding="utf-8")
@@ -210,7 +210,7 @@ def test_a_released_folder_opens_whole_without_a_run(released):
 @pytest.mark.parametrize("is_opened_first", [False, True])
 def test_a_released_groups_override_reaches_its_answers_under_any_new_name(released, marking, is_opened_first):
     if is_opened_first:
-        Publisher(Path("graded")).publish()
+        publish(Path("graded"))
     marking(rename_mistakes)
     for _ in range(2):
         result = grade()
@@ -228,7 +228,7 @@ def test_a_released_folder_is_graded_again_with_every_override(released):
 def test_points_typed_into_a_released_grades_csv_are_kept(released):
     typed = Path("graded/grades.csv").read_bytes().replace(b",6,6", b",5,6")
     Path("graded/grades.csv").write_bytes(typed)
-    Publisher(Path("graded")).publish()
+    publish(Path("graded"))
     assert Path("graded/grades-edited-1.csv").read_bytes() == typed
 
 

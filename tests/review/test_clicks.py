@@ -122,6 +122,19 @@ def test_undo_goes_back_click_by_click_also_after_a_restart(tab):
     assert tab.state["undo"] is None
 
 
+def test_the_zip_follows_a_click_and_its_undoing(tab):
+    def page_of_ada():
+        with zipfile.ZipFile(io.BytesIO(tab.get("download/feedback.zip").data)) as archive:
+            return archive.read("ada_101_9001_feedback.html").decode()
+
+    before = page_of_ada()
+    tab.click("comment", "ada", comment="Neat.")
+    assert "Neat." in page_of_ada()
+    tab.undo()
+    (tab.folder / "feedback" / "ada.html").write_text("scribbles")
+    assert page_of_ada() == before
+
+
 def test_two_tabs_lose_nothing_of_each_other(tab):
     other = Tab(tab.folder)
     tab.click("points", "ben", points=1)

@@ -4,6 +4,7 @@ import re
 import shutil
 import subprocess
 import sys
+import time
 import zipfile
 from dataclasses import replace
 from pathlib import Path
@@ -129,6 +130,7 @@ def test_a_released_folder_opens_with_every_override(start, tmp_path):
 def test_a_second_tab_follows_and_keeps_what_is_being_typed(start, tmp_path):
     grade(tmp_path)
     _, page = start(tmp_path / "graded")
+    grades = tmp_path / "graded" / "grades.csv"
     other = page.context.new_page()
     other.goto(page.url)
     other.locator("#points").fill("3.")
@@ -137,6 +139,10 @@ def test_a_second_tab_follows_and_keeps_what_is_being_typed(start, tmp_path):
     expect(other.locator("#points")).to_have_value("3.")
     press(other, "5", "Enter")
     expect(page.locator("#points")).to_have_value("3.5")
+    deadline = time.monotonic() + 120
+    while "The answer differs.,3.5," not in grades.read_text(encoding="utf-8"):
+        assert time.monotonic() < deadline, "the folder's tables never followed the clicks"
+        time.sleep(0.2)
     press(page, "p", "many", "Enter")
     expect(page.locator("#points:invalid")).to_be_focused()
 

@@ -31,7 +31,7 @@ def review(
     from ..grading.marks import merging
     from ..grading.marks.migration import graded_class
     from ..grading.output.gradebooks import given_gradebook
-    from ..grading.output.publishing import Publisher
+    from ..grading.output.publishing import publish
 
     book = None
     if gradebook or column:
@@ -43,7 +43,7 @@ def review(
         typer.echo(f"Decisions taken from {other}: {count}")
         print_notes(notes)
     if merge or book:
-        result = Publisher(folder).publish(gradebook=book)
+        result = publish(folder, gradebook=book)
     if not merge:
         from ..grading.review.server import serve
 

@@ -22,7 +22,7 @@ from .output.folder import Output, locked
 from .output.gradebooks import given_gradebook
 from .output.pages import page_names
 from .output.platforms import some_of
-from .output.publishing import FILES, Publisher
+from .output.publishing import FILES, publish
 from .output.store import checker_version, key_of
 from .pool import Failure, run_jobs
 from .sheet.loading import load_sheet
@@ -78,7 +78,7 @@ def grade(
             checked, notes = run.check(jobs, timeout, progress, cache)
             questions, students = list(map(_question, problems.problems)), list(run.students())
             classroom = Classroom(problems.title, questions, students, [*problems.notes, *left_out, *notes], encoding)
-            result = Publisher(folder).publish(classroom, book)
+            result = publish(folder, classroom, book)
             run.store.keep_only({student.record for student in students})
             run.copies.keep_only({file.copy for student in students for file in student.files.values()})
     return replace(result, checked=checked)

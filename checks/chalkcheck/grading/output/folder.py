@@ -63,6 +63,8 @@ class Output:
         self._earlier = _listed(folder)
         self._files: dict[str, list[str]] = {}
         self._staged: list[str] = []
+        self._earlier_recipes = Store(folder / STATE).get("recipes") or {}
+        self._recipes: dict[str, list[str]] = {}
 
     def ensure_free(self, names: Iterable[str]) -> None:
         for name in names:
@@ -72,9 +74,11 @@ class Output:
                     "write; move that file or choose another folder"
                 )
 
-    def write(self, name: str, content: bytes) -> None:
+    def write(self, name: str, content: bytes, recipe: str = "") -> None:
+        """A `recipe` stands for all that the content was made from: see `keep`."""
         self.ensure_free([name])
         self._files[name] = [hashlib.sha256(content).hexdigest()]
+        self._recipes[name] = [recipe, *self._files[name]]
         if self._files[name] != [_digest(self.folder / name)]:
             save(self._staging / name, content)
             self._staged.append(name)
@@ -84,13 +88,16 @@ class Output:
         if self._earlier.get(name) == [""]:
             self._earlier[name] = [hashlib.sha256(content()).hexdigest()]
 
-    def keep(self, name: str) -> bytes | None:
-        """Leave a file as it is and return its content, if it is still as it was written."""
+    def keep(self, name: str, recipe: str) -> bool:
+        """Leave a file as it is, if it was written from this recipe and has not changed since."""
         digest = _digest(self.folder / name)
-        if digest not in self._earlier.get(name, ()):
-            return None
-        self._files[name] = [digest]
-        return (self.folder / name).read_bytes()
+        if digest not in self._earlier.get(name, ()) or self._earlier_recipes.get(name) != [recipe, digest]:
+            return False
+        self._files[name], self._recipes[name] = [digest], [recipe, digest]
+        return True
+
+    def read(self, name: str) -> bytes:
+        return ((self._staging if name in self._staged else self.folder) / name).read_bytes()
 
     def commit(self) -> list[str]:
         """Put the files in place and remove the earlier ones. Returns a note for each edited file that was kept."""
@@ -114,6 +121,7 @@ class Output:
         if failures:
             raise InputError(failures[0])
         self._list(self._files)
+        Store(self.folder / STATE).put("recipes", self._recipes)
         return notes
 
     def _set_aside(self, name: str) -> list[str]:

@@ -4,19 +4,20 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from time import monotonic
 
 from ...errors import InputError
+from ...runtime.pool import Pool
 from ..marks import overrides
 from ..marks.decisions import Log
 from ..marks.migration import graded_class, open_history
 from ..marks.points import set_points
-from ..model import GradeResult
 from ..output.folder import STATE
 from ..output.platforms import platform_notes, totals_of
-from ..output.publishing import Publisher, fitting_gradebook
+from ..output.publishing import fitting_gradebook, publish
 from ..output.store import key_of
 
 _PAUSE = 2.0  # seconds without a click before the folder's files are written again
@@ -86,8 +87,6 @@ class Writer:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._publisher: Publisher | None = None
-        self._lock = threading.Lock()
         self._is_behind = threading.Event()
         self._last_click = monotonic()
         self.errors: Sequence[str] = ()
@@ -99,21 +98,13 @@ class Writer:
     def hold_back(self) -> None:
         self._last_click = monotonic()
 
-    def write(self) -> GradeResult:
-        with self._lock:
-            self._is_behind.clear()
-            try:
-                self._publisher = self._publisher or Publisher(self._folder)
-                result = self._publisher.publish()
-            except InputError as error:
-                self.errors = [f"Your clicks are saved, but the tables are out of date: {error}."]
-                raise
-            self.errors = ()
-            return result
-
     def keep_up(self, stopped: threading.Event) -> None:
-        while not stopped.wait(_PAUSE / 4):
-            if (self._is_behind.is_set() or self.errors) and monotonic() - self._last_click > _PAUSE:
-                with suppress(InputError):
-                    self.write()
-                self.hold_back()
+        """In a process of its own. A large class takes seconds, for which a thread would slow every request."""
+        with Pool(1) as pool:
+            while not stopped.wait(_PAUSE / 4):
+                if (self._is_behind.is_set() or self.errors) and monotonic() - self._last_click > _PAUSE:
+                    self._is_behind.clear()
+                    error = pool.submit(partial(publish, self._folder.absolute())).exception()
+                    cause = error if isinstance(error, InputError) else repr(error)
+                    self.errors = [f"Your clicks are saved, but the tables are out of date: {cause}."] if error else []
+                    self.hold_back()

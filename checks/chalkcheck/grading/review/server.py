@@ -21,6 +21,7 @@ from ...errors import InputError, internal_error
 from ..marks.classroom import Student, full_answers
 from ..model import GradeResult
 from ..output.pages import feedback_page
+from ..output.publishing import publish
 from . import views
 from .actions import Outdated, act
 from .desk import Desk
@@ -55,13 +56,15 @@ def serve(folder: Path, port: int, ready: Callable[[str], None]) -> GradeResult:
         port = listener.getsockname()[1]
         app = make_app(desk, token, port)
         server = make_server(HOST, port, app, threaded=True, request_handler=_Quiet, fd=listener.fileno())
-        threading.Thread(target=desk.writer.keep_up, args=(stopped,), daemon=True).start()
+        writing = threading.Thread(target=desk.writer.keep_up, args=(stopped,), daemon=True)
+        writing.start()
         try:
             ready(f"http://{HOST}:{port}/{token}/")
             server.serve_forever()  # returns at a KeyboardInterrupt
         finally:
             stopped.set()
-    return desk.writer.write()
+    writing.join()
+    return publish(folder)
 
 
 class _Quiet(WSGIRequestHandler):
@@ -183,5 +186,5 @@ def _feedback(desk: Desk) -> Response:
 def _download(desk: Desk, name: str) -> Response:
     if name not in views.downloads(desk):
         abort(404)
-    desk.writer.write()
+    publish(desk.folder)
     return send_file(io.BytesIO((desk.folder / name).read_bytes()), as_attachment=True, download_name=name)
