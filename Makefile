@@ -14,7 +14,7 @@ verify: .venv/has-chalkcheck
 	$(BIN)/chalkcheck verify $(ARGS)
 
 quick: .venv/has-dev
-	$(BIN)/pytest --numprocesses auto --sample 100 tests/formula tests/source tests/kernel tests/cases $(ARGS)
+	$(BIN)/pytest --numprocesses auto --sample 100 tests/formula tests/source tests/kernel tests/cases/test_cases.py $(ARGS)
 
 test: .venv/has-dev
 	$(BIN)/pytest --numprocesses auto $(ARGS)
