@@ -14,6 +14,7 @@ from .errors import InputError, internal_error
 from .ignoring import unless_ignored, with_ignored
 from .inputs import FilePath, Inputs, load_inputs
 from .judge import Library, Ruling, judge
+from .judge.advice import advice
 from .reader import read
 from .reader.document import Document, Formula, Place
 from .reader.source import load
@@ -125,6 +126,8 @@ def check_document(
             judgement = engine.judge(derivation, library, progress, tell if on_step else None)
         else:
             judgement = judge(derivation, library=library, progress=progress)
+        again = partial(engine.judge, library=library) if engine else partial(judge, library=library)
+        judgement = replace(judgement, notes=(*judgement.notes, *advice(judgement, context, again)))
     except InputError:
         raise
     except Exception as error:

@@ -37,6 +37,9 @@ class StepResult:
     repair: str | None = None  # LaTeX: the step after one small edit that makes it provable
     axioms: tuple[str, ...] = ()
     cited: tuple[str, ...] = ()  # titles of the library's lemmas that it finally rests on
+    conditions: tuple[
+        str, ...
+    ] = ()  # those of `needs` that the text forgot: a divisor is not 0, a matrix has an inverse
     kind: Kind | None = None  # of an undecided step; None for the other verdicts
     fault: str = ""  # what kept the check from finishing: an internal error, no solver, the clock. Never to be stored.
 

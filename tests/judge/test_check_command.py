@@ -35,7 +35,36 @@ def test_a_mistake_is_shown_in_its_source(tmp_path: Path) -> None:
     assert lines[1] == " --> a.md:2:7"
     assert lines[3:5] == ["2 | Then $(x+1)^2 = x^2 + 1$.", "  |       ^^^^^^^^^^^^^^^^^"]
     assert lines[5] == "  = read as: (x + 1)² = x² + 1"
-    assert lines[-1] == "a.md: 1 step: 0 proved, 0 conditional, 0 undecided, 1 refuted, 0 ill-formed, 0 unread"
+    assert lines[-1] == "a.md: 1 mistake in 1 step."
+
+
+def test_what_is_fine_is_quiet_until_all_is_asked_for(tmp_path: Path) -> None:
+    text = "Some rough work. We have $(u + V)^2 = u^2 + 2uV + V^2$. Recall that $u \\le V$.\n"
+    assert run(tmp_path, "check", "a.md", a=text).stdout.splitlines() == [
+        "a.md: no mistake found in 2 steps. 1 holds conditionally and 1 is taken as given."
+    ]
+    assert run(tmp_path, "check", "--all", "a.md").stdout.count(" --> a.md:1:") == 2
+
+
+def test_mistakes_come_before_suspects_and_then_a_line_for_each_goal_and_condition(tmp_path: Path) -> None:
+    text = f"$$(s - t)^2 = s^2 + 2st + t^2$$\n\n{NEEDY}\n{WRONG}\n**Claim.** Let $y$ be real. Then $y \\ge 1$.\n"
+    lines = run(tmp_path, "check", "a.md", a=text).stdout.splitlines()
+    assert [line.partition(":")[0] for line in lines if line.startswith(("refuted", "suspect"))] == [
+        "refuted",
+        "suspect",
+    ]
+    assert lines[-4:-2] == [
+        "a.md:8: goal not reached: y ≥ 1",
+        "a.md:3: condition: The step needs x ≠ 0, which the text does not say.",
+    ]
+
+
+def test_advice_has_been_tried(tmp_path: Path) -> None:
+    text = "We have $\\|A \\theta\\|^2 = (A \\theta)^T (A \\theta) = \\theta^T A^T A \\theta$.\n"
+    (tmp_path / "a.md").write_text(text)
+    (note,) = chalkcheck.check(tmp_path / "a.md").documents[0].notes
+    (tmp_path / "a.md").write_text(note.split('"')[1] + "\n\n" + text)
+    assert chalkcheck.check(tmp_path / "a.md").passed(strict=True)
 
 
 def test_json_keeps_the_order_of_the_files(tmp_path: Path) -> None:

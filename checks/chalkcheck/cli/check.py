@@ -107,7 +107,7 @@ def _print(result: CheckResult, form: Format, *, show_all: bool) -> None:
     from ..terminal import render_check
 
     if form == Format.FULL:
-        typer.echo(render_check(result))
+        typer.echo(render_check(result, show_all=show_all))
         return
     for line in (findings.concise if form == Format.CONCISE else findings.github)(result, notes=show_all):
         typer.echo(line)

@@ -1,20 +1,23 @@
 """The ruling on a step that has no proof: it is accused only when nothing excuses it."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
 
 from ..printing import latex
 from ..reader.statements import Reading, Step, Symbol
 from ..refuter import Counterexample
+from ..runtime.searches import refute
 from ..terms import Term
 from . import wording
 from .docket import Docket
 from .findings import Failure, Finding, Unknown
 from .grounds import Grounds
-from .meanings import missed_meanings, symbols_of
+from .meanings import missed_meanings, symbols_of, without_their_sizes
 from .premises import Standing, terms_of, variables_of
+from .probing import Probe, probe
 from .repair import find_repair
 from .rulings import Ruling, ruling
-from .suspicion import second_sign
 
 
 def accuse_or_doubt(docket: Docket, findings: Mapping[Reading, Finding]) -> tuple[Ruling, Standing]:
@@ -22,30 +25,56 @@ def accuse_or_doubt(docket: Docket, findings: Mapping[Reading, Finding]) -> tupl
     claim, finding = step.readings[0].term, findings[step.readings[0]]
     if not isinstance(finding, Failure):
         unknown = finding if isinstance(finding, Unknown) else Unknown("", held=False)
+        if not unknown.held and (suspected := suspect(docket, probe(docket, docket.grounds(claim)), held_back(docket))):
+            return suspected
         kind = "tested" if unknown.held else "given" if step.taken else "open"
         return ruling(step, "undecided", unknown.message, claim, kind=kind), Standing.OPEN
     counterexample, grounds = finding.counterexample, docket.grounds(claim)
-    formulas = [*(reading.term for reading in step.readings), *terms_of(grounds.assumptions)]
-    involved = symbols_of(variables_of(formulas), docket.consistency.symbols)
-    missed = missed_meanings(claim, involved)
-    docket.notes.hangs_on([symbol for symbol in missed if symbol.origin != "declared"])
-    excuse, held_back = _excuse(docket, findings), _not_asserted(step) or next(iter(missed.values()), "")
-    if not (excuse or held_back):
-        return _refuted(docket, grounds, counterexample, involved), Standing.FALSE
-    sign = None if excuse else second_sign(docket, grounds, counterexample)
-    unknown_function = next((one.doubt for one in involved if one.doubt and one.variable.type.kind == "fun"), "")
-    shown = {} if unknown_function else {"counterexample": dict(counterexample.values), "sides": counterexample.sides}
-    fails = "It does not follow from what was read" if unknown_function else wording.fails(counterexample)
-    if sign:
-        message = f"{fails}. It is not called a mistake, since {held_back}. {sign.sentence}"
-        repair = latex(sign.repair.claim) if sign.repair else None
-        return ruling(step, "undecided", message, claim, kind="suspect", repair=repair, **shown), Standing.FALSE
-    message = f"{fails}{':' if unknown_function else ', but'} {unknown_function or held_back or excuse}."
+    excuse, reason = _excuse(docket, findings), held_back(docket)
+    if not (excuse or reason):
+        return _refuted(docket, grounds, counterexample, _involved(docket)), Standing.FALSE
+    if not excuse and (suspected := suspect(docket, probe(docket, grounds), reason)):
+        return suspected
     impossible = finding.inherited or docket.consistency.clash([*grounds.bounds, claim])
-    doubted = ruling(
-        step, "undecided", message, claim, kind="given" if step.taken and not impossible else "open", **shown
-    )
+    opening, shown = _failure(docket, counterexample)
+    kind = "given" if step.taken and not impossible else "open"
+    doubted = ruling(step, "undecided", f"{opening}, but {reason or excuse}.", claim, kind=kind, **shown)
     return doubted, Standing.FALSE if impossible else Standing.SUSPECT
+
+
+def held_back(docket: Docket) -> str:
+    """Why the words, or a symbol's unknown meaning, keep the step from being accused."""
+    missed = missed_meanings(docket.step.readings[0].term, _involved(docket))
+    return _not_asserted(docket.step) or next(iter(missed.values()), "")
+
+
+def suspect(docket: Docket, found: Probe, reason: str) -> tuple[Ruling, Standing] | None:
+    step, claim = docket.step, docket.step.readings[0].term
+    if not found.sign or any(probe(docket, docket.grounds(one.term)).outcome == "holds" for one in step.readings[1:]):
+        return None
+    search = refute(claim, terms_of([*found.ranges, *found.used]), docket.consistency.symbols, effort="quick")
+    opening, shown = _failure(docket, search if isinstance(search, Counterexample) else None)
+    reason = reason or "not all that the text assumes could be met"
+    message = f"{opening}. It is not called a mistake, since {reason}. {found.sign}"
+    repair = latex(found.repair.claim) if found.repair else None
+    return ruling(step, "undecided", message, claim, kind="suspect", repair=repair, **shown), Standing.FALSE
+
+
+def _involved(docket: Docket) -> list[Symbol]:
+    claims = [reading.term for reading in docket.step.readings]
+    formulas = [*claims, *terms_of(docket.grounds(claims[0]).assumptions)]
+    return symbols_of(variables_of(formulas), docket.consistency.symbols)
+
+
+def _failure(docket: Docket, counterexample: Counterexample | None) -> tuple[str, dict[str, Any]]:
+    """How to say that it fails, and the fields that show where. Values of an unknown function would mislead."""
+    symbols = symbols_of(docket.step.readings[0].term.variables, docket.consistency.symbols)
+    if counterexample is None or any(one.doubt and one.variable.type.kind == "fun" for one in symbols):
+        return "It does not follow from what was read", {}
+    sizes = {latex(one.variable) for one in symbols if one not in without_their_sizes(symbols)}
+    values = {name: value for name, value in counterexample.values.items() if name not in sizes}
+    counterexample = replace(counterexample, values=values)
+    return wording.fails(counterexample), {"counterexample": dict(counterexample.values), "sides": counterexample.sides}
 
 
 def without_meaning(step: Step, before: Step | None) -> Ruling:

@@ -24,6 +24,7 @@ class Docket:
     consistency: Consistency
     library: Library
     notes: Notes
+    following: Term | None = None  # the next link of its chain
 
     @cached_property
     def _whole_scope(self) -> Scope:
@@ -33,7 +34,7 @@ class Docket:
     def false_links(self) -> list[Premise]:
         """The earlier links of this step's own chain that are false."""
         false = [claim for claim in self._whole_scope.claims if claim.standing is Standing.FALSE]
-        return [] if self.step.chain is None else [link for link in false if self._chain_of(link) == self.step.chain]
+        return [] if self.step.chain is None else [link for link in false if self.chain_of(link) == self.step.chain]
 
     @cached_property
     def scope(self) -> Scope:
@@ -94,11 +95,11 @@ class Docket:
         """The cited claims and the likeliest. The first bring their chains along: a chain's use is in its two ends."""
         cited = filter(self._is_cited, ranked) if self.step.hints else ()
         best = [*cited, *ranked[:count], *(claim for claim in self._row_above if claim in ranked)]
-        chains = {self._chain_of(premise) for premise in best[: count // 2]} - {None}
-        links = [premise for premise in ranked if self._chain_of(premise) in chains] if chains else []
+        chains = {self.chain_of(premise) for premise in best[: count // 2]} - {None}
+        links = [premise for premise in ranked if self.chain_of(premise) in chains] if chains else []
         return list(dict.fromkeys(best + links[: 3 * count]))
 
-    def _chain_of(self, claim: Premise) -> int | None:
+    def chain_of(self, claim: Premise) -> int | None:
         ruling = self.ledger.ruling_on(claim.fact)
         return None if ruling is None else ruling.step.chain
 

@@ -1,10 +1,11 @@
 """Small edits to a claim. Each gives the variants of one part."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import product
 
-from ..terms import MATRIX, ONE, REAL, Term, make, num, op
+from ..reader.statements import Symbol
+from ..terms import MATRIX, ONE, REAL, Term, make, num, op, subterms
 from .relations import RELATIONS
 
 Edit = Callable[[Term], Iterable[Term]]
@@ -16,6 +17,9 @@ _TURNED = {
     "gt": ("ge", "lt"),
     "eq": ("le", "ge"),
 }
+_MISTAKEN_FOR = {"add": "mul", "mul": "add", "sum": "prod", "prod": "sum", "max": "min", "min": "max"}
+_COPIED = 4  # the size above which a part on both sides is taken for a copy
+_PRODUCTS = ("mul", "div", "neg", "matmul", "scale", "mat_neg", "transpose")
 _OPPOSITE = {"add": "sub", "sub": "add", "mat_add": "mat_sub", "mat_sub": "mat_add"}
 
 
@@ -38,18 +42,23 @@ def turn(relation: Term) -> list[Term]:
 def in_sides(relation: Term, *edits: Edit) -> Iterator[Term]:
     """The relation with one part edited: on the right, where a step's new work is, before the left."""
     for side, edit in product((1, 0), edits):
-        for edited in _anywhere(relation.args[side], edit):
+        shared = {part for part in subterms(relation.args[1 - side]) if part.size > _COPIED}
+        for edited in _anywhere(relation.args[side], edit, shared):
             yield _with_arg(relation, side, edited)
 
 
-def _anywhere(term: Term, edit: Edit) -> Iterator[Term]:
-    """The smallest parts first, as their edits are the smallest."""
-    sized = term.op in ("matmul", "inner") or (term.args and term.args[0].type is MATRIX)
-    for position, arg in enumerate(() if term.op in ("named", "apply", "range", "entry") else term.args):
-        if not (sized and arg.type is REAL):
-            for edited in _anywhere(arg, edit):
+def _anywhere(term: Term, edit: Edit, shared: Container[Term], *, is_factor: bool = False) -> Iterator[Term]:
+    """The smallest parts first, as their edits are the smallest. What both sides share was only copied."""
+    sized = term.op in ("matmul", "inner", "gradient") or (term.args and term.args[0].type is MATRIX)
+    is_subscripted = term.op == "apply" and ("#s" in term.args[0].name or not term.args[1].args)
+    is_closed = is_subscripted or term in shared or term.op in ("named", "range", "entry")
+    for position, arg in enumerate(() if is_closed else term.args):
+        if not (sized and arg.type is REAL) and not (term.op == "apply" and not position):
+            for edited in _anywhere(arg, edit, shared, is_factor=term.op in _PRODUCTS):
                 yield _with_arg(term, position, edited)
-    yield from edit(term)
+    # A sign or a factor is the same edit at every factor of a product.
+    if not (is_factor and term.op != "num" and getattr(edit, "func", edit) in (negate, rescale)):
+        yield from edit(term)
 
 
 def _with_arg(term: Term, position: int, arg: Term) -> Term:
@@ -97,9 +106,46 @@ def renumber(term: Term) -> Iterator[Term]:
         yield from (num(other) for other in (2 * value, value / 2, value + 1, value - 1) if other and other != value)
 
 
-def square(term: Term) -> Iterator[Term]:
-    if term.op == "var" and term.type is REAL:
+def repower(term: Term) -> Iterator[Term]:
+    """A square that was lost, or a power or a root too many."""
+    if term.op in ("pow", "sqrt"):
+        yield term.args[0]
+        if term.op == "pow" and term.args[1].op != "num":
+            yield term.args[0] ** 2
+    elif term.type is REAL and term.op not in ("num", "neg"):
         yield term**2
+
+
+def reindex(term: Term) -> Iterator[Term]:
+    """Off by one, in a subscript or a limit."""
+    if term.op == "range" or (term.op == "apply" and term.args[1].type is REAL and "#s" in term.args[0].name):
+        for position in (0, 1) if term.op == "range" else (1,):
+            yield from (_with_arg(term, position, index) for index in _neighbours(term.args[position]))
+    elif term.args and term.args[0].op == "range":
+        yield from (_with_arg(term, 0, limits) for limits in reindex(term.args[0]))
+
+
+def _neighbours(index: Term) -> list[Term]:
+    if index.op == "num":
+        return [num(index.value + 1), num(index.value - 1)]
+    return [index.args[0]] if index.op in ("add", "sub") and index.args[1:] == (ONE,) else [index + 1, index - 1]
+
+
+def invert(term: Term, symbols: Mapping[Term, Symbol]) -> Iterator[Term]:
+    if term.op == "inverse":
+        yield term.args[0]
+    elif term.op == "div" and term.args[0] is ONE:
+        yield term.args[1]
+    elif term.type is REAL and term.op in ("var", "apply", "add"):
+        yield op("div", ONE, term)
+    elif term.op == "matmul" and term.args[0] is op("transpose", term.args[1]) and term.args[1] in symbols:
+        domain = symbols[term.args[1]].domain
+        yield from [op("inverse", term, domain.args[1])] if domain.op == "matrices" else []
+
+
+def reoperate(term: Term) -> Iterator[Term]:
+    if term.op in _MISTAKEN_FOR:
+        yield make(_MISTAKEN_FOR[term.op], term.args)
 
 
 def rescale(term: Term, factors: Sequence[Term]) -> Iterator[Term]:

@@ -9,6 +9,7 @@ from . import vacuity, wording
 from .accusation import accuse_or_doubt
 from .docket import Docket
 from .findings import Failure, Finding, Proof, Unknown, prove_through
+from .loose import hear_loosely, is_loose
 from .meanings import missed_meanings, symbols_of
 from .premises import Standing
 from .relations import EQUATIONS
@@ -19,6 +20,8 @@ from .upholding import uphold
 
 def hear(docket: Docket) -> tuple[Ruling, Standing]:
     """The ruling, and how far later steps may trust this one."""
+    if is_loose(docket):
+        return hear_loosely(docket)
     if clash := docket.consistency.clash(docket.scope.unsupposed):
         return vacuity.despite(docket, clash)
     findings: dict[Reading, Finding] = {}

@@ -9,6 +9,7 @@ from ..reader.document import Place
 from ..reader.statements import Derivation, Step
 from ..results import StepResult
 from ..runtime.answers import answers_in_use
+from ..terms import Term
 from .accusation import without_meaning
 from .clock import STEP_SECONDS, OutOfTime, time_limit
 from .consistency import Consistency
@@ -52,7 +53,9 @@ class Judge:
         elif unheard:
             ruling, standing = _undecided(step, "")
         else:
-            ruling, standing = _hear_safely(Docket(step, self._ledger, self._consistency, self._library, self._notes))
+            following = _next_link(self._derivation, len(self.rulings))
+            docket = Docket(step, self._ledger, self._consistency, self._library, self._notes, following)
+            ruling, standing = _hear_safely(docket)
         self._ledger.record(replace(ruling, in_context=step.place.path not in self._own), standing)
         return self.rulings[-1]
 
@@ -64,6 +67,11 @@ class Judge:
             self._notes.sentences(Place(self._derivation.document.path, 0, 1, 0, 1, 0)),
             contradictory=tuple(dict.fromkeys(fact for facts in self._notes.contradictions for fact in facts)),
         )
+
+
+def _next_link(derivation: Derivation, at: int) -> Term | None:
+    step, *after = derivation.steps[at : at + 2]
+    return next((one.readings[0].term for one in after if one.readings and one.chain == step.chain is not None), None)
 
 
 def _hear_safely(docket: Docket) -> tuple[Ruling, Standing]:

@@ -1,13 +1,11 @@
 """What is said once for a whole document."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
+from ..plurals import listed
 from ..reader.document import Place
-from ..reader.statements import Fact, Step, Symbol
+from ..reader.statements import Fact, Step
 from . import wording
-
-_MANY = 3  # steps that hang on one symbol
 
 
 class Notes:
@@ -15,7 +13,6 @@ class Notes:
         self.contradictions: dict[tuple[Fact, ...], None] = {}
         self._without_model: list[Place] = []
         self._infinite: list[Place] = []
-        self._hanging: Counter[Symbol] = Counter()
 
     def contradiction(self, facts: Sequence[Fact]) -> None:
         self.contradictions[tuple(facts)] = None
@@ -23,13 +20,10 @@ class Notes:
     def no_model(self, step: Step, *, but_for_infinity: bool = False) -> None:
         (self._infinite if but_for_infinity else self._without_model).append(step.place)
 
-    def hangs_on(self, symbols: Iterable[Symbol]) -> None:
-        self._hanging.update(symbols)
-
     def sentences(self, here: Place) -> tuple[str, ...]:
         notes = []
         for facts in self.contradictions:
-            formulas = wording.listed(wording.math(fact.term) for fact in facts)
+            formulas = listed(wording.math(fact.term) for fact in facts)
             where = wording.lines([fact.place for fact in facts], here)
             notes.append(f"The assumptions on {where} cannot all hold: {formulas}.")
         if self._without_model:
@@ -42,12 +36,4 @@ class Notes:
                 f"The assumptions used on {wording.lines(self._infinite, here)} make a set infinite, and only finite"
                 " examples are searched. An example meets all the other assumptions, and no contradiction was found."
             )
-        counts: Counter[tuple[str, str]] = Counter()
-        for symbol, count in self._hanging.items():
-            counts[wording.math(symbol.variable), wording.declaration(symbol)] += count
-        for (name, sentence), count in counts.most_common():
-            if count >= _MANY:
-                notes.append(
-                    f'{count} steps hang on {name}, which nothing declares. If it is meant so, add: "{sentence}"'
-                )
         return tuple(notes)

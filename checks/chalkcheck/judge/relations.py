@@ -3,7 +3,8 @@
 from ..terms import Term
 
 EQUATIONS = ("eq", "mat_eq")
-RELATIONS = (*EQUATIONS, "ne", "le", "lt", "ge", "gt", "subset")
+ORDERS = ("le", "lt", "ge", "gt")
+RELATIONS = (*EQUATIONS, "ne", *ORDERS, "subset")
 
 
 def conclusion_of(claim: Term) -> Term:
@@ -13,8 +14,14 @@ def conclusion_of(claim: Term) -> Term:
     return claim
 
 
-def sides_of(claim: Term) -> tuple[Term, ...]:
-    """The two sides of the relation that the claim asserts, below any quantifiers; or nothing."""
+def relation_of(claim: Term) -> Term:
+    """The claim below any "if" and "for all"."""
     while claim.op in ("implies", "forall", "lambda"):
         claim = claim.args[-1]
+    return claim
+
+
+def sides_of(claim: Term) -> tuple[Term, ...]:
+    """The two sides of the relation that the claim asserts, below any quantifiers; or nothing."""
+    claim = relation_of(claim)
     return claim.args[:2] if claim.op in (*RELATIONS, "iff") else ()

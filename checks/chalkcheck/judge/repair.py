@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, combinations, islice
+from functools import partial
+from itertools import combinations, islice
 
 from ..printing import latex
 from ..reader.statements import Symbol
@@ -28,18 +29,22 @@ from .edits import (
     at_relation,
     change_sign,
     in_sides,
+    invert,
     negate,
     negate_exponent,
+    reindex,
     renumber,
+    reoperate,
+    repower,
     rescale,
     reverse,
-    square,
     turn,
 )
 from .relations import EQUATIONS, RELATIONS, sides_of
 from .wording import math
 
 _CANDIDATES, _SEARCHES, _PROOFS = 400, 16, 3
+NUMBER_CHANGED = "a number changed"
 _NEW_VALUE = "the value changed"
 
 
@@ -48,11 +53,6 @@ class Repair:
     claim: Term
     edit: str  # "a sign changed"
     hypothesis: Term | None = None
-
-    @property
-    def is_small(self) -> bool:
-        """Any false equation can be mended by a new value, or by a hypothesis."""
-        return self.hypothesis is None and self.edit != _NEW_VALUE
 
     @property
     def advice(self) -> str:
@@ -73,7 +73,7 @@ def find_repair(
     for repair in islice(_repairs(claim, counterexample, facts, symbols), _CANDIDATES):
         if searches == _SEARCHES or proofs == _PROOFS:
             break
-        if not all(holds(repair.claim, model) for model in models) or _says_nothing(repair.claim):
+        if not all(holds(repair.claim, model) for model in models) or says_nothing(repair.claim):
             continue
         searches += 1
         added = [] if repair.hypothesis is None else [repair.hypothesis]
@@ -87,7 +87,7 @@ def find_repair(
     return None
 
 
-def _says_nothing(claim: Term) -> bool:
+def says_nothing(claim: Term) -> bool:
     circular = claim.op == "implies" and sides_of(claim.args[0]) == sides_of(claim) != ()
     return circular or (claim.op in RELATIONS and latex(claim.args[0]) == latex(claim.args[1]))
 
@@ -95,36 +95,60 @@ def _says_nothing(claim: Term) -> bool:
 def _repairs(
     claim: Term, counterexample: Counterexample, facts: Sequence[Term], symbols: Mapping[Term, Symbol]
 ) -> Iterator[Repair]:
-    """The likeliest slips first."""
+    """The likeliest first."""
     variables = sorted(claim.variables, key=lambda variable: variable.name)
-    whole = {part.args[0] for fact in facts for part in conjuncts(fact) if _is_whole(part)}
-    factors = [num(2), *(variable for variable in variables if variable in whole)]
-    domains = [symbols[variable].domain for variable in variables if variable in symbols]
-    all_square = len({size for domain in domains if domain.op == "matrices" for size in domain.args}) == 1
-
-    def edits(name: str, *kinds: Edit) -> Iterator[Repair]:
-        return (Repair(edited, name) for edited in at_relation(claim, lambda relation: in_sides(relation, *kinds)))
-
-    turned = [Repair(edited, "the relation changed") for edited in at_relation(claim, turn)]
-    hypotheses = (Repair(op("implies", one, claim), "a hypothesis", one) for one in _hypotheses(variables, symbols))
-    renumbered = edits("a number changed", renumber)
-    rescaled = chain(edits("a factor changed", lambda part: rescale(part, factors)), edits("a square", square))
-    if not any(at_relation(claim, lambda relation: [relation] if relation.op in EQUATIONS else [])):
-        # A new minus sign makes almost any inequality true, so it is offered only in an exponent.
-        yield from chain(turned, renumbered, edits("a sign changed", change_sign), rescaled, hypotheses)
-        yield from edits("a sign changed", negate_exponent)
-        return
     if claim.op == "eq" and all(part.op in ("num", "div", "neg") for part in subterms(claim.args[1])):
         value = bounds(claim.args[0], counterexample.model)
         if value and value[0] == value[1]:
             yield Repair(op("eq", claim.args[0], value[0]), _NEW_VALUE)
-    # A written sign is turned before a new one is added: a - b reads better than a + (-b).
-    yield from edits("a sign changed", change_sign, negate)
-    yield from chain(edits("two factors swapped", lambda part: reverse(part, all_square)), renumbered, rescaled)
+    yield from slips(claim, facts, symbols)
     # An equation that is mended says more than an inequality that it is weakened to, unless that is sharp or nearly so.
-    if claim.variables and (_through_exp(claim) or has_model([*facts, claim], symbols, effort="quick")):
-        yield from turned
-    yield from hypotheses
+    if (
+        _is_equation(claim)
+        and claim.variables
+        and (_through_exp(claim) or has_model([*facts, claim], symbols, effort="quick"))
+    ):
+        yield from _turned(claim)
+    yield from (Repair(op("implies", one, claim), "a hypothesis", one) for one in _hypotheses(variables, symbols))
+    if not _is_equation(claim):
+        yield from _edited(claim, "a sign changed", negate_exponent)
+
+
+def slips(claim: Term, facts: Sequence[Term], symbols: Mapping[Term, Symbol]) -> Iterator[Repair]:
+    """The claim with each of the slips that people make undone, the commonest first."""
+    variables = sorted(claim.variables, key=lambda variable: variable.name)
+    whole = {part.args[0] for fact in facts for part in conjuncts(fact) if _is_whole(part)}
+    whole |= {part.args[1] for part in subterms(claim) if part.op == "range"}
+    factors = [num(2), *(variable for variable in variables if variable in whole)]
+    domains = [symbols[variable].domain for variable in variables if variable in symbols]
+    all_square = len({size for domain in domains if domain.op == "matrices" for size in domain.args}) == 1
+    if _is_equation(claim):
+        # A written sign is turned before a new one is added: a - b reads better than a + (-b).
+        yield from _edited(claim, "a sign changed", change_sign, negate)
+        yield from _edited(claim, "two factors swapped", lambda part: reverse(part, all_square))
+        yield from _edited(claim, NUMBER_CHANGED, renumber)
+    else:  # a new minus sign makes almost any inequality true
+        yield from _turned(claim)
+        yield from _edited(claim, NUMBER_CHANGED, renumber)
+        yield from _edited(claim, "a sign changed", change_sign)
+        yield from _edited(claim, "two factors swapped", lambda part: reverse(part, all_square=False))
+    yield from _edited(claim, "a factor changed", partial(rescale, factors=factors))
+    yield from _edited(claim, "a power changed", repower)
+    yield from _edited(claim, "an index changed", reindex)
+    yield from _edited(claim, "an inverse changed", lambda part: invert(part, symbols))
+    yield from _edited(claim, "an operation changed", reoperate)
+
+
+def _edited(claim: Term, name: str, *kinds: Edit) -> Iterator[Repair]:
+    return (Repair(edited, name) for edited in at_relation(claim, lambda relation: in_sides(relation, *kinds)))
+
+
+def _turned(claim: Term) -> Iterator[Repair]:
+    return (Repair(edited, "the relation changed") for edited in at_relation(claim, turn))
+
+
+def _is_equation(claim: Term) -> bool:
+    return any(at_relation(claim, lambda relation: [relation] if relation.op in EQUATIONS else []))
 
 
 def _through_exp(claim: Term) -> bool:

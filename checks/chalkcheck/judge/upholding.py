@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from ..kernel import ancestry
+from ..plurals import listed
 from ..reader.document import Place
 from ..reader.statements import Fact, Step
 from ..terms import Term
@@ -28,7 +29,6 @@ def uphold(docket: Docket, claim: Term, proof: Proof, reading: str = "") -> tupl
         if premise.standing is Standing.SOFT and premise.theorem.conclusion in proof.theorem.hypotheses - firm
     ]
     guesses = docket.guesses(claim)
-    docket.notes.hangs_on(guesses)
     granted = [one for one in proof.grants if not ledger.ruling_on(one.fact) and one.standing is not Standing.SOFT]
     unstated = _distinct(
         map(wording.need, granted),
@@ -48,6 +48,7 @@ def uphold(docket: Docket, claim: Term, proof: Proof, reading: str = "") -> tupl
         claim,
         by=holds_by(step, claim, proof, lemmas, ledger),
         needs=needs,
+        conditions=tuple(wording.need(one) for one in granted if wording.is_forgotten(one)),
         rests_on=tuple(sorted({before.step.line for before in unproved})),
         uses=tuple(sorted({place.line for place in used if place.path == step.place.path})),
         rests_on_places=tuple(sorted({_place_of(before.step) for before in unproved})),
@@ -96,5 +97,5 @@ def _grounds(step: Step, needs: Sequence[str], unproved: Sequence[Ruling], proof
     if proof.recovers:
         parts.append("It returns to the right value.")
     if needs:
-        parts.append(f"It needs what the text does not state: {wording.listed(needs)}.")
+        parts.append(f"It needs what the text does not state: {listed(needs)}.")
     return " ".join(parts) or "Proved."

@@ -1,8 +1,8 @@
 """The sentences of a verdict. Formulas in them are LaTeX between dollar signs."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from ..plurals import counted
+from ..plurals import counted, listed
 from ..printing import latex
 from ..reader.document import Place
 from ..reader.statements import Reading, Step, Symbol
@@ -22,11 +22,6 @@ _NOUNS = {
 
 def math(term: Term) -> str:
     return f"${latex(term)}$"
-
-
-def listed(items: Iterable[str]) -> str:
-    *first, last = dict.fromkeys(items)
-    return f"{', '.join(first)} and {last}" if first else last
 
 
 def sentence(text: str) -> str:
@@ -74,6 +69,11 @@ def reading(chosen: Reading) -> str:
 def need(premise: Premise) -> str:
     suffix = {Standing.CONVENTION: " (its usual range)", Standing.GUESSED: " (guessed from its use)"}
     return _range(premise.term) + suffix.get(premise.standing, "")
+
+
+def is_forgotten(premise: Premise) -> bool:
+    """A condition that writers do forget, unlike the domain of a logarithm, which goes without saying."""
+    return premise.standing is Standing.CONDITION and premise.term.op in ("ne", "invertible")
 
 
 def soft_need(premise: Premise, step: Step) -> str:

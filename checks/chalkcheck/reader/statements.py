@@ -78,8 +78,9 @@ class Step:
     doubt: str = ""  # why the step is unmarked
     unclear: str = ""  # the words around it that were not understood, so that it is never accused
     taken: bool = False  # the text states it, and does not draw it from what came before
-    disowned: bool = False  # the text may mean it to be false, or only an equation to solve
-    in_passing: bool = False  # it stands in a line of words that were not understood, and nothing asserts it
+    disowned: bool = False  # the text may mean it to be false
+    wanted: bool = False  # it says that a row is enough for the one above, which the text wants
+    in_passing: bool = False  # it may be an equation to solve, or a mere mention among unknown words
     caveats: tuple[str, ...] = ()  # what every reading takes for granted, as `needs` would say it
     sentence: int = 0  # counts through the text. Steps are listed as they are judged: a trailing "since" comes first.
 

@@ -3,11 +3,13 @@
 from .evaluation import bounds, describe_value, evaluate, holds
 from .failures import CannotTell, NoValue, Undefined
 from .model import Model
+from .ordinary import ordinary_models, seems_true, work_of
 from .problem import pose
-from .refuting import Counterexample, NotFound, can_be_met, find_model, models_of, refute
+from .refuting import Counterexample, NotFound, can_be_met, find_model, refute
 from .search import Effort
 
 __all__ = [
     "CannotTell", "Counterexample", "Effort", "Model", "NoValue", "NotFound", "Undefined", "bounds", "describe_value",
-    "can_be_met", "evaluate", "find_model", "holds", "models_of", "pose", "refute",
+    "can_be_met", "evaluate", "find_model", "holds", "ordinary_models", "pose", "refute", "seems_true",
+    "work_of",
 ]  # fmt: skip

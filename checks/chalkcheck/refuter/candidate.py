@@ -245,7 +245,7 @@ class Candidate(Model):
             coordinates = [
                 (f"z_{i}" if len(width) == 1 else f"z_{i}{j}", partial(_entry, i, j)) for i, j in product(height, width)
             ]
-        form = (1, 2, 0, 2, 3, 0, 4)[self.choice((*site.path, "form"), 7)]
+        form = self.sampler.forms[self.choice((*site.path, "form"), 7) % len(self.sampler.forms)]
         if not form:
             return None
         named = bases(form, coordinates)

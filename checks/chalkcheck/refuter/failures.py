@@ -17,6 +17,10 @@ class CannotTell(NoValue):
     """The term may have a value, but exact arithmetic does not find it."""
 
 
+class TooClose(CannotTell):
+    """Two irrational numbers agree to every digit that was worked out."""
+
+
 class TooLarge(CannotTell):
     """A number or a computation is beyond the limits."""
 

@@ -14,7 +14,7 @@ from typing import Any
 
 from flint import arb, fmpq, fmpz
 
-from .failures import CannotTell, TooLarge, Undefined
+from .failures import CannotTell, TooClose, TooLarge, Undefined
 
 Number = Any  # an int, an fmpq, an arb or an Extended
 PRECISION = 128  # bits in a ball's midpoint
@@ -141,7 +141,7 @@ def sign(x: Number) -> int:
         return -1
     if x.is_zero():
         return 0
-    raise CannotTell(_TOO_CLOSE)
+    raise TooClose(_TOO_CLOSE)
 
 
 def is_integer(x: Number) -> bool:
@@ -150,7 +150,7 @@ def is_integer(x: Number) -> bool:
     if type(x) is not arb:
         return bool(x.is_integer())
     if x.contains_integer() and not x.is_exact():
-        raise CannotTell(_TOO_CLOSE)
+        raise TooClose(_TOO_CLOSE)
     return bool(x.is_integer())
 
 
@@ -170,7 +170,7 @@ def floor(x: Number) -> Number:
         return x.floor()
     result = within_limit(x).floor().unique_fmpz()
     if result is None:
-        raise CannotTell(_TOO_CLOSE)
+        raise TooClose(_TOO_CLOSE)
     return int(result)
 
 

@@ -126,18 +126,6 @@ def models_of(facts: Sequence[Term], term: Term, count: int) -> list[Model]:
         return [_joined([candidate], candidate.meter) for candidate in islice(search.models(), count)]
 
 
-def cells_of_models(facts: Sequence[Term], term: Term, count: int, effort: Effort) -> list[Cells]:
-    with arithmetic():
-        return [candidate.cells for candidate in islice(Search(term, tuple(facts), effort).models(), count)]
-
-
-def models_from(facts: Sequence[Term], term: Term, cells: Sequence[Cells]) -> list[Model]:
-    """The models that `cells_of_models` found."""
-    search = Search(term, tuple(facts), "full")
-    with arithmetic():
-        return [_joined([candidate], candidate.meter) for candidate in map(search.model_at, cells) if candidate]
-
-
 @lru_cache(maxsize=256)
 def _model_of(facts: tuple[Term, ...], effort: Effort) -> Cells | None:
     found = Search(FALSE, facts, effort).run()

@@ -51,6 +51,8 @@ def rounded(x: Number, denominator: int) -> Number:
 class Sampler:
     """The draws of one trial. `reach` runs from 0, the smallest and plainest, to 5; `span` is how far sizes go."""
 
+    forms: tuple[int, ...] = (1, 2, 0, 2, 3, 0, 4)  # of a function that may be a formula; 0 is a table
+
     def __init__(
         self, random: Random, constants: Sequence[Number], reach: int, span: int, *, weighs: bool = False
     ) -> None:

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Literal
 
 from .. import refuter
 from ..kernel import Theorem
-from ..refuter import Counterexample, Model, NotFound
-from ..refuter.refuting import NOTHING, cells_of_models, evidence_on, models_from, present, search_for
+from ..refuter import Counterexample, NotFound
+from ..refuter.refuting import NOTHING, evidence_on, present, search_for
 from ..terms import FALSE, Term
 from .answers import answers_in_use, digest
 from .proofs import NO_PROOF, Recipe, follow, recipe_of
@@ -89,14 +89,6 @@ def refute(
     put_off = None if effort == "quick" else NOTHING
     record = answers_in_use().to(question, lambda: search_for(problem, effort, simplest), if_put_off=put_off)
     return present(problem, effort, record)
-
-
-def models_of(facts: Sequence[Term], term: Term, count: int) -> list[Model]:
-    """Up to so many varied models of the facts, which also give values to the term's symbols."""
-    question = "models", count, digest(term), list(map(digest, facts))
-    return models_from(
-        facts, term, answers_in_use().to(question, lambda: cells_of_models(facts, term, count, "modest"))
-    )
 
 
 def has_model(facts: Sequence[Term], symbols: Mapping[Term, Symbol] = _NO_SYMBOLS, *, effort: Effort = "full") -> bool:

@@ -130,6 +130,22 @@ class Blocks:
             if fact.term.variables.intersection(block.variables) <= live:
                 outer.add(Fact(fact.term, "guessed", fact.place))
 
+    def keep_definitions(self, section: Block) -> None:
+        """A later section may use what this one defined, with the symbols in it. A step that does is conditional."""
+        entries = section.scope.entries
+        defined = {name: one for name, one in entries.items() if not one.variable and one.value.term.variables}
+        used = {variable for one in defined.values() for variable in one.value.term.variables}
+        outer = self.top
+        for name, entry in entries.items():
+            known = outer.scope.entries.get(name)
+            if (name in defined or entry.variable in used) and (known is None or name in outer.lingering):
+                outer.scope.entries[name] = entry
+                outer.lingering.add(name)
+                if entry.variable:
+                    outer.doubted[entry.variable] = ENDED
+                else:
+                    outer.described[entry.value.term] = ENDED
+
     def lifted(self, claim: Fact, hypotheses: Sequence[Fact], variables: Sequence[Term]) -> Fact:
         """The claim as it stands outside these hypotheses and variables."""
         discharged = (*hypotheses, *claim.discharged)

@@ -27,14 +27,15 @@ from .vocabulary import Cue
 
 _TYPING = (r"\in", ":", r"\sim", r"\subseteq", r"\subset")
 _ZEROS = ("0", r"\mathbf{0}", r"\vec{0}")
+_OPERATORS = frozenset("EP")
 _RELATION = re.compile(r"[=<>]|\\[lg]eq?\b")
 NOT_ASSERTED = "the text does not plainly assert it"
 BORROWED = "the text takes it from elsewhere"
 SOLVED = "it may be the equation that the text solves"
 WANTED = "it may be part of what the text wants"
+UNDER_A_DEMAND = "it stands under a demand"
 ONE_SIDE = "it is one side of an arrow"
 _TAKEN = (NOT_ASSERTED, BORROWED, SOLVED, WANTED, ONE_SIDE)
-_DISOWNED = (SOLVED, ONE_SIDE)
 
 
 def step_for(state: State, node: Node, doubt: str, link: Link | None = None, chain: int | None = None) -> Step | None:
@@ -48,8 +49,8 @@ def step_for(state: State, node: Node, doubt: str, link: Link | None = None, cha
         return None
     place = node.span.place
     state.guess((fact for meaning in meanings for fact in meaning.facts), place)
-    in_passing = doubt == NOT_ASSERTED and bool(state.gap) and not state.displayed
-    taken, disowned = doubt in _TAKEN, doubt in _DISOWNED or state.block.absurd or state.seeks_contradiction
+    in_passing = doubt in (SOLVED, ONE_SIDE) or (doubt == NOT_ASSERTED and bool(state.gap) and not state.displayed)
+    taken, disowned = doubt in _TAKEN, state.block.absurd or state.seeks_contradiction
     doubt = doubt or state.doubt_about(meanings[0].term) or _free_index(state, node, meanings[0])
     if link and any(map(is_borrowed, link.reasons)) and not _assumes_anything(state):
         doubt = doubt or "it cites an assumption that was not read"
@@ -77,8 +78,9 @@ def step_for(state: State, node: Node, doubt: str, link: Link | None = None, cha
         doubt=doubt,
         unclear=state.block.unclear,
         taken=taken,
-        disowned=disowned or CONVENTION in notation,
+        disowned=disowned or (CONVENTION in notation and not meanings[0].term.variables),
         in_passing=in_passing,
+        wanted=doubt == UNDER_A_DEMAND,
         caveats=tuple(caveats),
         sentence=state.sentence,
     )
@@ -88,9 +90,11 @@ def doubt_on(state: State, math: Math, plain: Plain) -> str:
     """Why an understood sentence may still not put the formula forward as its own finding."""
     # With only numbers in it, "by convexity" is about a function that everyone knows.
     of_numbers = all(variable.type is REAL for variable in state.variables_named(names(math.node)))
-    if (plain.unstated and (plain.unstated == "symmetry" or not of_numbers)) or (
-        plain.borrowed and len(math.links) < 2
-    ):
+    if plain.unstated and (plain.unstated == "symmetry" or not of_numbers):
+        return BORROWED
+    defined = any(not entry.variable for name in names(math.node) for entry in state.scope.lookup(name))
+    is_backed = (plain.borrowed == "recall" and is_law(math)) or (plain.borrowed == "definition" and defined)
+    if plain.borrowed and len(math.links) < 2 and not is_backed:
         return BORROWED
     if len(math.links) != 1 or math.node.kind != "chain":
         return ""
@@ -100,6 +104,15 @@ def doubt_on(state: State, math: Math, plain: Plain) -> str:
     if sign.text == "=" and is_subject(left) and right.kind == "sum" and spelled(right.args[1]) == spelled(left):
         return SOLVED
     return ""
+
+
+def is_law(math: Math) -> bool:
+    """An equation with the same letters on both sides, and none alone on either, is said of all values."""
+    if math.node.kind != "chain" or math.node.args[1].text != "=":
+        return False
+    left, right = math.node.args[0], math.node.args[2]
+    alone = any(side.kind in ("symbol", "sub") for side in (left, right))
+    return not alone and set(names(left)) - _OPERATORS == set(names(right)) - _OPERATORS
 
 
 def _overlap(one: Place, other: Place) -> bool:
@@ -388,9 +401,10 @@ class Asserter:
     def _wanted(self, item: Item) -> None:
         """Under a demand, each row is to follow from the one below."""
         if self.before and item.joiner == ROW:
-            claim(self.state, connect(r"\implies", item.node, self.before.node), "it stands under a demand")
+            enough = connect(r"\implies", item.node, self.before.node)
+            claim(self.state, replace(enough, span=item.node.span), UNDER_A_DEMAND)
         elif self.before and isinstance(item.joiner, Mark):
-            self._under_arrow(item, [(item.node, None)], "it stands under a demand")
+            self._under_arrow(item, [(item.node, None)], UNDER_A_DEMAND)
         demand(self.state, conjoined(item.statements() or [item.node]))
 
     def _under_arrow(self, item: Item, links: Sequence[tuple[Node, Link | None]], doubt: str) -> None:

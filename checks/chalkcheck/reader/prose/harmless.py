@@ -14,13 +14,16 @@ from .sentences import Atom, Math, Sentence, Word, words_in
 _MARK = re.compile(r"\(?(?:\d+(?:\.\d+)*[a-z]?|[a-zA-Z]|[ivx]+|[*†!]+|\\(?:star|ast|dagger)|\w+:\S+)\)?")
 _STATES = re.compile(r"[=<>]|\\(?:[lgn]eq?|in)\b")
 _ON_A_SYMBOL = re.compile(r"\b(?:add|subtract|multiply|divid|squar)\w* (?:\S+ (?:to|from) )?@ (?!to |from )")
+_CHANGING = re.compile(r"\b(?:add|subtract|multiply|divid|(?<!the )squar|flip|transpos|exponentiat|mov|clear|tak)")
+_OF_A_FORMULA = re.compile(r"\b(?:sides?|through|out|equations?|inequalit\w+|terms?|denominators|expectations?) ")
 _LONGEST = 200  # words; a longer run is no sentence, and the patterns would be slow on it
 
 
 @dataclass(frozen=True)
 class Plain:
     sentence: Sentence
-    borrowed: bool = False  # the words point to something that the text may have been told elsewhere
+    borrowed: str = ""  # the word that points to something which the text may have been told elsewhere
+    may_update: bool = False  # they are all that it says, and may change a symbol: "square it"
     solves: bool = False  # they say that the formula before is being solved
     unstated: str = ""  # a property that they rely on, and that the text has assumed of nothing
 
@@ -41,9 +44,11 @@ def without_harmless(sentence: Sentence, stated: Container[str], titles: Sequenc
             atoms[start:end] = [replace(first, text=word) for word in plainly]
             shape, at = shape_of(atoms), found.start() + sum(map(len, plainly))
     unstated = [word for word, adjective in PROPERTIES.items() if adjective not in stated]
+    recalls = "recall" if re.search(r"\brecall|\bwe know", shape) else ""
     return Plain(
         replace(sentence, atoms=atoms),
-        borrowed=bool(BORROWED.search(cut) or re.search(r"\brecall|\bwe know", shape)),
+        borrowed=found[0].strip() if (found := BORROWED.search(cut)) else "solve" if "solv" in cut else recalls,
+        may_update="#" not in shape and bool(_CHANGING.search(cut)) and not _OF_A_FORMULA.search(cut),
         solves="solv" in cut,
         unstated=next((word for word in unstated if re.search(rf"{word} (?!of [a-z])", cut)), ""),
     )

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from ..formula import FormulaError, Mark, Node, names, subjects
 from ..formula.patterns import peel
-from .claims import NOT_ASSERTED, SOLVED, WANTED, Asserter, claim, doubt_on, set_goal, take_left_over
+from .claims import NOT_ASSERTED, SOLVED, WANTED, Asserter, claim, doubt_on, is_law, set_goal, take_left_over
 from .clauses import CLAIMING, INTRODUCING, QUALIFYING, RANGING, Clause, clauses_of
 from .existence import claim_existence, is_bare, name_witness, take_apart
 from .harmless import Plain, without_harmless
@@ -19,6 +19,7 @@ from .propositions import is_bindable, joined, proposition
 from .qualifiers import Leftovers, Qualifiers
 from .rewording import (
     with_antecedent,
+    with_calculation_apart,
     with_cases,
     with_last_link,
     with_plain_laws,
@@ -26,8 +27,9 @@ from .rewording import (
     without_remark,
 )
 from .sentences import Math, Sentence, Word
-from .softening import describe_new, letters_of, qualify_paragraph, take_broken, take_gap, withhold
+from .softening import describe_new, letters_of, qualify_paragraph, take_broken, take_gap, take_update, withhold
 from .state import State
+from .suppositions import make_room
 from .understanding import among_unknown_words, is_glossed, unknown_labels, unknown_words
 from .vocabulary import SETTING_TO_ZERO, Cue
 from .where import ranges_after, take_where, without_glosses
@@ -47,12 +49,14 @@ class Interpreter:
     before: Item | None = None  # the last statement, for an arrow that starts a sentence
     topic: Math | None = None  # the only formula of the last sentence, which "it" or "they" would mean
     steps_before: int = 0  # the last sentence
+    sentence: Sentence = field(default_factory=Sentence)  # as it was written
     wanting: bool = False  # a demand is being worked on
 
     def take(self, sentence: Sentence, first: Cue = "none", *, supposed: bool = False, stating: bool = False) -> None:
         """`stating` makes its claims the goals of the top block."""
         state = self.state
         state.sentence += 1
+        self.sentence = sentence
         state.topic = [] if sentence.opens_paragraph else state.topic
         self.wanting = self.wanting and not sentence.opens_paragraph
         before = len(state.steps), len(state.introduced), len(state.demands)
@@ -67,23 +71,31 @@ class Interpreter:
         self.topic = plainly.maths[0] if len(plainly.maths) == 1 else None
         clauses = with_whole_conditions(clauses_of(plainly.atoms, "then" if adds else first))
         if plain.solves and len(state.steps) > self.steps_before:
-            state.steps[-1] = replace(state.steps[-1], role="unmarked", doubt=SOLVED, taken=True, disowned=True)
+            state.steps[-1] = replace(state.steps[-1], role="unmarked", doubt=SOLVED, taken=True, in_passing=True)
         drawn = next(
             (at for at, one in enumerate(clauses) if one.cue == "so" and any(c.has_math for c in clauses[:at])), None
         )
         own = [atom for clause in clauses[drawn:] for atom in clause.atoms] if drawn else []
+        words = unknown_words(plainly, clauses)
+        if parts := with_calculation_apart(sentence, clauses, understood=not words):
+            self.take(parts[0], first, supposed=supposed, stating=stating)
+            self.wanting = False
+            withhold(state, f"it is not plain what line {sentence.place.line} says of its calculation")
+            self.take(parts[1], stating=stating)
+            return
         for math in plainly.maths:
             math.doubt = math.doubt or doubt_on(state, math, Plain(plainly) if math in own else plain)
-            if adds and len(state.steps) == self.steps_before:
+            if adds and len(state.steps) == self.steps_before and not is_law(math):
                 math.doubt = math.doubt or "it may add to the assumptions before it"
         self.steps_before = len(state.steps)
         if not any(one.cue in ("if", "otherwise") for main in clauses for one in (main, *main.trailing)):
             self.leftovers.ifs.clear()
-        words = unknown_words(plainly, clauses)
         if words:
             state.glossed = is_glossed(clauses)
             take_gap(state, sentence, words, sentence.place)
-            state.cut_off = [(math.node.span.place, _AS_WRITTEN) for math in among_unknown_words(plainly)]
+            state.cut_off = [(math.node.span.place, _AS_WRITTEN) for math in among_unknown_words(plainly, clauses)]
+        elif plain.may_update:
+            take_update(state, sentence)
         elif label := unknown_labels(plainly):
             withhold(state, f"“{label}” on line {sentence.place.line} was not understood")
         elif _SAID_AFTERWARDS.search(plainly.outline) and not any(clause.cue in CLAIMING for clause in clauses):
@@ -119,6 +131,7 @@ class _Sentence:
         self.supposed, self.stating = supposed, stating
         self.blocks = Qualifiers(outer.leftovers, sentence, stating=stating, for_example=for_example)
         self.doubt = ""
+        self.written = outer.sentence
         self.standing = "throughout" in sentence.outline
         self.zeroing = any(SETTING_TO_ZERO.search(hint) for hint in self.state.hints)
 
@@ -239,6 +252,8 @@ class _Sentence:
         Introducer(state, "let").take([item for item in points if _is_new_point(state, item)])
         introducer.new |= self.blocks.introduced
         state.supposing = self._supposes(clause)
+        if state.supposing:
+            make_room(state, self.written)
         introducer.take(items)
         state.supposing = False
         for item in items:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ..document import Boundary, Heading, Text
-from .sentences import Passage, Sentence, Word
+from .sentences import Math, Passage, Sentence, Word
 
 Kind = Literal[
     "section", "problem", "statement", "proof", "qed", "case", "base", "induction", "item", "bullet", "aside", "end"
@@ -34,6 +34,7 @@ _LEADS: tuple[tuple[Kind, re.Pattern[str]], ...] = (
         ),
     ),
     ("item", re.compile(r"(?:part )?\((?:[a-h]|i{1,3}|iv|v)\)(?: :)?|(?:part )?[a-h] \)|part [a-h](?: :|$)")),
+    ("item", re.compile(r"(?:\( ⇒ \)|\([⟹⇐⟸]\)|\((?:only )?if\)|⇒)(?: :)?(?= (?:suppose|assume)\b)")),
     ("base", re.compile(r"(?:for )?(?:the )?(?:base case|base step|basis)(?: [:,]|$| is(?= @)|(?= [(@]))")),
     ("induction", re.compile(r"(?:for )?(?:the )?induct(?:ive|ion) (?:step|hypothesis|case)(?: [:,]|$)")),
     ("qed", re.compile(r"(?:[∎□■]|qed|q\.e\.d\.?|this (?:completes|concludes|finishes|ends) the proof.*)$")),
@@ -87,7 +88,7 @@ def without(sentence: Sentence, start: int, end: int) -> Sentence:
     """The sentence without the atoms that stand between these offsets of its outline."""
     kept, at = [], 0
     for atom in sentence.atoms:
-        if not (start <= at < end and isinstance(atom, Word)):
+        if not start <= at < end or isinstance(atom, Math):
             kept.append(atom)
         at += 1 + (len(atom.text) if isinstance(atom, Word) else 1)
     return Sentence(kept, sentence.opens_paragraph, sentence.broken)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from ..formula import Node
+from ..formula import Node, spelled
 from .sentences import Sentence
 
 
@@ -32,6 +32,7 @@ def _is_number(node: Node) -> bool:
 
 
 _EXPLAINING = re.compile(r"\b(?:write|define|denote by) @|@(?= (?:to )?(?:denotes?|stands? for|means?) )")
+_SAID_TO_BE = re.compile(r"\bwrite @|@(?= (?:is (?:the|an?)|denotes?|stands? for|means?) )")
 LOGARITHM = "logarithms are natural"
 CONVENTION = "its signs have their usual meanings"
 _OPERATIONS = (
@@ -43,7 +44,8 @@ _RIVALLED = (
         CONVENTION,
         lambda node: node.kind == "chain",
         rf"(?:^|, |\b(?:all|here|every) )(?:(?:integer|matrix|vector) )?(?:{_OPERATIONS}) (?:of \w+ )?\w|"
-        r"\bwork(?:ing)? (?:in|over|mod)|\b(?:plus|minus|times|equals?) sign|\bconvention",
+        r"\bwork(?:ing)? (?:in|over|mod)|\b(?:plus|minus|times|equals?) sign|\bconvention|"
+        r"^[^@]*(?<!this)(?<!which)(?<!that) (?:means|denotes|stands for) (?!that)[^@]*$",
         only_if_named=True,
     ),
     _Rivalled(
@@ -67,6 +69,7 @@ _RIVALLED = (
     ),
     _Rivalled("square brackets only group", _is_integer_part, r"\bbrackets?\b"),
     _Rivalled(r"$\pi$ is the circle's constant", lambda node: node.is_("symbol", r"\pi"), r"\bpi\b"),
+    _Rivalled("$e$ is Euler's number", lambda node: node.is_("symbol", "e"), r"\bletter e\b", only_if_named=True),
 )
 
 
@@ -74,6 +77,7 @@ _RIVALLED = (
 class Notation:
     unsure: set[_Rivalled] = field(default_factory=set)
     settled: set[_Rivalled] = field(default_factory=set)  # the text has said that it means the usual
+    spoken_of: set[str] = field(default_factory=set)  # expressions that unknown words have said to be something
     missed_words: bool = False  # some sentence of the document was not understood
 
     def settle(self, sentence: Sentence) -> bool:
@@ -89,9 +93,15 @@ class Notation:
     def unsettle(self, sentence: Sentence, *, everything: bool) -> None:
         """After a sentence that was not understood."""
         self.missed_words |= everything
-        shown = [part for math in sentence.maths if not math.links for part in math.node.walk()]
+        alone = [math.node for math in sentence.maths if not math.links]
+        shown = [part for node in alone for part in node.walk()]
+        subjects = (sentence.outline.count("@", 0, found.end()) - 1 for found in _SAID_TO_BE.finditer(sentence.outline))
+        nodes = (sentence.maths[at].node for at in subjects)
+        self.spoken_of.update(
+            spelled(node) for node in nodes if node in alone and node.kind in ("sup", "group", "product")
+        )
         for one in _RIVALLED:
-            named = re.search(one.named, sentence.outline) or (any(map(one.is_in, shown)) and not one.only_if_named)
+            named = re.search(one.named, sentence.outline) or any(map(one.is_in, alone if one.only_if_named else shown))
             if named or (everything and not one.only_if_named and one not in self.settled):
                 self.unsure.add(one)
 
@@ -105,7 +115,9 @@ class Notation:
     def needs(self, node: Node, is_own: Callable[[str], bool]) -> list[str]:
         """`is_own` tells the letters that the text has given a meaning itself."""
         parts = [part for part in _without_subscripted(node) if not (part.kind == "symbol" and is_own(part.text))]
-        return [one.need for one in _RIVALLED if one in self.unsure and any(map(one.is_in, parts))]
+        written = self.spoken_of.intersection(map(spelled, parts)) if self.spoken_of else ()
+        needs = [one.need for one in _RIVALLED if one in self.unsure and any(map(one.is_in, parts))]
+        return needs + [f"${expression}$ has its usual meaning" for expression in sorted(written)]
 
 
 def _without_subscripted(node: Node) -> Iterator[Node]:

@@ -29,9 +29,6 @@ from .vocabulary import Cue
 _SUPPOSING = re.compile(r"(?:\w+ ,? ?){0,3}?(?:suppose|assume)\b")
 _SUPPOSING_NOT = re.compile(r"(?:now )?(?:suppose|assume) (?:not|otherwise|the contrary|the opposite)\b")
 _SPELT_OUT = re.compile(r"(?:not|otherwise|the contrary) [,:;] (?:so that|i\.e\.|that is|so)(?: ,)?")
-_ANOTHER_CASE = re.compile(
-    r"(?:now|next|conversely|instead|finally|second|on the other hand)\b|(?:suppose|assume) (?:now|instead|next)\b"
-)
 _ALL_CASES = re.compile(
     r"(?:\w+ ,? ?){0,2}?(?:combining(?! \w+ (?:\w+ )?cases)|overall|altogether|(?P<words>"
     r"(?:in|combining) (?:both|all|the|these) (?:two |three )?cases|in (?:either|each|every|any) case|either way|"
@@ -39,8 +36,6 @@ _ALL_CASES = re.compile(
 )
 _CONCLUDING = re.compile(r"(?:therefore|hence|thus|so|in conclusion|we conclude|this (?:shows|proves))\b")
 _ARBITRARY = re.compile(r"(?:since|as|because) @ (?:(?:,|and|, and) @ )*(?:was|is|were|are) arbitrary(?: ,)?")
-_CHOOSING = re.compile(r"(?:\w+ ,? ?){0,2}?(?:let|take|set|put|choose|pick|consider) @")
-_ADDITIONAL = re.compile(r"\b(?:also|further|furthermore|moreover|addition|additionally)\b")
 _SEEKING = re.compile(
     r"we (?:will |shall |now )?(?:(?:derive|reach|obtain|get|seek) a contradiction|"
     r"show (?:that )?this (?:is impossible|leads to a contradiction))"
@@ -91,7 +86,6 @@ class _Outline:
         self.mood: Cue = "none"  # of the next sentence
         self.at_base = False  # the next sentence follows "Base case"
         self.after_display = False  # a blank line after one ends no paragraph
-        self.in_rival = False  # the last supposition took the place of another, so that it is a case
         self.spoken = ""  # the last sentence, if it was all words: it may give the reason for the next
         self.inductions: list[tuple[int, str]] = []  # the sentences that announce one, after how many steps
 
@@ -147,7 +141,11 @@ class _Outline:
         state.mention(
             block.scope.entries.keys() - state.scope.entries.keys(), "an earlier part of the text declares it"
         )
-        if block.kind in ("item", "aside") and not any(step.role == "goal" for step in state.steps[block.first_step :]):
+        if block.kind == "section" and block.name != "problem":
+            self.blocks.keep_definitions(block)
+        elif block.kind in ("item", "aside") and not any(
+            step.role == "goal" for step in state.steps[block.first_step :]
+        ):
             self.blocks.linger(block, hypotheses)
         elif block.kind == "case":
             state.block.presumed += [
@@ -199,8 +197,9 @@ class _Outline:
     def _section(self, marker: Marker) -> None:
         outer = self._find(lambda block: block.kind == "section" and block.level < marker.level)
         self.close_to(self.floor if outer is None else outer + 1)
-        self.blocks.open("section", level=marker.level, name=marker.name * (marker.name == "setting"))
-        if marker.kind == "problem" or marker.name == "problem":
+        name = "problem" if marker.kind == "problem" else marker.name
+        self.blocks.open("section", level=marker.level, name=name)
+        if name == "problem":
             self.blocks.top.unclear = ""
         elif not is_topic(marker.title):
             self.blocks.top.unclear = f"its heading “{marker.title}” was not understood"
@@ -302,8 +301,8 @@ class _Outline:
                 return
             if spelt_out := _SPELT_OUT.search(sentence.outline):
                 sentence = without(sentence, *spelt_out.span())
-        else:
-            self._end_rivals(sentence, supposing=bool(supposing))
+        elif "conversely" in outline:
+            self._take_converse(sentence)
         state.seeks_contradiction = bool(CONTRADICTION.search(sentence.outline))
         under = any(block.kind in ("contradiction", "case") for block in self.blocks.stack) or " if " in f" {outline}"
         reached = CONTRADICTION_REACHED.search(sentence.outline) if under else None
@@ -316,17 +315,15 @@ class _Outline:
         if reached or (state.seeks_contradiction and (sentence.maths or re.search(r"contradict(s|ing)", outline))):
             self._contradict(sentence)
 
-    def _end_rivals(self, sentence: Sentence, *, supposing: bool) -> None:
-        state, outline = self.state, sentence.outline
-        reason = f"line {sentence.place.line} may start another case" if sentence.atoms else ""
-        if outline.startswith("conversely"):
-            block = next(one for one in reversed(self.blocks.stack) if one.kind != "item")
-            given = set(self.blocks.stack[self.blocks.stack.index(block) - 1].facts) if block.kind == "proof" else set()
-            soften(state, [one for one in hypotheses_on(state, letters_of(sentence)) if one not in given], reason)
-            soften_values(state, letters_of(sentence), reason)
-        if (supposing or _CHOOSING.match(outline)) and not _ADDITIONAL.search(outline):
-            about = None if _ANOTHER_CASE.match(outline) else state.variables_named(letters_of(sentence))
-            self.in_rival |= end_suppositions(state, reason, about)
+    def _take_converse(self, sentence: Sentence) -> None:
+        """The converse keeps only what stood before the proof."""
+        state, stack = self.state, self.blocks.stack
+        depth = max(at for at, block in enumerate(stack) if block.kind != "item")
+        given = set(stack[depth - 1].facts) if stack[depth].kind == "proof" else set()
+        reason, letters = f"line {sentence.place.line} starts the converse", letters_of(sentence)
+        soften(state, [fact for fact in hypotheses_on(state, letters) if fact not in given], reason)
+        soften_values(state, letters, reason)
+        end_suppositions(state, reason)
 
     def _announced(self) -> list[str]:
         """The inductions of the innermost proof or section."""
@@ -381,9 +378,13 @@ class _Outline:
             by_induction = self.blocks.stack[depth].kind == "induction" and "hypothesis" in outline
             if (_ALL_CASES.match(outline) and not by_induction and not _case_follows(ahead)) or concludes:
                 self.close_to(depth)
-        elif (found := _ALL_CASES.match(outline)) and found["words"] or (self.in_rival and sentence.opens_paragraph):
+        elif (
+            (found := _ALL_CASES.match(outline))
+            and found["words"]
+            or (self.state.in_rival and sentence.opens_paragraph)
+        ):
             end_suppositions(self.state, f"line {sentence.place.line} may leave the case behind")
-            self.in_rival = False
+            self.state.in_rival = False
         elif block.kind == "contradiction" and _CONCLUDING.match(outline):
             last = [step for step in self.state.steps[block.first_step :][-1:] if step.readings]
             claim = last[0].readings[0].term if last else None

@@ -91,7 +91,8 @@ PROPERTIES = {
 _SET_PHRASES = _one_of(
     r"mean value theorem|fundamental theorem of calculus|"
     r"with respect to|w\.r\.t\.|wrt|order of|square roots?|absolute values?|expected value|change of variables|"
-    r"quotient rule|previous step|last step|induction hypothesis|inductive hypothesis|(?<=ing )up(?! to)|out front|"
+    r"quotient rule|previous step|last step|induction hypothesis|inductive hypothesis|(?<=ing )up(?! to)|"
+    r"them up|out front|"
     r"(?<=from )here|(?<=rule )for|(?<=formula )for|(?<=identity )for|(?<=rules )for"
 )
 LABEL = r"(?:\d+(?:\.\d+)*[a-z]? |\((?:\d+(?:\.\d+)*[a-z]?|[a-z]|[ivx]+|[^\w\s]+|\w+:\S+)\) )"
@@ -134,7 +135,9 @@ _SHOWS = (
     )
     + "(?:us )?(?:that )?"
 )
-_FACT = "(?:the |our )" + _any_word("fact identity inequality bound formula relation expansion estimate equation")
+_FACT = "(?:the |our )(?:elementary |standard |basic |well-known |familiar |simple )?" + _any_word(
+    "fact identity inequality bound formula relation expansion estimate equation"
+)
 _KINDS = _any_word(r"\w+-hand left right second first squared partial expected empirical cross middle")
 _QUANTITY = (
     rf"(?:the |its |their |our ){_KINDS}*{_any_word(_QUANTITIES)}(?:of (?:@ |the \w+ )|(?:with respect to|in) @ )*"
@@ -158,6 +161,7 @@ _USED = r"(?:where |here )?(?:in the \w+ (?:step|line) (?:, )?)?we (?:have )?(?:
 _ROWS = (
     (rf"(?<=# )(?:, )?(?:and |so |, )*{_CLOSING}$|^(?:and |so |hence |thus )?{_CLOSING}$", ""),
     (rf"^(?:step |part )?(?:{LABEL}|[a-z] )(?:[:)] |$)|^lhs (?=#)|(?<=# )rhs $", ""),
+    (r"^(?:evidently|trivially|certainly|plainly|of course|again|altogether|lastly|accordingly) (?=(?:, )?# )", "then"),
     (_ADVERB, ""),
     (rf"i (?=(?:can |will |then |now )?(?:(?:get|got|have|obtain|find|see|conclude) |{_OPERATIONS}))", "we"),
     (rf"{_START}(?:first|second|third|next) (?=, |we |note |notice |observe |by |#|{_DOING})", ""),
@@ -194,6 +198,7 @@ _ROWS = (
     (rf"{_START}(?:using|by|from|applying|use) {_FACT}(?:that )?(?=# (?!$))", "using"),
     (rf"{_START}{_USED}(?:{_FACT})?(?:that )?(?=# )", "using"),
     (rf"{_START}{_USED}{_OBJECT}+$", ""),
+    (rf"^we use {_FACT}(?:that )?(?=# $)", "recall"),
     (
         rf"{_START}(?:where |here )?(?:this|which|the \w+ (?:step|line|equality|inequality)) "
         rf"(?:uses|(?:follows|holds|comes|is) (?:by|from|due to)) {_OBJECT}+{_WHOLE}(?=[,;:)↵] |$)",
@@ -210,7 +215,7 @@ _ROWS = (
     (rf"{_START}{_PHRASE}{_WHOLE}(?<!\busing )(?<!\bapplying )(?:as )?(?=[,:↵] |$|we |it |one )", "then"),
     (rf"{_START}(?:by|from|using) {_OBJECT}+{_WHOLE}(?=# (?:$|for |, so |, and ))", "then"),
     (rf"{_START}we (?:can )?{_OPERATIONS}(?:(?:this |it |{_QUANTITY})(?:as|to) )?(?=# )", "then"),
-    (rf"(?:(?<=then )|(?<=we have )|(?<=we get )|(?<=obtain )|(?<=arrive at )){_FACT}{_FORMULA}", ""),
+    (rf"(?:(?<=then )|(?<=we have )|(?<=we get )|(?<=obtain )|(?<=arrive at )|(?<=recall )){_FACT}{_FORMULA}", ""),
     (rf"{_START}{_QUANTITY}is (?:then|therefore|thus) {_FORMULA}", "then"),
     (rf"{_START}(?=the {_DERIVED}){_QUANTITY}is (?:given by )?{_FORMULA}", "then"),
     (rf"{_START}{_QUANTITY}(?:is|are|equals|satisfies|reads|is given by|is equal to) {_FORMULA}", ""),

@@ -22,6 +22,7 @@ _REMARKS = (
     "because otherwise",
     "as otherwise",
 )
+_NOT_CLAIMING = ("where", "demand", "assume", "if", "for", "each", "setting", "choose", "exists")
 _PIECE = r"(?:@|\d+)(?: ,)? (?:if|when|for) @"
 _AND = r" (?:[,;↵] )*(?:and )?"
 _PIECEWISE = re.compile(
@@ -95,6 +96,15 @@ def with_whole_conditions(clauses: list[Clause]) -> list[Clause]:
         return clauses
     condition = Math(replace(first.statement, node=node, links=()), display=False)
     return [*clauses[:start], Clause("if", [condition]), *clauses[end:]]
+
+
+def with_calculation_apart(sentence: Sentence, clauses: list[Clause], *, understood: bool) -> list[Sentence]:
+    """A long displayed chain is a calculation, though a "where" or a "we want" stands somewhere before it."""
+    every = (one for main in clauses for one in (main, *main.trailing))
+    displays = [atom for one in every if one.cue in _NOT_CLAIMING for atom in one.atoms if isinstance(atom, Math)]
+    long = [math for math in displays if math.display and len(math.links) > 1 + understood]
+    at = next((at for at, atom in enumerate(sentence.atoms) if at and atom in long), 0)
+    return [replace(sentence, atoms=sentence.atoms[:at], broken=[]), Sentence(sentence.atoms[at:])] if at else []
 
 
 def with_cases(sentence: Sentence) -> Sentence:

@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-from ...terms import op
+from ...terms import INTEGERS, REAL, op
 from ..document import Place
 from ..formula import names, reserve, subjects
 from ..statements import Fact, Gap, Step
@@ -41,6 +41,8 @@ def take_gap(state: State, sentence: Sentence, words: str, place: Place) -> None
     for node in state.notation.explained(sentence):
         reserve(node, state.scope)
     soften(state, hypotheses_on(state, letters, in_context=in_context), reason)
+    if not (in_context or any(math.links for math in sentence.maths)):
+        soften(state, _whole_numbers(state, letters), reason)
     describe(state, letters, reason, in_context=in_context)
     if not in_context:
         if not state.glossed:
@@ -59,7 +61,24 @@ def _may_go_on(state: State, sentence: Sentence) -> bool:
     if not state.is_running or any(block.kind == "proof" for block in state.blocks.stack):
         return has_pronoun and len(sentence.atoms) <= _SHORT
     names_a_thing = any(phrase_at(sentence.atoms, at, NOUNS) for at in range(len(sentence.atoms)))
-    return has_pronoun or names_a_thing or not _OWN_SUBJECT.match(outline) or " sign" in outline
+    return (
+        has_pronoun
+        or names_a_thing
+        or not _OWN_SUBJECT.match(outline)
+        or bool(re.search(" (?:sign|letter|symbol|value)", outline))
+    )
+
+
+def take_update(state: State, sentence: Sentence) -> None:
+    """ "Square it" may give a symbol a new value, unless the context has fixed that symbol."""
+    reason = f"line {sentence.place.line} may give it a new value"
+    letters = [
+        name
+        for name in letters_of(sentence) or state.topic
+        if not any(map(state.from_context, state.variables_named([name])))
+    ]
+    soften(state, hypotheses_on(state, letters), reason)
+    describe(state, letters, reason, in_context=False)
 
 
 def describe_new(state: State, sentence: Sentence) -> None:
@@ -138,6 +157,12 @@ def hypotheses_on(state: State, letters: Iterable[str], *, in_context: bool = Fa
         if not variables.isdisjoint(fact.term.variables) and not is_type(state, fact)
         if in_context or fact.place.path in state.own_paths
     ]
+
+
+def _whole_numbers(state: State, letters: Iterable[str]) -> list[Fact]:
+    """That a symbol is an integer is a restriction too, which words about the symbol may lift."""
+    stated = {op("member", variable, INTEGERS) for variable in state.variables_named(letters) if variable.type is REAL}
+    return [fact for fact in state.block.hypotheses if fact.term in stated and fact.place.path in state.own_paths]
 
 
 def is_type(state: State, fact: Fact) -> bool:

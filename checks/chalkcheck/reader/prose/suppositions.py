@@ -9,8 +9,13 @@ from ..formula import subjects
 from ..statements import Fact
 from .markers import without
 from .sentences import Math, Sentence, Word
-from .softening import soften
+from .softening import letters_of, soften
 from .state import State
+
+_ADDITIONAL = re.compile(r"\b(?:also|further|furthermore|moreover|addition|additionally)\b")
+_ANOTHER_CASE = re.compile(
+    r"^(?:now|next|finally|second|secondly|on the other hand)\b|(?:suppose|assume) (?:now|next)\b"
+)
 
 
 def end_arbitrary(state: State, sentence: Sentence, found: re.Match[str]) -> Sentence:
@@ -33,6 +38,14 @@ def end_suppositions(state: State, reason: str, about: Collection[Term] | None =
     ended = [fact for fact in _used(state) if about is None or not fact.term.variables.isdisjoint(about)]
     soften(state, ended, reason)
     return bool(ended)
+
+
+def make_room(state: State, sentence: Sentence) -> None:
+    """A new supposition may take the place of those that steps were drawn from, unless it says that it adds to them."""
+    inside = state.block.kind in ("contradiction", "induction", "case") and state.block.first_step == len(state.steps)
+    if not (inside or _ADDITIONAL.search(sentence.outline)):
+        about = None if _ANOTHER_CASE.search(sentence.outline) else state.variables_named(letters_of(sentence))
+        state.in_rival |= end_suppositions(state, f"line {sentence.place.line} may start another case", about)
 
 
 def end_rivals(state: State, supposed: Sequence[Fact]) -> None:

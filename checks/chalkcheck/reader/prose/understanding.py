@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
-from ..formula import names, subjects
+from ..formula import Mark, names, subjects
 from ..formula.patterns import ORDERS
 from .clauses import CLAIMING, INTRODUCING, QUALIFYING, RANGING, Clause
 from .harmless import is_reason
@@ -26,6 +26,9 @@ def unknown_words(sentence: Sentence, clauses: Sequence[Clause]) -> str:
     every = [one for main in clauses for one in (main, *main.trailing)]
     notes = _unknown_notes(math for math in sentence.maths if not _has_braces(math))
     stray = (word for clause in every for word in _unknown_in(clause))
+    first = next((at for at, atom in enumerate(sentence.atoms) if isinstance(atom, Math)), len(sentence.atoms))
+    if any(isinstance(atom, Mark) for atom in sentence.atoms[: max(first - 1, 0)]):  # "(⇐)" starts a converse
+        return "an arrow"
     return next(stray, "") or next(notes, "") or next(_misplaced(clauses), "")
 
 
@@ -123,13 +126,16 @@ def _is_gloss(atoms: Sequence[Atom]) -> bool:
     return before or (words[0] == "@" and words[1:2] in (["be"], ["denote"]) and words[2:3] in (["the"], ["a"], ["an"]))
 
 
-def among_unknown_words(sentence: Sentence) -> list[Math]:
+def among_unknown_words(sentence: Sentence, clauses: Sequence[Clause]) -> list[Math]:
     """The formulas that such words may deny or go on with, since no comma or "we have" stands between."""
     found, atoms = [], sentence.atoms
     for at, math in enumerate(atoms):
         if isinstance(math, Math) and math.links and not (_is_led(atoms, at) and _is_ended(atoms, at + 1)):
             found.append(math)
-    return found
+    last = [math for math in sentence.maths if math.links][-1:]
+    ending = [one for main in clauses for one in (main, *main.trailing) if one.atoms][-1:]
+    goes_on = any(one.cue in ("none", *CLAIMING) and any(_unknown_in(one)) for one in ending)
+    return found + [math for math in last if goes_on and isinstance(atoms[-1], Word) and math not in found]
 
 
 def _is_led(atoms: Sequence[Atom], at: int) -> bool:

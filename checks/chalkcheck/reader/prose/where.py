@@ -37,7 +37,9 @@ def take_where(clause: Clause, clauses: Sequence[Clause], blocks: Qualifiers) ->
         else:
             local.append(item)
     Introducer(state, "assume", ranges, indices=blocks.indices, new=blocks.introduced).take(lasting)
-    if local:
+    if local and not any(main.has_math and main is not clause for main in clauses):
+        Asserter(state, "none").take(local)  # there is nothing for it to qualify
+    elif local:
         blocks.open(Clause("where"))
         Introducer(state, "assume", ranges, supposed=True).take(local)
     return waiting

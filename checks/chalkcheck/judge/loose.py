@@ -1,0 +1,72 @@
+"""A step of text as people write it, which can be neither accused nor proved outright.
+
+Its context is too unsure for a model of all of it, or for long searches. So it is tried on ordinary values first. If it
+holds there, the prover gets the formulas that it needed. If it fails, it may be a suspect.
+"""
+
+from __future__ import annotations
+
+from ..reader.statements import Reading
+from ..runtime.searches import Effort
+from . import wording
+from .accusation import held_back, suspect
+from .carrying import Carrier
+from .docket import Docket
+from .findings import Proof
+from .granting import prove_granting
+from .grounds import Grounds
+from .premises import Standing
+from .probing import Probe, probe
+from .rulings import Ruling, ruling
+from .upholding import uphold
+
+_READINGS = 3
+_SMALL = 60  # the size of a claim that is worth a longer search
+_GIVEN = "The text states it without deriving it, so it is taken as given."
+_MESSAGES = {
+    "holds": "No proof was found, but it held on ordinary values.",
+    "fails": "It does not follow from what was read.",
+    "untested": "No proof was found, and it could not be tested.",
+}
+
+
+def is_loose(docket: Docket) -> bool:
+    step = docket.step
+    return bool(held_back(docket) and (step.caveats or docket.guesses(step.readings[0].term)))
+
+
+def hear_loosely(docket: Docket) -> tuple[Ruling, Standing]:
+    step = docket.step
+    probes: dict[Reading, Probe] = {}
+    for reading in step.readings[:_READINGS]:
+        if reading.fallback and reading.term.variables and probes[step.readings[0]].outcome != "fails":
+            break
+        grounds = docket.grounds(reading.term)
+        found = probes[reading] = probe(docket, grounds)
+        if proof := _prove(grounds, found):
+            return uphold(docket, reading.term, proof, wording.reading(reading) if step.readings[1:] else "")
+        if found.outcome == "holds":
+            return ruling(step, "undecided", _MESSAGES["holds"], reading.term, kind="tested"), Standing.OPEN
+    claim, found = step.readings[0].term, probes[step.readings[0]]
+    if suspected := suspect(docket, found, held_back(docket)):
+        return suspected
+    kind = "given" if step.taken else "open"
+    message = _GIVEN if step.taken else _MESSAGES[found.outcome]
+    return ruling(step, "undecided", message, claim, kind=kind), Standing.SUSPECT
+
+
+def _prove(grounds: Grounds, found: Probe) -> Proof | None:
+    if found.outcome == "fails":
+        return None
+    if any(premise.standing is Standing.FALSE for premise in found.used):
+        return Carrier(grounds, thorough=False).carry()
+    if found.outcome == "holds":
+        premises = [one for one in (*found.ranges, *found.used) if one.term not in grounds.presumed]
+        premises += grounds.conditions
+        proof = grounds.prove(premises, "quick") or grounds.prove(premises, "modest", grounds.lemmas())
+        if proof and not proof.clash(frozenset()):
+            return proof
+    earlier = grounds.earlier(Standing.OPEN, Standing.SUSPECT, effort="quick")
+    effort: Effort = "quick" if grounds.claim.size > _SMALL else "modest"
+    may_grant = earlier or grounds.ranges or grounds.conditions
+    return prove_granting(grounds, earlier, effort) if may_grant else grounds.prove_plainly(effort)

@@ -1,0 +1,180 @@
+"""What ordinary values say of a step: whether it holds, by which of the formulas around it, or why it is a suspect."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Literal
+
+from ..reader.statements import Symbol
+from ..runtime.answers import answers_in_use, digest
+from ..terms import AMBIENT, INTEGERS, REAL, Term, by_key, forall, make, op, subterms
+from .docket import Docket
+from .examining import MODELS, closed, examine, is_range, opened
+from .grounds import Grounds
+from .premises import Premise, Standing, taken, terms_of, variables_of
+from .relations import EQUATIONS
+from .relevance import tied_to
+from .repair import Repair, slips
+from .solving import rows_solved
+from .suspicion import Sign, edit_that_solves, second_sign
+
+Outcome = Literal["holds", "fails", "untested"]
+
+_USABLE = (Standing.PROVED, Standing.OPEN, Standing.SUSPECT)
+_FORMULAS = 30
+_SENTENCES = {
+    "no symbols": "It has no symbols, so no assumption can make it true.",
+    "recovers": "The next line returns to the right value.",
+    "like sides": "Its sides have the same symbols, and differ at nearly all their values.",
+}
+
+
+@dataclass(frozen=True)
+class Probe:
+    outcome: Outcome
+    ranges: Sequence[Premise]
+    used: Sequence[Premise]  # the formulas that were taken in
+    sign: str = ""  # why it is a suspect, as a sentence
+    repair: Repair | None = None
+
+
+@dataclass(frozen=True)
+class _Question:
+    """All that the answer depends on, so that it can be looked up."""
+
+    claim: Term
+    ranges: tuple[Term, ...]
+    formulas: tuple[Term, ...]
+    assumed: tuple[Term, ...]  # those of the formulas that are no earlier steps
+    supposed: tuple[Term, ...]  # those that may be absurd
+    following: Term | None
+    signs: Literal["none", "edits", "all"]  # that would make it a suspect
+    is_wanted_row: bool  # the claim is that a new row, on its left, is enough for the row above
+
+    @property
+    def subject(self) -> Term:
+        """The formula that an edit would mend."""
+        return self.claim.args[0] if self.is_wanted_row else self.claim
+
+    def key(self, symbols: Mapping[Term, Symbol]) -> tuple[object, ...]:
+        domains = [symbols[one].domain for one in by_key(variables_of([self.claim, *self.formulas])) if one in symbols]
+        groups = ([self.claim, self.following], self.ranges, self.formulas, self.assumed, self.supposed, domains)
+        return "probe", [[digest(term) for term in terms if term] for terms in groups], self.signs, self.is_wanted_row
+
+    def answer(self, symbols: Mapping[Term, Symbol]) -> tuple[Outcome, list[int], Sign | None]:
+        stages = examine(self.claim, self.ranges, self.formulas, symbols)
+        last, sign = stages[-1], None
+        used = [self.formulas.index(one) for one in last.used]
+        if last.holds:
+            return "holds", used, None
+        alone = examine(self.subject, self.ranges, (), symbols)[0] if self.is_wanted_row else stages[0]
+        rows = list(rows_solved(alone, self.claim.args[1:] if self.is_wanted_row else self.formulas))
+        solved = [formula for formula, _, back in rows if back.holds and back.sampled(MODELS).holds]
+        if solved and alone.claim.op in EQUATIONS and not self.is_wanted_row:
+            return "holds", [self.formulas.index(solved[0])], None
+        # Under a supposition that has no model, a false step is just what the text is after.
+        if self.signs != "none" and not any(one in last.left_out for one in self.supposed):
+            if not self.is_wanted_row:
+                sign = second_sign(stages, self.following, self.assumed, only_edits=self.signs == "edits")
+            edits = (edit_that_solves(alone.claim, row, back) for _, row, back in rows if not solved)
+            sign = next((number for number in edits if number is not None), None) if sign is None else sign
+        return "fails" if last.models else "untested", used, sign
+
+
+def probe(docket: Docket, grounds: Grounds) -> Probe:
+    step, claim, symbols = docket.step, grounds.claim, docket.consistency.symbols
+    given = [*grounds.scope.stated, *grounds.scope.guessed]
+    given.sort(key=lambda premise: premise.fact.place.line if premise.fact else 0)
+    given += [taken(term, Standing.GUESSED) for term in grounds.presumed if not step.wanted]
+    premises = _formulas(docket, grounds, [one for one in given if not is_range(one.term)])
+    ranges = _ranges(claim, premises, given, symbols)
+    may_suspect = not (step.disowned or docket.false_links) and claim is step.readings[0].term
+    question = _Question(
+        claim,
+        tuple(terms_of(ranges)),
+        tuple(terms_of(premises)),
+        tuple(one.term for one in premises if one.fact is None or one.fact.kind != "claimed"),
+        tuple(one.term for one in premises if one.supposed and not _is_row(one)),
+        docket.following,
+        "none" if not may_suspect else "edits" if step.in_passing else "all",
+        step.wanted and claim.op == "implies",
+    )
+    outcome, used, sign = answers_in_use().to(question.key(symbols), lambda: question.answer(symbols))
+    found = Probe(outcome, ranges, [premises[at] for at in used], _SENTENCES[sign] if isinstance(sign, str) else "")
+    if not isinstance(sign, int):
+        return found
+    conditions, relation = opened(question.subject)
+    repair = next(islice(slips(relation, question.ranges, symbols), sign, None))
+    repair = replace(repair, claim=closed(repair.claim, conditions))
+    return replace(found, sign=repair.advice, repair=repair)
+
+
+def _ranges(
+    claim: Term, formulas: Sequence[Premise], given: Sequence[Premise], symbols: Mapping[Term, Symbol]
+) -> list[Premise]:
+    """What the text says of each symbol alone, the latest first, and then what its letter or its use suggests."""
+    variables = variables_of([claim, *terms_of(formulas)])
+    said = [one for one in reversed(given) if is_range(one.term) and one.term.variables & variables]
+    usual = [symbols[one].convention for one in by_key(variables) if one in symbols]
+    ends = (end for part in subterms(claim) if part.op == "range" for end in part.args)
+    counts = [op("member", one, INTEGERS) for one in by_key(variables_of(ends)) if one.type is REAL]
+    return _distinct([*said, *(taken(term, Standing.CONVENTION) for term in (*usual, *counts) if term)])
+
+
+def _formulas(docket: Docket, grounds: Grounds, given: Sequence[Premise]) -> list[Premise]:
+    """The likeliest to help first: the row above, the earlier steps, and what is assumed."""
+    rows = [one for one in given if _is_row(one)]
+    earlier = grounds.earlier(*_USABLE)
+    assumed = tied_to(grounds.claim.variables - {AMBIENT}, given)
+    formulas = [*rows, *_whole_chains(docket, earlier), *earlier, *assumed][:_FORMULAS]
+    formulas += filter(None, map(_at_new_arguments, formulas))
+    return _distinct([*formulas, *grounds.earlier(Standing.FALSE, effort="quick")])
+
+
+def _is_row(premise: Premise) -> bool:
+    return premise.fact is not None and premise.fact.antecedent
+
+
+def _distinct(premises: Sequence[Premise]) -> list[Premise]:
+    first: dict[Term, Premise] = {}
+    for premise in premises:
+        first.setdefault(premise.term, premise)
+    return list(first.values())
+
+
+def _whole_chains(docket: Docket, earlier: Sequence[Premise]) -> list[Premise]:
+    """A chain of equations is used for its two ends."""
+    chains: dict[int, list[Premise]] = {}
+    for link in docket.scope.claims:
+        chain = docket.chain_of(link)
+        if chain is not None and chain != docket.step.chain:
+            chains.setdefault(chain, []).append(link)
+    wanted = dict.fromkeys(map(docket.chain_of, earlier))
+    return [
+        taken(make(links[0].term.op, (links[0].term.args[0], *links[-1].term.args[1:])), Standing.OPEN, links[-1].fact)
+        for links in (chains[chain] for chain in wanted if chain in chains)
+        if len(links) > 1 and links[0].term.op in EQUATIONS
+        if all(one.term.op == links[0].term.op and one.standing in _USABLE for one in links)
+        if links[0].term.args[0].type is links[-1].term.args[1].type
+    ]
+
+
+def _at_new_arguments(premise: Premise) -> Premise | None:
+    """`f(x) = x^2` is likely to be meant of every `x`."""
+    term = premise.term
+    if term.op not in EQUATIONS or term.args[0].op != "apply":
+        return None
+    function, points = term.args[0], []
+    while function.op == "apply":
+        function, point = function.args
+        points.append(point.args[0] if point.op == "table" else point)
+    general = all(point.op == "var" and point in term.args[1].variables for point in points)
+    if function.op != "var" or not general or function in subterms(term.args[1]):
+        return None
+    for point in points:
+        term = forall(point, term)
+    return taken(
+        term, Standing.OPEN if premise.fact and premise.fact.step is not None else Standing.GUESSED, premise.fact
+    )
