@@ -153,6 +153,6 @@ def rescale(term: Term, factors: Sequence[Term]) -> Iterator[Term]:
         yield term.args[1]
     elif term.type is REAL and term.op != "num":
         for factor in factors:
-            yield from (op("mul", factor, term), op("div", term, factor))
+            yield from (op("mul", factor, *(term.args if term.op == "mul" else (term,))), op("div", term, factor))
     elif term.type is MATRIX and term.op != "lambda":
         yield from (op("scale", factor, term) for factor in (*factors, num(Fraction(1, 2))))

@@ -51,7 +51,7 @@ def hear_loosely(docket: Docket) -> tuple[Ruling, Standing]:
     if suspected := suspect(docket, found, held_back(docket)):
         return suspected
     kind = "given" if step.taken else "open"
-    message = _GIVEN if step.taken else _MESSAGES[found.outcome]
+    message = _GIVEN if step.taken else f"{_MESSAGES[found.outcome]} {wording.sentence(held_back(docket))}"
     return ruling(step, "undecided", message, claim, kind=kind), Standing.SUSPECT
 
 

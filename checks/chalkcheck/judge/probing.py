@@ -80,7 +80,8 @@ class _Question:
                 sign = second_sign(stages, self.following, self.assumed, only_edits=self.signs == "edits")
             edits = (edit_that_solves(alone.claim, row, back) for _, row, back in rows if not solved)
             sign = next((number for number in edits if number is not None), None) if sign is None else sign
-        return "fails" if last.models else "untested", used, sign
+        is_fair = last.models and not any(one in last.left_out for one in self.assumed)
+        return "fails" if is_fair else "untested", used, sign
 
 
 def probe(docket: Docket, grounds: Grounds) -> Probe:

@@ -80,7 +80,7 @@ class Step:
     taken: bool = False  # the text states it, and does not draw it from what came before
     disowned: bool = False  # the text may mean it to be false
     wanted: bool = False  # it says that a row is enough for the one above, which the text wants
-    in_passing: bool = False  # it may be an equation to solve, or a mere mention among unknown words
+    in_passing: bool = False  # it may be an equation to solve or a mere mention, or was read by a guess
     caveats: tuple[str, ...] = ()  # what every reading takes for granted, as `needs` would say it
     sentence: int = 0  # counts through the text. Steps are listed as they are judged: a trailing "since" comes first.
 

@@ -79,7 +79,7 @@ def step_for(state: State, node: Node, doubt: str, link: Link | None = None, cha
         unclear=state.block.unclear,
         taken=taken,
         disowned=disowned or (CONVENTION in notation and not meanings[0].term.variables),
-        in_passing=in_passing,
+        in_passing=in_passing or bool(meanings[0].presumptions),
         wanted=doubt == UNDER_A_DEMAND,
         caveats=tuple(caveats),
         sentence=state.sentence,
