@@ -6,6 +6,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -43,14 +44,14 @@ def run(
         environment = {**os.environ, "CHALKCHECK_CACHE": cache or cold}
         start, cpu, most = time.perf_counter(), {}, 0
         process = subprocess.Popen([*pinning, *command], stdin=given, stdout=output, stderr=errors, env=environment)
-        while process.returncode is None:
-            with suppress(psutil.Error):
-                family = [own := psutil.Process(process.pid), *own.children(recursive=True)]
-                cpu |= {member.pid: sum(member.cpu_times()[:2]) for member in family}
-                most = max(most, sum(member.memory_info().rss for member in family))
-            with suppress(subprocess.TimeoutExpired):
-                process.wait(_SAMPLE_EVERY)
-        wall = time.perf_counter() - start
+        with ThreadPoolExecutor(1) as waiter:
+            end = waiter.submit(lambda: (process.wait(), time.perf_counter())[1])
+            while not wait([end], _SAMPLE_EVERY).done:
+                with suppress(psutil.Error):
+                    family = [own := psutil.Process(process.pid), *own.children(recursive=True)]
+                    cpu |= {member.pid: sum(member.cpu_times()[:2]) for member in family}
+                    most = max(most, sum(member.memory_info().rss for member in family))
+        wall = end.result() - start
         output.seek(0)
         errors.seek(0)
         printed = output.read().decode()

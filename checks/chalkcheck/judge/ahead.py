@@ -9,7 +9,7 @@ from __future__ import annotations
 import pickle
 from concurrent.futures import Future
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 from ..reader.statements import Derivation
@@ -29,7 +29,6 @@ class Ahead:
     def __init__(self, derivation: Derivation, library: Library, pool: Pool, answers: Answers) -> None:
         self._derivation, self._library, self._pool, self._answers = derivation, library, pool, answers
         self._searched_before = answers.seconds
-        self._frozen = b""
         self._running: dict[int, Future[Done]] = {}  # by the first step of its stretch
         self._covered: set[int] = set()
 
@@ -54,11 +53,19 @@ class Ahead:
         end = min(self._running, default=len(steps))
         left = [at for at in range(step, end) if at not in self._covered and not steps[at].problem]
         parts = min(idle + 1, len(left) // _SHORTEST)
+        if parts < 2 or not self._frozen:
+            return
         for start in (left[len(left) * part // parts] for part in range(parts - 1, 0, -1)):
-            self._frozen = self._frozen or pickle.dumps((self._derivation, self._library))
             stop = min((at for at in self._covered if start < at < end), default=end)
             self._running[start] = self._pool.submit(partial(_work, self._frozen, start, stop, self._answers.folder))
             end = start
+
+    @cached_property
+    def _frozen(self) -> bytes:
+        """Empty if the text is nested too deeply to be sent. The judge then works alone."""
+        with suppress(RecursionError):
+            return pickle.dumps((self._derivation, self._library))
+        return b""
 
     def stop(self) -> None:
         for future in self._running.values():
