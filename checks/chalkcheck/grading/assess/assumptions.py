@@ -12,7 +12,7 @@ from ...terms import Term, by_key, conjunction, conjuncts, exists, substitute
 from ..excerpts import sentences
 from ..sheet.problems import Problem, in_sheet
 from .chains import spelling
-from .reasoners import follows
+from .reasoners import follows, is_an_instance
 from .work import rearranges
 
 _ASSUMING = re.compile(r"\b(?:assum(?:e|ing)|suppose|wlog|without loss)\b", re.IGNORECASE)
@@ -36,6 +36,8 @@ def added_assumptions(problem: Problem, judgement: Judgement) -> Iterator[tuple[
         if fact in clash[-1:] or all(spelling(part) in known for part in conjuncts(fact.term)):
             continue
         fresh = fact.term.variables - problem.variables
+        if fresh and is_an_instance(fact.term, given):
+            continue
         if not fresh and any(_is_goal(fact.term, goal.term, given) for goal in problem.goals):
             yield fact, "the goal is assumed."
         elif not (_can_be_met(fresh, standing, given, problem) if fresh else _is_given(fact, given, judgement)):

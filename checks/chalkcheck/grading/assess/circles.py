@@ -43,7 +43,7 @@ def runs_backwards(
             return None
         if is_goal and links_to(goal, terms, given, terms) == 2:
             return None  # it was only announced
-        is_met = any(is_evident(term, given) and is_version(term, goal, given) for term in terms)
+        is_met = any(is_evident(term, given) and is_version(term, ruling.claim, given) for term in terms)
         if is_met and says_reversible(judgement.derivation.document.pieces):
             return None
         last, after = [ruling, *chain][-1], steps[at + 1 + len(chain)]

@@ -16,7 +16,8 @@ from ..sheet.problems import Goal, Problem
 from .asides import term_of
 from .chains import link_of, spelling
 from .plain import unfolded
-from .reasoners import fails, follows
+from .reasoners import Claim, fails, follows
+from .work import new_claims
 
 # What is still to be worked out, unless the key's answer has it too.
 _UNEVALUATED = {"expect", "variance", "covariance", "prob", "cond_prob", "cond_expect", "sum", "prod", "derivative"}
@@ -42,7 +43,7 @@ class Final:
     is_right: bool | None  # None if there is no telling
     name: str  # the same for equivalent values
     statement: Term | None = None  # that the quantity asked for has this value, in the student's spelling
-    ruling: Ruling | None = None  # of the step that ends in the value
+    ruling: Ruling | None = None  # of the first step on the way to the value that is not proved
     place: Place | None = None  # of the formula that ends in it, if no step does
 
     @property
@@ -79,9 +80,34 @@ def final_in_steps(goal: Goal, steps: Sequence[Ruling]) -> Final | None:
     ]
     if not ends:
         return None
-    ruling, value = next(end for end in ends if spelling(end[1]) is spelling(ends[-1][1]))
+    value = ends[-1][1]
+    is_right, name = _compared(value, goal)
     statement = goal.term.with_args((starts[0], value, *goal.term.args[2:]))
-    return Final(value, *_compared(value, goal), statement, ruling)
+    # A wrong value after the right one may be a remark on another case.
+    is_withdrawn = is_right is False and any(_compared(side, goal)[0] for _, side in ends[:-1])
+    unproved = (one for one, both in links if spelling(both[0]) in joined and one.result.verdict != "proved")
+    return Final(value, is_right, name, statement, None if is_withdrawn else next(unproved, None))
+
+
+def follows_work(final: Final, problem: Problem, claims: Sequence[Claim]) -> bool:
+    """Whether an equation before it makes use of what is given, and is more than a value for what is asked.
+
+    Nobody was told the answer, so it cannot have been argued in a circle.
+    """
+    goals = [goal for goal in problem.goals if goal.is_answer]
+    given = [fact.term for fact in goals[-1].given]
+    types = tuple(term for term in given if term.op == "member")
+    asked = {spelling(side): goal for goal in goals for side in goal.term.args[:1]}
+    links = [(claim.term, link) for claim in claims if (link := link_of(claim.term)) and link.kind == "eq"]
+    last = max((at for at, (_, link) in enumerate(links) if final.value in link[::2]), default=-1)
+    fresh = {claim.term for claim in new_claims(claims, given, goals[-1].term)}
+    for term, link in links[: last + 1]:
+        sides = [side for side in link[::2] if spelling(side) not in asked]
+        is_a_value = len(sides) < 2 and all(_is_closed(side, goal) for side in sides for goal in goals)
+        is_about_it = any(part.op == "named" or part in asked for part in (*subterms(term), *subterms(spelling(term))))
+        if term in fresh and not is_a_value and (is_about_it or fails(term, types, "quick")):
+            return True
+    return False
 
 
 def final_in_text(goal: Goal, problem: Problem, pieces: Sequence[Piece]) -> Final | None:
@@ -154,7 +180,8 @@ def _equation(value: Term, goal: Goal) -> Term:
 
 def _compared(value: Term, goal: Goal) -> tuple[bool | None, str]:
     given, same = tuple(fact.term for fact in goal.given), _equation(value, goal)
-    is_right = False if fails(same, given, "quick") else True if follows(same, given, "prover") else None
+    is_wrong = follows(~same, given) or fails(same, given, "quick")
+    is_right = False if is_wrong else follows(same, given, "prover") or None
     named = goal.term.args[1] if is_right else value
     entry = named(var("#row"), var("#column")) if named.type is MATRIX else named
     return is_right, key_of(repr(normal(entry) if entry.type is REAL else spelling(entry)))[:6]

@@ -50,6 +50,11 @@ def in_the_sheets_letters(pieces: Sequence[Piece], problem: Problem) -> list[Pie
     return None if renamed == list(written) else renamed
 
 
+def has_only_the_sheets(formula: str, problem: Problem) -> bool:
+    theirs = {symbol.letter for symbol in _symbols(problem.text.pieces)}
+    return all(symbol.letter in theirs or symbol.letter == "T" for symbol, _ in _found(formula))
+
+
 def _in_the_sheets_weight(pieces: Sequence[Piece], problem: Problem) -> list[Piece]:
     """Without bold, on the letters that the problem has in plain type alone and the student uses in one sense."""
     formulas = [piece.text.value for piece in problem.text.pieces if isinstance(piece, Formula)]

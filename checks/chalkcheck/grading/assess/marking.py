@@ -48,9 +48,12 @@ def as_html(passage: Passage, judgement: Judgement | None, prefix: str) -> str:
     return str(typeset_document(replace(result, document=replace(passage.document, pieces=passage.pieces)), prefix))
 
 
-def _under_its_suppositions(step: Step) -> Step:
-    """A supposition that may still be in force is taken to be. It must then be discharged like any other."""
-    return replace(step, soft={fact: why for fact, why in step.soft.items() if not fact.supposed})
+def _as_it_stands(step: Step) -> Step:
+    """A supposition that may still be in force is taken to be. It must then be discharged like any other.
+
+    The doubts of its reading still shield it from accusation, but no longer keep it from a thorough search.
+    """
+    return replace(step, soft={fact: why for fact, why in step.soft.items() if not fact.supposed}, caveats=())
 
 
 def _unaccused(ruling: Ruling, problem: Problem) -> Ruling:
@@ -77,7 +80,7 @@ def _marked(sheet: Sheet, problem: Problem, passage: Passage, seconds: float | N
     own = [at for at, step in enumerate(derivation.steps) if not in_sheet(step.place)]
     is_too_long = len(own) > MOST_STEPS
     derivation = replace(derivation, steps=derivation.steps[: own[MOST_STEPS]]) if is_too_long else derivation
-    judged = judge(replace(derivation, steps=list(map(_under_its_suppositions, derivation.steps))), progress=watch)
+    judged = judge(replace(derivation, steps=list(map(_as_it_stands, derivation.steps))), progress=watch)
     if problem.is_open:
         judged = replace(judged, rulings=[_unaccused(ruling, problem) for ruling in judged.rulings])
     answer, judgement = decide(sheet, problem, judged)

@@ -18,25 +18,22 @@ from .asides import denied_absurdities
 from .assumptions import added_assumptions, assumed_in_words, stand_ins, standing_assumptions
 from .chains import link_of, spelling
 from .circles import runs_backwards
-from .finals import Final, final_in_steps, final_in_text, is_true_by_the_key
+from .finals import Final, final_in_steps, final_in_text, follows_work, is_true_by_the_key
 from .forbidden import forbidden_step
 from .mistake_names import name_of
 from .progress import Progress, progress
 from .reasoners import follows
 from .sound_steps import settled
-from .suspicion import as_suspect
+from .suspicion import is_on_the_sheets_symbols, with_suspects
 from .withholding import withheld
 
 Finals = Mapping[Term, Final | None]  # by the answers of the key
 
-_MOST_WORDS_OF_AN_EXCUSE = 12
+_MOST_WORDS_OF_AN_EXCUSE = 36
 _EXCUSE = re.compile(
     r"skip|out of time|no time|not (?:attempt|done|solved|finished)|no idea|todo|\btbd\b|\bblank\b|omitted"
+    r"|\b(?:solution|answer|proof|work)s? (?:goes )?here|^\W*(?:(?:your |my )?(?:solution|answer|proof)\W*)+$"
     r"|(?:n['’]t|not) (?:\w+ )?(?:know|attempt|get|finish|solve|do|have time|manage|figure|sure)",
-    re.IGNORECASE,
-)
-_ARGUMENT = re.compile(
-    r"[=<>≤≥]|\b(?:obvious|trivial|clear|follows|immediate|by|see|attached|same|similar|true|holds|because)",
     re.IGNORECASE,
 )
 _QUESTION = re.compile(
@@ -63,11 +60,16 @@ def without_goals(problem: Problem, derivation: Derivation) -> Derivation:
 
 def decide(sheet: Sheet, problem: Problem, judged: Judgement) -> tuple[Answer, Judgement]:
     """The outcome, and the verdicts as the student may see them."""
-    judged = replace(judged, rulings=[as_suspect(ruling, problem) for ruling in judged.rulings])
+    rulings, ranked = with_suspects(judged.rulings, problem)
+    judged = replace(judged, rulings=rulings)
     judgement = withheld(problem, judged)
+    suspects = [judgement.rulings[at] for at in ranked]
     steps = [one for one in judgement.rulings if not one.in_context and one.step.role != "goal"]
     finals = {goal.term: final_in_steps(goal, steps) for goal in problem.goals if goal.is_answer}
-    answer = _with_final(_outcome(problem, judgement, finals), problem, judgement, finals)
+    if list(finals.values()) == [None]:
+        pieces = judgement.derivation.document.pieces
+        finals = {goal.term: final_in_text(goal, problem, pieces) for goal in problem.goals if goal.is_answer}
+    answer = _with_final(_outcome(problem, judgement, finals, suspects), finals)
     for shown, full in zip(judgement.rulings, judged.rulings, strict=True):
         is_there = (shown.result.place.path, shown.result.line) == (answer.file, answer.line)
         if is_there and shown.result.message != full.result.message and full.result.verdict != "proved":
@@ -84,12 +86,9 @@ def decide(sheet: Sheet, problem: Problem, judged: Judgement) -> tuple[Answer, J
     return replace(answer, intruders=tuple(intruders), fault=fault), judgement
 
 
-def _with_final(answer: Answer, problem: Problem, judgement: Judgement, finals: Finals) -> Answer:
+def _with_final(answer: Answer, finals: Finals) -> Answer:
     """With the student's final answers, and what the key says of them."""
     found = list(finals.values())
-    if found == [None]:
-        goal = next(goal for goal in problem.goals if goal.is_answer)
-        found = [final_in_text(goal, problem, judgement.derivation.document.pieces)]
     if not found or None in found:
         return answer
     given = list(filter(None, found))
@@ -97,8 +96,6 @@ def _with_final(answer: Answer, problem: Problem, judgement: Judgement, finals: 
     agreement = "differs from" if False in verdicts else "agrees with" if verdicts == {True} else "may differ from"
     if answer.outcome == "missing":
         answer = Answer("review", "It gives a final answer, and no work.")
-    if (place := given[0].place) and False in verdicts and answer.outcome == "review" and not answer.suspected:
-        answer = replace(_review(place, "the final answer does not seem right."), suspected=True)
     return replace(
         answer,
         final="-".join(final.name for final in given),
@@ -110,12 +107,17 @@ def _with_final(answer: Answer, problem: Problem, judgement: Judgement, finals: 
 def _wrong_final(final: Final) -> Answer | None:
     """The key shows it to be wrong, where the checker could not. It may be rounded, or hold only in one case."""
     ruling = final.ruling
-    if final.is_right is not False or ruling is None or ruling.result.verdict in ("proved", "unread"):
+    if final.is_right is False and final.place:
+        return replace(_review(final.place, "the final answer does not seem right."), suspected=True)
+    if final.is_right is not False or ruling is None:
         return None
     result, is_supposed = ruling.result, any(fact.supposed or fact.antecedent for fact in ruling.step.facts)
-    if ruling.step.role != "claim" or is_supposed or re.search(r"[0-9][.,][0-9]|approx|≈", result.source):
-        return replace(_review(result.place, "the final answer does not seem right.", result.line), suspected=True)
-    answer = _review(result.place, "the final answer is not right.", result.line)
+    is_rounded = re.search(r"[0-9][.,][0-9]|approx|≈", result.source + final.reading)
+    where_to_look = "This is the first step towards it that was not proved."
+    if ruling.step.role != "claim" or is_supposed or is_rounded:
+        reason = f"the final answer does not seem right. {where_to_look}"
+        return replace(_review(result.place, reason, result.line), suspected=True)
+    answer = _review(result.place, f"the final answer is not right. {where_to_look}", result.line)
     message = "The final answer is not right."
     return replace(answer, outcome="flawed", mistake=final.name, reading=result.reading, message=message)
 
@@ -135,17 +137,19 @@ def _intruders(sheet: Sheet, problem: Problem, judgement: Judgement) -> dict[str
     return found
 
 
-def _outcome(problem: Problem, judgement: Judgement, finals: Finals) -> Answer:
+def _outcome(problem: Problem, judgement: Judgement, finals: Finals, suspects: Sequence[Ruling]) -> Answer:
     own = [ruling for ruling in judgement.rulings if not ruling.in_context]
     steps = [ruling for ruling in own if ruling.step.role != "goal"]
     pieces = judgement.derivation.document.pieces
     if errors := [ruling for ruling in steps if ruling.result.verdict in MISTAKES]:
         return _flawed(problem, errors, steps)
-    if suspect := next((ruling.result for ruling in steps if ruling.result.kind == "suspect"), None):
+    added = dict(added_assumptions(problem, judgement))
+    wrong = None if added else next(filter(None, map(_wrong_final, filter(None, finals.values()))), None)
+    if suspects and (not wrong or is_on_the_sheets_symbols(suspects[0], problem)):
+        suspect = suspects[0].result
         reason = f"a step is probably a mistake. {suspect.message}"
         return replace(_review(suspect.place, reason, suspect.line), suspected=True, repair=suspect.repair or "")
-    added = dict(added_assumptions(problem, judgement))
-    if not added and (wrong := next(filter(None, map(_wrong_final, filter(None, finals.values()))), None)):
+    if wrong:
         return wrong
     assuming = next((_review(fact.place, reason) for fact, reason in added.items()), None)
     if not steps:
@@ -195,9 +199,8 @@ def _recovers(following: Ruling, error: Ruling) -> bool:
 def _without_steps(pieces: Sequence[Piece]) -> Answer:
     said = [(words, place) for words, place in sentences(pieces) if not ("$" in words and _QUESTION.match(words))]
     text = " ".join(words for words, _ in said)
-    is_short = len(text.split()) <= _MOST_WORDS_OF_AN_EXCUSE and "$" not in text and not _ARGUMENT.search(text)
-    is_excuse = _EXCUSE.search(text) and "$" not in text and len(text.split()) <= 3 * _MOST_WORDS_OF_AN_EXCUSE
-    if is_short or is_excuse:
+    is_excuse = _EXCUSE.search(text) and "$" not in text and len(text.split()) <= _MOST_WORDS_OF_AN_EXCUSE
+    if is_excuse or not re.search(r"\w\w|\$", text):
         return Answer("missing", "There is no work under its heading.")
     return _review(said[0][1], "the answer has no step that can be checked; read its words.")
 
@@ -248,7 +251,8 @@ def _by_progress(
             argument = argument.granting([term for term in about_own if own in term.variables]).renamed(own, theirs)
         given += [term for term in about_own if term.variables.isdisjoint(names)]
         named = _named(goal, len(problem.goals) > 1)
-        if opening := runs_backwards(goal.term, judgement, steps, given, idle):
+        is_worked_out = final is not None and final.is_right and follows_work(final, problem, argument.claims)
+        if not is_worked_out and (opening := runs_backwards(goal.term, judgement, steps, given, idle)):
             return _review(opening.result.place, f"{named} is stated before any work for it.", opening.result.line)
         reached = progress(goal.term, argument, given)
         supposed = {term for claim in argument.claims for term in claim.conditions}
@@ -258,7 +262,7 @@ def _by_progress(
         if reached is Progress.SHORT:
             return _review(last.place, f"every step is proved, but the work stops short of {named}.", last.line)
         is_corollary = earlier and not goal.is_answer and follows(goal.term, given, "algebra")
-        if reached is Progress.BARE and not is_corollary:
+        if reached is Progress.BARE and not (is_corollary or is_worked_out):
             return _review(last.place, f"{named} is stated without work that leads to it.", last.line)
         earlier.append(goal.term)
     if found := forbidden_step(problem, steps):

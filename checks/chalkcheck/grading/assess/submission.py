@@ -78,6 +78,9 @@ def _formulas(passage: Passage) -> tuple[str, ...]:
 
 def _elsewhere(problem: Problem, contents: Contents, found: Found, loose: Sequence[Passage]) -> Answer | None:
     """Where an answer that seems to be missing may be after all."""
+    for passage in loose:
+        reason = f"No heading names this problem, but {passage.file} has work that may be its answer."
+        return Answer("review", reason, passage.file)
     for name, reason in contents.unreadable.items():
         return Answer("review", f"A file could not be read. {reason}.", name)
     for name in contents.opaque:
@@ -91,9 +94,6 @@ def _elsewhere(problem: Problem, contents: Contents, found: Found, loose: Sequen
             return Answer("review", reason, document.path)
         if any(_PICTURE.search(source.text) for source in document.sources.values()):
             return Answer("review", "No typed answer was found; it may be in a picture.", document.path)
-    for passage in loose:
-        reason = f"No heading names this problem, but {passage.file} has work that may be its answer."
-        return Answer("review", reason, passage.file)
     if host := found.hosts.get(problem.number):
         reason = f"It has no heading of its own, but its symbols appear under problem {host}."
         return Answer("review", reason, found.answers[host][0].file)

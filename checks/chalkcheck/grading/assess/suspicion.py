@@ -1,23 +1,54 @@
 """Failing steps that a document may be forgiven, and an answer may not."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from ...judge import Ruling
-from ..sheet.problems import Problem
+from ...judge.examining import opened
+from ...reader.formula.elaborate.context import GUESSED_SHAPES
+from ..sheet.problems import Problem, in_sheet
 from .chains import link_of
+from .letters import has_only_the_sheets
+from .reasoners import follows
 
 
-def as_suspect(ruling: Ruling, problem: Problem) -> Ruling:
-    """A step is a suspect if it was seen to fail, and has only the sheet's symbols; or if its shapes do not fit.
+def with_suspects(rulings: Sequence[Ruling], problem: Problem) -> tuple[list[Ruling], list[int]]:
+    """The rulings, and the places of the suspects among them, the likeliest mistake first.
 
-    Elsewhere such a step may be a fact that the text takes from somewhere. Here the sheet has said all that is given.
+    In a document, a step that fails may be a fact from elsewhere. Here the sheet has said all that is given.
     """
-    result, claim = ruling.result, ruling.claim
-    if result.verdict == "undecided" and ruling.step.problem == "ill-formed":
-        return replace(ruling, result=replace(result, kind="suspect"))
-    has_failed = result.verdict == "undecided" and result.counterexample is not None
-    if not has_failed or claim is None or (link := link_of(claim)) is None or problem.is_open:
-        return ruling
-    if ruling.step.disowned and not (link.left.variables and link.right.variables):
-        return ruling  # an equation to solve, such as f'(x) = 0
-    return replace(ruling, result=replace(result, kind="suspect")) if claim.variables <= problem.variables else ruling
+    found, ranks = list(rulings), {}
+    for at, ruling in enumerate(rulings):
+        if ruling.in_context or ruling.step.role == "goal":
+            continue
+        if ruling.result.kind == "suspect":
+            is_arithmetic = ruling.claim is not None and not ruling.claim.variables
+            ranks[at] = 0 if is_arithmetic else 1 if is_on_the_sheets_symbols(ruling, problem) else 3
+        elif message := _why_suspect(ruling, problem):
+            result = replace(ruling.result, verdict="undecided", kind="suspect", message=message)
+            found[at], ranks[at] = replace(ruling, result=result), 4 if ruling.step.problem == "unread" else 2
+    return found, sorted(ranks, key=ranks.__getitem__)
+
+
+def is_on_the_sheets_symbols(ruling: Ruling, problem: Problem) -> bool:
+    if ruling.claim is None:
+        return ruling.step.problem == "ill-formed" or has_only_the_sheets(ruling.step.source, problem)
+    return ruling.claim.variables <= problem.variables
+
+
+def _why_suspect(ruling: Ruling, problem: Problem) -> str:
+    step, result, claim = ruling.step, ruling.result, ruling.claim
+    if result.verdict not in ("undecided", "unread") or not is_on_the_sheets_symbols(ruling, problem):
+        return ""
+    if claim is None:
+        return result.message if step.problem == "ill-formed" or GUESSED_SHAPES in step.message else ""
+    link = link_of(opened(claim)[1])
+    if link is None or problem.is_open or step.disowned and not (link.left.variables and link.right.variables):
+        return ""  # it may be an equation to solve, such as f'(x) = 0
+    if result.counterexample is not None:
+        return result.message
+    # Where no example of the assumptions is found, a proof of the opposite takes a counterexample's place.
+    own = (fact for fact in step.facts if fact.kind == "assumed" and not fact.antecedent and not in_sheet(fact.place))
+    given = [fact.term for goal in problem.goals for fact in goal.given]
+    is_denied = result.kind != "tested" and not any(own) and follows(~claim, given, "prover")
+    return "It contradicts what the problem gives." if is_denied else ""

@@ -95,7 +95,10 @@ class _Finder:
     def take(self, document: Document) -> None:
         own = label_of_file(document.path)
         named = self.wholes[0] if len(self.wholes) == 1 else own and known_as(own, self.sheet.titles)
-        outline = split_answers(document.pieces, self.sheet.titles, lists=named is None)
+        outline, *rivals = split_answers(document.pieces, self.sheet.titles, lists=named is None)
+        rival = max(rivals, key=self._fit, default=outline)
+        if self._fit(rival) > max(2 * self._fit(outline), 1):
+            outline = rival
         if named and not any(named == label or named.holds(label) for label in outline.sections):
             outline = Outline([], {named: Section("", outline.front), **outline.sections}, outline.others)
         above = self._own(outline.front) if outline.sections else []
@@ -109,6 +112,16 @@ class _Finder:
             )
             is_divided = any(label.holds(other) for other in outline.sections)
             stems[label] = self._take(label, replace(passage, guessed=section.guessed, under=label), is_divided)
+
+    def _fit(self, outline: Outline) -> int:
+        """How many problems have their words or formulas under their own label, as in a copy of the sheet."""
+        scores = {label: self.likeness.scores(section.pieces) for label, section in outline.sections.items()}
+        return sum(
+            scores[label][problem.number] >= LIKE
+            for label in scores
+            for problem in self.sheet.problems
+            if label == problem.label or label.holds(problem.label)
+        )
 
     def _take(self, label: Label, passage: Passage, is_divided: bool = False) -> list[Piece]:
         """Returns what its parts share."""
@@ -124,6 +137,9 @@ class _Finder:
             self._by_paragraph(passage, [one for one in self.sheet.problems if label.holds(one.label)])
         for part, section in parts.items():
             own = replace(passage, pieces=section.pieces, stem=shared, guessed=passage.guessed or section.guessed)
+            if section.is_for_all:
+                self.found.unplaced.append(replace(own, pieces=self._own(own.pieces), guessed=True))
+                own = replace(own, guessed=True)
             if part.place in inner:
                 self._take(inner[part.place], replace(own, under=inner[part.place]))
             else:

@@ -1,7 +1,7 @@
 """Cutting a document into its problems, however they are headed."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from ...reader.document import Boundary, Heading, Piece
@@ -18,6 +18,7 @@ class Section:
     topic: Sequence[Piece] = ()  # what stands under the heading that it shares with other problems
     is_section: bool = False  # of a sheet with no labels, where it may as well be an introduction
     guessed: bool = False  # only its position says which problem it is
+    is_for_all: bool = False  # it is the last part, and may hold the answers to the others
     foreign: bool = False  # its label names a problem that the sheet does not have
 
     @property
@@ -50,23 +51,28 @@ def split_sheet(pieces: Sequence[Piece], *, sections: bool = True) -> Outline:
     return _outline(pieces, marks, None)
 
 
-def split_answers(pieces: Sequence[Piece], titles: Mapping[Label, str], lists: bool = True) -> Outline:
-    """`titles` has the sheet's problems and parts. `lists` says whether a bare "2." may head a problem."""
+def split_answers(pieces: Sequence[Piece], titles: Mapping[Label, str], lists: bool = True) -> Iterator[Outline]:
+    """The likeliest outline, and then one for each way in which problems might be headed here.
+
+    `titles` has the sheet's problems and parts. `lists` says whether a bare "2." may head a problem.
+    """
     found = [mark for mark in problem_marks(pieces) if lists or mark.style < Style.PARAGRAPH]
     if any(mark.label.series for mark in found):  # then a section called "2" is a topic
         found = [mark for mark in found if mark.style != Style.SECTION]
-    marks = [
+    found = [
         replace(mark, label=known or mark.label)
         for mark in _without_set_number(found, titles)
         # A named problem that the sheet lacks still ends the one before it.
         if (known := known_as(mark.label, titles)) or mark.style <= Style.LEAD
     ]
-    marks = _chosen(sorted([*marks, *_by_title(pieces, titles, marks)], key=lambda mark: mark.position), Style.SECTION)
+    marks = _chosen(sorted([*found, *_by_title(pieces, titles, found)], key=lambda mark: mark.position), Style.SECTION)
     wholes = [label for label in titles if not any(other.holds(label) for other in titles)]
     if all(mark.style >= Style.PARAGRAPH for mark in marks):
         sections = _by_position(pieces, wholes)
         marks = _by_file(pieces, titles) or (sections if not marks or _count_again(pieces, sections) else marks)
-    return _outline(pieces, marks, titles)
+    yield _outline(pieces, marks, titles)
+    for style in sorted({mark.style for mark in found}):
+        yield _outline(pieces, _chosen([mark for mark in found if mark.style == style], style), titles)
 
 
 def _outline(pieces: Sequence[Piece], marks: Sequence[Mark], known: Collection[Label] | None) -> Outline:

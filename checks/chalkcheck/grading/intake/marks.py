@@ -68,6 +68,7 @@ class PartMark(Cut):
     family: tuple[
         str, str, int
     ]  # the marks of one list of parts share this: what carries them, their kind, their depth
+    is_doubtful: bool = False  # it may be the end of a sentence, and counts only if its list has a gap there
 
 
 def cut_at(pieces: Sequence[Piece], cuts: Sequence[Cut]) -> list[list[Piece]]:
@@ -146,8 +147,13 @@ def part_marks(pieces: Sequence[Piece], whole: Label) -> list[PartMark]:
     """In the text of one problem. Those without a label of their own are counted."""
     marks: list[PartMark] = []
     counts = Counter[tuple[str, str, int]]()
-    for mark in _unordered_part_marks(pieces, whole):
+    found = list(_unordered_part_marks(pieces, whole))
+    sure = {(mark.family, mark.part.place) for mark in found if not mark.is_doubtful}
+    for mark in found:
         part, (carrier, kind, depth) = mark.part, mark.family
+        has_a_neighbour = any((mark.family, part.place + way) in sure for way in (-1, 1))
+        if mark.is_doubtful and ((mark.family, part.place) in sure or not has_a_neighbour):
+            continue
         if part.name == "i" and any(one.part.name == "h" for one in marks[-1:]):
             part, kind = lettered(9), "letter"
         if not part.place:
@@ -243,10 +249,10 @@ def _parts_in_prose(index: int, text: Text, starts_a_line: bool, whole: Label) -
         before = text.value[: line.start()].rstrip()
         # A sentence may wrap just before "(a)", and an ordinary one may end in a letter.
         is_apart = not before or before[-1] in ".:?!])∎" and (match[0].startswith("(") or ")" in match[0])
-        if is_apart or _is_bold(text, match):
-            stop = _after_points(text.value, match.end())
-            title = text.value[match.start() : stop]
-            yield PartMark(index, title, (line.start(), stop), part=part, family=("line", part.kind, 0))
+        stop, is_doubtful = _after_points(text.value, match.end()), not (is_apart or _is_bold(text, match))
+        title, family = text.value[match.start() : stop], ("line", part.kind, 0)
+        if not is_doubtful or before[-1] in ".:?!":
+            yield PartMark(index, title, (line.start(), stop), part=part, family=family, is_doubtful=is_doubtful)
 
 
 def _is_bold(text: Text, match: re.Match[str]) -> bool:

@@ -17,18 +17,22 @@ _ANNOUNCING = re.compile(r"\b(?:following|each|below)\b|:$", re.IGNORECASE)
 
 def parts_of_problem(pieces: Sequence[Piece], whole: Label, *, named: bool) -> Parts | None:
     """A sheet's list is one of parts if its items ask for something, or if they are `named` elsewhere."""
-    for marks in _families(pieces, whole):
-        if marks[0].part.place != 1 or marks[0].family[1] == "unlabelled":
-            continue
-        stem, parts = _divided(pieces, _rising(marks))
-        asking = [
-            part.points is not None or any(asks(words) for words, _ in sentences(part.pieces))
-            for part in parts.values()
-        ]
-        announced = any(asks(words) and _ANNOUNCING.search(words) for words, _ in list(sentences(stem))[-1:])
-        if len(parts) > 1 and (named or announced or 2 * sum(asking) > len(asking)):
-            return stem, parts
-    return None
+    lists = [
+        _divided(pieces, _rising(marks))
+        for marks in _families(pieces, whole)
+        if marks[0].part.place == 1 and marks[0].family[1] != "unlabelled"
+    ]
+    lists = [(stem, parts) for stem, parts in lists if len(parts) > 1]
+    return next(filter(_sets_tasks, lists), lists[0] if named and lists else None)
+
+
+def _sets_tasks(divided: Parts) -> bool:
+    stem, parts = divided
+    asking = [
+        one.points is not None or any(asks(words) for words, _ in sentences(one.pieces)) for one in parts.values()
+    ]
+    announced = any(asks(words) and _ANNOUNCING.search(words) for words, _ in list(sentences(stem))[-1:])
+    return announced or 2 * sum(asking) > len(asking)
 
 
 def parts_of_answer(
@@ -55,6 +59,9 @@ def parts_of_answer(
         if any(worked[:-1]) or len(parts) == 1 and worked[0]:
             return stem, parts
         questions, after = questions or (stem, parts), max(after, marks[-1].position)
+    *earlier, last = questions[1].values() if questions else [Section()]
+    # Below a copy of all the questions, work without labels may answer any of them.
+    last.is_for_all = _has_work(own(last.pieces)) and any(_has_work(part.pieces) for part in earlier)
     return questions
 
 

@@ -30,6 +30,8 @@ _RUN = 4  # tokens of a formula that are compared at a time
 _FEWEST_RUNS = 3
 _SAME_WORDS = 0.8
 _SAME_FORMULAS = 0.7
+_MOSTLY = 0.5
+_REPLY = re.compile(r"(?:solution|answer|proof)\W*(?:$|:)", re.IGNORECASE)
 
 
 @lru_cache(maxsize=1 << 13)
@@ -63,25 +65,43 @@ class Original:
         self._sentences: dict[Tokens, list[Tokens]] = {}
         for sentence in by_sentence(pieces):
             self._sentences.setdefault(_formulas(sentence), []).append(_words(sentence))
-        self._runs = formula_runs(pieces)
+        self._runs, self._word_runs = formula_runs(pieces), word_runs(pieces)
 
     def removed_from(self, pieces: Sequence[Piece]) -> list[Piece]:
         """Without the copied sentences, or the question in the student's own words at the start."""
         kept: list[Piece] = []
         bare: list[Piece] = []  # copied formulas without words: steps, unless more of the question follows
-        has_begun = has_copy = False
-        for sentence in by_sentence(pieces):
-            words, is_copy = _words(sentence), self._has(sentence)
-            if not (words or _formulas(sentence)) or is_copy and not words and not has_begun:
-                (bare if bare or _formulas(sentence) else kept).extend(sentence)
-            elif is_copy and (len(words) > 3 or not has_begun) or not has_begun and self._is_asked(sentence):
+        has_begun = has_copy = follows_copy = False
+        sentences = list(by_sentence(pieces))
+        end = self._end_of_question(sentences)
+        for at, sentence in enumerate(sentences):
+            words = _words(sentence)
+            is_copy = at < end or self._has(sentence)
+            if not (words or _formulas(sentence)):
+                (bare or kept).extend(sentence)
+            elif is_copy and not (words or has_begun or follows_copy or at < end):
+                bare += sentence
+            elif (
+                is_copy and (len(words) > 3 or follows_copy) or not has_begun and (is_copy or self._is_asked(sentence))
+            ):
                 # An environment that opens before the question still closes after the answer.
                 kept += [piece for piece in (*bare, *sentence) if isinstance(piece, Boundary)]
-                bare, has_copy = [], True
+                bare, has_copy, follows_copy = [], True, True
             else:
                 kept += [*bare, *sentence]
-                bare, has_begun = [], True
+                bare, has_begun, follows_copy = [], True, False
         return _rejoined([*kept, *bare]) if has_copy else list(pieces)
+
+    def _end_of_question(self, sentences: Sequence[Sequence[Piece]]) -> int:
+        """How many sentences stand before "Solution:", if they are mostly the sheet's words. They may be reworded."""
+        for at, sentence in enumerate(sentences):
+            opens = any(
+                isinstance(one, Boundary) and one.kind == "begin" and _REPLY.match(one.name) for one in sentence
+            )
+            if opens or _REPLY.match(words_of(sentence)):
+                before = [piece for one in sentences[: at + opens] for piece in one]
+                return at + opens if share(word_runs(before), self._word_runs) >= _MOSTLY else 0
+        return 0
 
     def _has(self, sentence: Sequence[Piece]) -> bool:
         words = _words(sentence)

@@ -19,6 +19,7 @@ from .sizes import equal
 # Lines after its declaration from which a letter may have been taken for something new, and from which that is too
 # likely to call a misfit the writer's fault.
 _REUSABLE_AFTER, _STALE_AFTER = 10, 40
+GUESSED_SHAPES = "as far as the shapes could be guessed"
 
 
 class Retry(Exception):
@@ -311,7 +312,7 @@ class Context:
         unsettled = unsettled or any(map(_is_instance, values, values[1:]))
         guessed = stale or unsettled or self.presumed or any(variable in self.open for variable in variables)
         if guessed or any(symbol.origin != "declared" or symbol.doubt for symbol in symbols):
-            return Misfit(f"{cause}, as far as the shapes could be guessed", node.span)
+            return Misfit(f"{cause}, {GUESSED_SHAPES}", node.span)
         return IllFormed(cause, node.span)
 
 
