@@ -2,6 +2,8 @@
 
 # ruff: noqa: E501
 
+import re
+
 import pytest
 from chalkcheck.grading.intake.finding import find_answers
 from chalkcheck.grading.intake.labels import label_of_file
@@ -155,3 +157,60 @@ def test_a_sheet_gives_numbers_and_points(heading: str, number: str, points: flo
 )
 def test_a_file_named_after_a_problem(name: str, number: str | None) -> None:
     assert getattr(label_of_file(name), "name", None) == number
+
+
+TEMPLATE = r"""
+\begin{enumerate}
+\item Two coins are tossed on a table.
+  \begin{enumerate}[i.] \item The first is fair. \item The second is bent. \end{enumerate}
+  \begin{enumerate}[(a)]
+  \item Find the chance that both of them show heads. <1>
+  \item Find the chance that exactly one coin shows tails. <2>
+  \end{enumerate}
+\item Explain why a third coin would change nothing at all. <3>
+\end{enumerate}"""
+ALL_ASKED_FIRST = r"""
+\begin{problem} A ball is thrown from a roof.
+\begin{enumerate} \item Find the time at which it is highest. \end{enumerate}
+From now on its height is given by:
+
+$$h = 9 - t^2$$
+\begin{enumerate} \item[2.] Find the time at which it lands. \end{enumerate}
+\end{problem} <1>
+\begin{problem} Explain why a heavier ball lands no sooner. \end{problem} <2>"""
+
+
+def filled_in(template: str, *answers: str, **rewordings: str) -> dict[str, str]:
+    """The formulas that are taken for the student's own, by problem. Doubtful answers are marked."""
+    sheet = sheet_of(load_text(re.sub("<[0-9]>", "", template), "sheet.tex"))
+    text = re.sub("<([0-9])>", lambda slot: answers[int(slot[1]) - 1], template)
+    for old, new in rewordings.items():
+        text = text.replace(old, new)
+    answers_found = find_answers(sheet, [load_text(text, "a.tex")]).answers
+    return {
+        problem.number: " ".join(
+            ("?" if one.guessed else "") + piece.text.value
+            for one in answers_found[problem.number]
+            for piece in problem.original.removed_from(one.pieces)
+            if isinstance(piece, Formula)
+        )
+        for problem in sheet.problems
+    }
+
+
+@pytest.mark.parametrize("rewordings", [{}, {"both of them show heads.": "both of them show heads, for $p = 1$."}])
+def test_answers_in_a_copy_of_the_sheet_are_not_counted_as_problems(rewordings: dict[str, str]) -> None:
+    answers = (rf"\begin{{answer}} ${letter}$ \end{{answer}}" for letter in "abc")
+    assert filled_in(TEMPLATE, *answers, **rewordings) == {"1a": "a", "1b": "b", "2": "c"}
+
+
+@pytest.mark.parametrize(
+    ("first", "expected"),
+    [
+        (r"\begin{enumerate} \item $a$ \item $b$ \end{enumerate}", {"1.1": "a", "1.2": "b"}),
+        ("My answers: \n1. So $a$.\n\n2. So $b$.", {"1.1": "a", "1.2": "b"}),
+        ("First $a$, and then $b$.", {"1.1": "", "1.2": "?a ?b"}),
+    ],
+)
+def test_answers_below_a_copy_of_all_the_parts(first: str, expected: dict[str, str]) -> None:
+    assert filled_in(ALL_ASKED_FIRST, first, "$c$") == expected | {"2": "c"}

@@ -232,7 +232,7 @@ def test_each_answer_has_a_budget_of_its_own(tmp_path: Path, monkeypatch: pytest
         patch.setattr(marking, "MOST_STEPS", 2)
         assert [answer.outcome for answer in marked(sheet, tmp_path, work).values()] == ["review", "correct"]
     readings = iter([0, 100])  # the first answer takes 100 s, and the second none
-    monkeypatch.setattr(marking, "monotonic", lambda: next(readings, 100))
+    monkeypatch.setattr(marking, "process_time", lambda: next(readings, 100))
     slow, other = marked(sheet, tmp_path, work, seconds=50).values()
     assert (slow.timed_out, other.outcome) == (True, "correct")
 

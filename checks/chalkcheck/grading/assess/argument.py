@@ -112,7 +112,8 @@ def _conditions(
     for fact in ruling.step.facts:
         if fact.kind not in ("assumed", "declared") or in_sheet(fact.place) or fact.step is not None or fact in idle:
             continue
-        if _is_a_range(fact, letters) or _only_names(fact, ruling, letters):
+        is_over = fact in ruling.step.soft and fact not in ruling.assumptions and ruling.result.verdict == "proved"
+        if is_over or _is_a_range(fact, letters) or _only_names(fact, ruling, letters):
             continue
         earlier = [claim for claim in claims if claim.term is fact.term] if fact.antecedent else []
         if earlier:

@@ -97,7 +97,7 @@ class _Finder:
         named = self.wholes[0] if len(self.wholes) == 1 else own and known_as(own, self.sheet.titles)
         outline, *rivals = split_answers(document.pieces, self.sheet.titles, lists=named is None)
         rival = max(rivals, key=self._fit, default=outline)
-        if self._fit(rival) > max(2 * self._fit(outline), 1):
+        if self._fit(rival) > max(self._fit(outline), 1):
             outline = rival
         if named and not any(named == label or named.holds(label) for label in outline.sections):
             outline = Outline([], {named: Section("", outline.front), **outline.sections}, outline.others)
@@ -111,17 +111,16 @@ class _Finder:
                 document, section.pieces, [*above, *self._own(section.topic)], shared[-1] if shared else ()
             )
             is_divided = any(label.holds(other) for other in outline.sections)
-            stems[label] = self._take(label, replace(passage, guessed=section.guessed, under=label), is_divided)
+            guessed = section.guessed and not self._fit_of(label, section)
+            stems[label] = self._take(label, replace(passage, guessed=guessed, under=label), is_divided)
 
     def _fit(self, outline: Outline) -> int:
         """How many problems have their words or formulas under their own label, as in a copy of the sheet."""
-        scores = {label: self.likeness.scores(section.pieces) for label, section in outline.sections.items()}
-        return sum(
-            scores[label][problem.number] >= LIKE
-            for label in scores
-            for problem in self.sheet.problems
-            if label == problem.label or label.holds(problem.label)
-        )
+        return sum(self._fit_of(label, section) for label, section in outline.sections.items())
+
+    def _fit_of(self, label: Label, section: Section) -> int:
+        scores = self.likeness.scores(section.pieces)
+        return sum(scores[one.number] >= LIKE for own, one in self.problems.items() if label == own or label.holds(own))
 
     def _take(self, label: Label, passage: Passage, is_divided: bool = False) -> list[Piece]:
         """Returns what its parts share."""

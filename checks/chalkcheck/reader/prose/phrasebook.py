@@ -159,12 +159,13 @@ _USED = r"(?:where |here )?(?:in the \w+ (?:step|line) (?:, )?)?we (?:have )?(?:
 
 # Each row is a pattern, and the words that it comes to. They are applied in this order.
 _ROWS = (
+    (rf"^(?:since|because) (?=# (?:, )?{_CLOSING}$)", "then"),
     (rf"(?<=# )(?:, )?(?:and |so |, )*{_CLOSING}$|^(?:and |so |hence |thus )?{_CLOSING}$", ""),
     (rf"^(?:step |part )?(?:{LABEL}|[a-z] )(?:[:)] |$)|^lhs (?=#)|(?<=# )rhs $", ""),
     (r"^(?:evidently|trivially|certainly|plainly|of course|again|altogether|lastly|accordingly) (?=(?:, )?# )", "then"),
     (_ADVERB, ""),
     (rf"i (?=(?:can |will |then |now )?(?:(?:get|got|have|obtain|find|see|conclude) |{_OPERATIONS}))", "we"),
-    (rf"{_START}(?:first|second|third|next) (?=, |we |note |notice |observe |by |#|{_DOING})", ""),
+    (rf"{_START}(?:first|second|third|next) (?=, |we |note |notice |observe |suppose |assume |by |#|{_DOING})", ""),
     (r"(?:(?<=\bwe )|(?<=\bwe can ))(?:first|next|then|thus|therefore|now|also|finally|clearly|will) (?=\w)", ""),
     (r"(?:(?<=\bnote )|(?<=\bnotice )|(?<=\bobserve ))(?:first|next|also|now) ", ""),
     (r"we (?:begin|start) by (?:noting|observing) |it is (?:well known|well-known|a standard fact) ", "note"),

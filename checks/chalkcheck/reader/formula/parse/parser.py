@@ -347,6 +347,9 @@ def _script(base: Node, mark: str, script: Group) -> Node:
     if mark == "^" and len(signs) > 1 and signs[0] in "*'" and signs[1:] == "?":  # w^{*T}
         base = marked(base, "'" if signs[0] == "'" else "^*", span)
         return _script(base, mark, replace(script, items=script.items[1:]))
+    member, *rest = script.items
+    if mark == "^" and member.value == "()" and [one.value for one in rest] in (["T"], [r"\top"]):  # x^{(i)T}
+        return _script(_script(base, mark, replace(script, items=(member,))), mark, replace(script, items=tuple(rest)))
     if signs in _MARKS and not (mark == "_" and base.kind == "sup"):
         return marked(base, f"{mark}{signs}" if len(signs) == 1 else f"{mark}{{{signs}}}", span)
     if is_relation(script.items[0]) and base.kind == "name":  # \mathbb{R}_{\ge 0}
