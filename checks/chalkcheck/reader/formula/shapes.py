@@ -107,6 +107,11 @@ def map_shape(argument: Shape, result: Shape, domain: Term | None = None) -> Sha
     return Shape("map", (argument, result), domain=domain)
 
 
+def result_of(shape: Shape) -> Shape:
+    """What a function or a family gives once it has all its arguments."""
+    return result_of(shape.parts[1]) if shape.kind == "map" else shape
+
+
 def shape_of(type: Type) -> Shape:
     """The shape of a type that holds no matrix."""
     parts = tuple(map(shape_of, type.args))

@@ -78,8 +78,7 @@ def add(cx: Context, left: Operand, sign: str, right: Operand, flat: bool) -> Va
     is_intercept = right[1].kind == "symbol" or (is_letter(right[1]) and "0" in spelled(right[1]))
     if first.shape.is_vector and second.shape == NUMBER and is_intercept:
         guess = f"the number {quoted(right[1])} read as added to each entry"
-        if cx.falls_back("intercept", guess):
-            cx.presume(guess)
+        if cx.may_guess("intercept", guess):
             second = Value(op("constant_matrix", second.term), first.shape)
     first, second = alike(cx, first, second, (left[1], right[1]), "added")
     if first.shape.kind == "matrix":
@@ -102,6 +101,10 @@ def multiply(cx: Context, factors: Sequence[Operand]) -> Value:
         return Value(op("and", *events), TRUTH)
     factors = [(numeric(cx, value, node), node) for value, node in factors]
     factors = [_as_written(factor, after) for factor, after in pairwise(factors)] + [factors[-1]]
+    before, (_, last) = factors[-2][0].shape, factors[-1]
+    if last.is_("number", "1") and before.kind == "matrix" and not before.is_vector and _follows_a_factor(cx, last):
+        cx.presume("the 1 after a matrix read as a vector of ones")
+        factors[-1] = Value(op("constant_matrix", 1), matrix(before.size[1])), last
     _blame_guesses(cx, factors)
     numbers: list[Term] = []
     pending: list[Operand] = []  # products of matrices; each later one is a row that should end as a number
@@ -124,6 +127,11 @@ def multiply(cx: Context, factors: Sequence[Operand]) -> Value:
         return Value(scalar or ONE)
     result = pending[0][0]
     return Value(op("scale", scalar, result.term), result.shape) if scalar else result
+
+
+def _follows_a_factor(cx: Context, node: Node) -> bool:
+    """With no sign between them."""
+    return any(part.kind == "product" and part.args[-1] is node for part in cx.parts)
 
 
 def _as_written(factor: Operand, after: Operand) -> Operand:
@@ -156,12 +164,17 @@ def _blame_guesses(cx: Context, factors: Sequence[Operand]) -> None:
 
 
 def _matmul(cx: Context, left: Operand, right: Operand) -> Value:
-    (rows, inner), (other, columns) = left[0].shape.size, right[0].shape.size
-    if not cx.same_size(inner, other):
+    (rows, shared), (other, columns) = left[0].shape.size, right[0].shape.size
+    if not cx.same_size(shared, other):
         sides = [f"{quoted(node)} is {cx.resolved(value.shape).described}" for value, node in (left, right)]
         cause = f"{sides[0]} and {sides[1]}, so they cannot be multiplied"
-        raise cx.misfit(cause, branch("product", "", left[1], right[1]), left[0], right[0])
-    return _settled(cx, Value(op("matmul", left[0].term, right[0].term, inner), matrix(rows, cx.size(columns))))
+        both = branch("product", "", left[1], right[1])
+        error = cx.misfit(cause, both, left[0], right[0])
+        are_vectors = isinstance(error, Misfit) and left[0].shape.is_vector and right[0].shape.is_vector
+        if are_vectors and cx.may_guess("inner", "two vectors side by side read as their inner product"):
+            return inner(cx, left, right)
+        raise error
+    return _settled(cx, Value(op("matmul", left[0].term, right[0].term, shared), matrix(rows, cx.size(columns))))
 
 
 def divide(cx: Context, top: Operand, bottom: Operand) -> Value:

@@ -3,16 +3,18 @@
 from collections.abc import Sequence
 
 from ....terms import INTEGERS, REAL, REALS, ZERO, Term, beta, fresh, lam, op, over, substitute, subterms
-from ..patterns import is_letter, peel, quoted, script
+from ..patterns import is_letter, names, peel, quoted, script
 from ..shapes import NUMBER, Value, map_shape, set_shape
 from ..syntax import Node, Unread, branch, chain, spelled
 from .binders import bind
-from .coercion import as_term, is_capital, number
+from .coercion import as_term, bare_letter, is_capital, number
 from .context import Context
 from .sets import as_set
 from .unknowns import unknown
 
 _INFINITIES = {r"\infty": 1, r"+\infty": 1, r"-\infty": -1}
+_VARIABLES = (*"xtuyzws", r"\theta", r"\mathbf{x}")
+_INTEGRATORS = (*"fghuvFGH", r"\Phi", r"\phi")
 _COUNTERS = frozenset("ijkmnKMNT")
 
 
@@ -20,7 +22,7 @@ def is_infinite(node: Node | None) -> bool:
     return node is not None and any(part.is_("name", r"\infty") for part in node.walk())
 
 
-def _direction(end: Node) -> int:
+def direction(end: Node) -> int:
     """1 for ∞, -1 for -∞, and 0 for a number."""
     if is_infinite(end) and (text := "".join(spelled(end).split())) not in _INFINITIES:
         raise Unread(f"{quoted(end)} is neither a number nor an infinity", end.span)
@@ -59,30 +61,66 @@ def _moves(function: Value) -> bool:
 
 def integral(cx: Context, factors: list[Node], at: int) -> tuple[Value, int]:
     """From the sign to the `dx` that closes it."""
-    head, depth, stop = factors[at], 1, at
+    head = factors[at]
     ends = [end for kind in ("sub", "sup") if (end := script(head, kind))]
+    variable, body, end = _integrand(cx, factors, at)
+    ranges = [chain(variable, sign, variable).args[:2] for sign in ("=", r"\in")]
+    if any(one.kind == "chain" and one.args[:2] not in ranges for one in ends):
+        if ends[1:] or not any(part == variable for part in ends[0].walk()):
+            raise Unread("an integral over a condition is read only if its variable stands in it", head.span)
+        body, ends = [branch("group", "[]", ends[0]), branch("group", "()", as_term(body or [_one(head)]))], []
+    ends = [one.args[2] if one.kind == "chain" else one for one in ends]
+    function = _function(cx, variable, as_term(body or [_one(head)]))
+    is_measure = not _moves(function) and (is_capital(spelled(variable)) or variable.text in (r"\mu", r"\nu", "d"))
+    if is_measure or not _is_of_a_number(function) or not (value := _over_numbers(cx, head, function, variable, ends)):
+        return _value_of(cx, r"\int" if ends else r"\int^{*}", function, ends or [variable]), end
+    if not _moves(function) and function.term.variables and not cx.open.keys().isdisjoint(function.term.variables):
+        cx.presume(f"the integrand read as the same for all {quoted(variable)}")
+    return Value(value), end
+
+
+def _one(beside: Node) -> Node:
+    return Node("number", "1", (), beside.span)
+
+
+def _integrand(cx: Context, factors: list[Node], at: int) -> tuple[Node, list[Node], int]:
+    """The variable, the factors that are integrated, and where the integral ends."""
+    head, depth, stop = factors[at], 1, at
     for stop in range(at + 1, len(factors) - 1):
         depth += peel(factors[stop])[0].is_("name", r"\int") - factors[stop].is_("symbol", "d")
         if not depth:
             break
+    if factors[at + 1 :] and factors[at + 1].kind == "sign":
+        raise Unread(f"nothing follows {quoted(head)}", head.span)
     if depth:
-        raise Unread("an integral is read only with its $dx$", head.span)
-    variable, body, after = factors[stop + 1], factors[at + 1 : stop], factors[stop + 2 :]
-    ranges = [chain(variable, sign, variable).args[:2] for sign in ("=", r"\in")]
-    if any(end.kind == "chain" and end.args[:2] not in ranges for end in ends):
-        raise Unread("an integral over a condition is not read", head.span)
-    ends = [end.args[2] if end.kind == "chain" else end for end in ends]
-    if body and body[-1].kind == "sign":
-        body.pop()
-    if after and not after[0].is_("symbol", "d") and (not body or peel(after[0])[0].is_("group", "()")):
+        body = factors[at + 1 :]
+        if not body or "d" in as_term(body).texts or not (variable := _usual_variable(as_term(body))):
+            raise Unread("an integral is read only with its $dx$", head.span)
+        cx.presume(f"the integral without a differential read as one in {quoted(variable)}")
+        return variable, body, len(factors)
+    body = factors[at + 1 : stop - (factors[stop - 1].kind == "sign")]
+    variable, after = factors[stop + 1], factors[stop + 2 :]
+    is_called = bool(after) and peel(after[0])[0].is_("group", "()")
+    if not is_letter(variable) or (is_called and bare_letter(peel(variable)[0].text) in _INTEGRATORS):
+        moving = as_term(factors[stop + 1 : stop + 2 + is_letter(variable)])
+        if letter := _usual_variable(moving):
+            cx.presume(f"$d {spelled(moving)}$ read as its derivative times $d {letter.text}$")
+            sign = Node("name", r"\partial", (), moving.span)
+            slope = branch("apply", r"\frac", *(branch("product", "", sign, part) for part in (moving, letter)))
+            return letter, [branch("group", "()", as_term(body or [_one(head)])), slope], stop + 2 + is_letter(variable)
+    if is_called or (after and not body and not after[0].is_("symbol", "d")):
         raise Unread("an integral is read only with a plain $dx$ at its end", head.span)
-    function = _function(cx, variable, as_term(body or [Node("number", "1", (), head.span)]))
-    is_measure = not _moves(function) and (is_capital(spelled(variable)) or variable.text in (r"\mu", r"\nu", "d"))
-    if is_measure or not _is_of_a_number(function) or not (value := _over_numbers(cx, head, function, variable, ends)):
-        return _value_of(cx, r"\int" if ends else r"\int^{*}", function, ends or [variable]), stop + 2
-    if not _moves(function) and function.term.variables and not cx.open.keys().isdisjoint(function.term.variables):
-        cx.presume(f"the integrand read as the same for all {quoted(variable)}")
-    return Value(value), stop + 2
+    return variable, body, stop + 2
+
+
+def _usual_variable(node: Node) -> Node | None:
+    """The argument of its first call, or else the first of the letters that are usually integrated over."""
+    usual = [name for name in _VARIABLES if name in names(node)]
+    products = (part.args for part in node.walk() if part.kind in ("product", "term"))
+    brackets = (one.args[0] for args in products for one in args[1:] if one.is_("group", "()") and one.args)
+    firsts = (next(part for part in inner.walk() if part.kind not in ("infix", "list")).text for inner in brackets)
+    name = next((name for name in (*firsts, *usual) if name in usual), "")
+    return Node("symbol", name, (), node.span) if name else None
 
 
 def _over_numbers(cx: Context, head: Node, function: Value, variable: Node, ends: list[Node]) -> Term | None:
@@ -101,7 +139,7 @@ def _over_numbers(cx: Context, head: Node, function: Value, variable: Node, ends
 
 
 def _between(cx: Context, f: Term, low: Node, high: Node) -> Term | None:
-    match _direction(low), _direction(high):
+    match direction(low), direction(high):
         case 0, 0:
             return op("integral_between", f, number(cx, low), number(cx, high))
         case -1, 1:
@@ -128,8 +166,8 @@ def _stands_outside(cx: Context, variable: Node) -> bool:
         nodes = list(part.walk()) if part.kind in ("product", "term") else []
         starts = [place for place, node in enumerate(nodes) if node.is_("name", r"\int")]
         closings = [place for place, node in enumerate(nodes) if node.is_("symbol", "d")]
-        if starts and closings:
-            inside.update(map(id, nodes[starts[0] : closings[-1] + 2]))
+        if starts:
+            inside.update(map(id, nodes[starts[0] : closings[-1] + 2 if closings else None]))
     return any(spelled(part) == spelled(variable) and id(part) not in inside for part in cx.parts if is_letter(part))
 
 
@@ -146,12 +184,12 @@ def limit(cx: Context, head: Node, body: Node) -> Value:
         cx.presume(f"nothing else read as moving with {quoted(variable)}")
     if cx.scope.random_in(f):
         cx.presume("the limit read as one at every outcome")
-    if not (direction := _direction(target)):
+    if not (way := direction(target)):
         point = number(cx, target)
         return Value(op("limit_at", f, point, side or int(point is ZERO and _is_for_positives(f))))
     is_index = any(part.kind == "sub" and variable in part.args[1].walk() for part in body.walk())
     domain = INTEGERS if is_index or variable.text in _COUNTERS else REALS
-    return Value(op("limit", domain, f if direction > 0 else lam(t := fresh(REAL, f.name), beta(f, -t))))
+    return Value(op("limit", domain, f if way > 0 else lam(t := fresh(REAL, f.name), beta(f, -t))))
 
 
 def _is_for_positives(function: Term) -> bool:
@@ -163,7 +201,7 @@ def _is_for_positives(function: Term) -> bool:
 def series(cx: Context, head: Node, body: Node) -> Value:
     below, above = script(head, "sub"), script(head, "sup")
     starts = below and below.kind == "chain" and len(below.args) == 3 and below.args[1].text == "="
-    if not (below and above and starts) or is_infinite(below) or _direction(above) < 0:
+    if not (below and above and starts) or is_infinite(below) or direction(above) < 0:
         raise Unread(f"{quoted(head)} does not say where it starts", head.span)
     index, _, start = below.args
     first = number(cx, start)

@@ -1,55 +1,17 @@
 """Derivatives and gradients."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from itertools import cycle
 
-from ....terms import ONE, REAL, Term, conjunction, fresh, lam, num, op, substitute
+from ....terms import ONE, REAL, REALS, ZERO, Term, conjunction, fresh, lam, num, op, substitute
 from ..patterns import is_letter, names, peel, quoted, script
 from ..shapes import NUMBER, Value, map_shape, matrix
-from ..syntax import Misfit, Node, Unread, branch, listed, spelled
+from ..syntax import Misfit, Node, Unread, listed, spelled
 from .algebra import add, numeric, transpose
-from .coercion import SCALARS, applied, at_own_parameters, bare_letter, by_rows, entrywise, fit, suspect_matrix
+from .analysis import direction
+from .coercion import SCALARS, applied, at_own_parameters, by_rows, entrywise, fit, suspect_matrix
 from .context import Context
-from .unknowns import unknown
-
-
-@dataclass(frozen=True)
-class Leibniz:
-    """`\\frac{\\partial^2 f}{\\partial x \\partial y}`: the variables, innermost first, and `f` if it is on top."""
-
-    variables: list[Node]
-    operand: Node | None
-
-
-def leibniz(cx: Context, node: Node) -> Leibniz | None:
-    if not node.is_("apply", r"\frac"):
-        return None
-    top, bottom = (part.args if part.kind == "product" else (part,) for part in node.args)
-    sign = peel(top[0])[0]
-    if sign.is_("name", r"\partial") and len(bottom) > 2 and bottom.count(sign) == 1:  # `\partial w^T x`
-        bottom = (bottom[0], branch("product", "", *bottom[1:]))
-    if (
-        not (sign.is_("name", r"\partial") or sign.is_("symbol", "d"))
-        or len(bottom) % 2
-        or any(part != sign for part in bottom[::2])
-    ):
-        return None
-    if (
-        sign.text == "d"
-        and cx.known("d")
-        and len(top) > 1
-        and not any(peel(part)[0].is_("group", "()") for part in top[1:])
-    ):
-        entry = cx.known(peel(top[1])[0].text)
-        if entry is None or (entry.variable is not None and entry.value.shape.kind != "map"):
-            return None  # a product with the dimension d
-    variables: list[Node] = []
-    for part in reversed(bottom[1::2]):
-        is_variance = top[0] == sign and bare_letter(peel(part)[0].text) in (r"\sigma", r"\tau")
-        repeated = part.kind == "sup" and part.args[1].is_("number", "2", "3", "4") and not is_variance
-        variables += [part.args[0]] * int(part.args[1].text) if repeated else [part]
-    return Leibniz(variables, branch("product", "", *top[1:]) if len(top) > 2 else top[1] if top[1:] else None)
+from .dependents import hidden_changes, is_reference, of_its_value, unspecified
 
 
 def differentiate(cx: Context, variable: Node, body: Callable[[], Value], node: Node, vector: bool = False) -> Value:
@@ -75,14 +37,23 @@ def differentiate(cx: Context, variable: Node, body: Callable[[], Value], node: 
         raise Misfit("the derivative of a matrix in a vector or a matrix is not in the language", node.span)
     moved = fresh(point.term.type, peel(variable)[0].text)
     term = _moved(cx, value.term, point.term, moved, variable)
+    if is_reference(cx, node, variable):
+        cx.presume(f"{quoted(node)} read as the number of a formula")
+        return unspecified(cx, node, variable, point, value)
     vague = [entry.name.rstrip("_^") for symbol, entry in cx.open.items() if symbol in term.variables]
-    if moved not in term.variables and vague:
-        called = node.kind in ("product", "term") and len(node.args) == 2 and value.term.op == "apply"
-        if (is_letter(node) or called) and value.shape == NUMBER:
-            return _unspecified(cx, node, variable, point)
-        if unclear := [name for name in vague if name not in SCALARS]:
-            raise Unread(f"how ${unclear[0]}$ depends on {quoted(variable)} is not said", node.span)
-        cx.presume(f"{quoted(node)} read as a constant")
+    is_constant = moved not in term.variables
+    called = node.kind in ("product", "term") and len(node.args) == 2 and value.term.op == "apply"
+    if is_constant and vague and (is_letter(node) or called):
+        return unspecified(cx, node, variable, point, value)
+    if variable in cx.hints.opaque:
+        return of_its_value(cx, node, variable, point, value)
+    if is_constant and vague:
+        if changes := hidden_changes(cx, node, variable, point, moved):
+            term = substitute(term, changes)
+        elif not SCALARS.issuperset(vague):
+            return of_its_value(cx, node, variable, point, value)
+        else:
+            cx.presume(f"{quoted(node)} read as a constant")
     if moved not in term.variables and is_letter(node) and value.term.op == "named":
         cx.presume(f"{quoted(node)} read as a constant, not as its value at one point")
     if value.shape == NUMBER and point.term.op == "entry":
@@ -107,18 +78,6 @@ def differentiate(cx: Context, variable: Node, body: Callable[[], Value], node: 
     return _at(lam(moved, term), point)
 
 
-def _unspecified(cx: Context, quantity: Node, variable: Node, point: Value) -> Value:
-    """The derivative of a quantity whose formula is not known is a symbol of its own."""
-    key = rf"\frac{{\partial {spelled(quantity)}}}{{\partial {spelled(variable)}}}"
-    if quantity.kind != "symbol" or variable.kind != "symbol":
-        scripts = [part.args[1] for part in (quantity, variable) if part.kind != "symbol"]
-        indices = [cx.value(part) for part in scripts]
-        if quantity.kind == "product" and quantity.args[0].kind != "symbol":
-            indices.append(cx.value(quantity.args[0]))
-        return unknown(cx, key, indices, point.shape)
-    return (cx.find(key) or cx.guess(key, point.shape)).value
-
-
 def _jacobian(variable: Term, vector: Term, length: Term, point: Value) -> Value:
     row, column = fresh(REAL, "i"), fresh(REAL, "j")
     slopes = _at(lam(variable, op("entry", vector, row, 1)), point).term
@@ -135,19 +94,6 @@ def hessian(gradient: Value, node: Node) -> Value:
     if gradient.shape == NUMBER:
         return _at(lam(moved.term, slope), Value(point))
     return _jacobian(moved.term, slope, gradient.shape.size[0], Value(point, gradient.shape))
-
-
-def slashed(cx: Context, factors: list[Node]) -> list[Node]:
-    """The factors, with `df/dx` as a fraction."""
-    for at, factor in enumerate(factors[:-2]):
-        sign = factors[at + 1]
-        if factor.is_("sign", "/") and sign.text in (r"\partial", "d"):
-            start = next((n for n in reversed(range(at)) if factors[n] == sign or factors[n].kind == "sign"), None)
-            if start is not None and factors[start] == sign:
-                halves = (branch("product", "", *part) for part in (factors[start:at], factors[at + 1 : at + 3]))
-                if leibniz(cx, fraction := branch("apply", r"\frac", *halves)):
-                    return slashed(cx, [*factors[:start], fraction, *factors[at + 3 :]])
-    return factors
 
 
 def _moved(cx: Context, term: Term, point: Term, moved: Term, node: Node) -> Term:
@@ -244,11 +190,24 @@ def evaluated(cx: Context, node: Node) -> Value:
         cx.presume(f"the bar read as giving its values to {quoted(letter)}")
     else:
         raise Unread("the bar does not say which letter takes the value", node.span)
-    ends = [numeric(cx, cx.value(end.args[-1] if end.kind == "chain" else end), end) for end in (above, below) if end]
+    written = [end.args[-1] if end.kind == "chain" else end for end in (above, below) if end]
+    ends = [Value(ZERO) if direction(end) else numeric(cx, cx.value(end), end) for end in written]
     with cx.nested():
         own = cx.known(spelled(letter))
         point = own.value if own and own.value.term.op == "var" else cx.bind_fresh(spelled(letter), ends[0].shape)
         value = numeric(cx, cx.value(group), group)
     places = [fit(cx, end, point.shape, below).term for end in ends]
-    first, *second = (Value(substitute(value.term, {point.term: place}), value.shape) for place in places)
+    first, *second = (
+        _far_out(cx, value, point, end)
+        if direction(end)
+        else Value(substitute(value.term, {point.term: place}), value.shape)
+        for end, place in zip(written, places, strict=True)
+    )
     return add(cx, (first, node), "-", (second[0], node), flat=False) if second else first
+
+
+def _far_out(cx: Context, value: Value, point: Value, end: Node) -> Value:
+    """The value at an infinite end is a limit."""
+    far = fresh(REAL, "t")
+    term = substitute(fit(cx, value, NUMBER, end).term, {point.term: far if direction(end) > 0 else -far})
+    return Value(op("limit", REALS, lam(far, term)))

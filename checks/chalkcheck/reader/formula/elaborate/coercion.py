@@ -1,6 +1,7 @@
 """Making a value fit where it stands: as a number, a statement, an argument, or beside another value."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from ....terms import BOOL, ONE, REAL, ZERO, Term, beta, fresh, lam, make, op, sort
 from ..lex.spellings import words
@@ -27,6 +28,8 @@ def truth(cx: Context, node: Node) -> Term:
 def fit(cx: Context, value: Value, shape: Shape, node: Node) -> Value:
     if fitted := converted(cx, value, shape):
         return fitted
+    if shape == NUMBER and value.shape == TRUTH and node.is_("group", "[]"):
+        return Value(op("ind", value.term))
     if shape.kind != "map" and (full := at_own_parameters(cx, value, node)):
         return fit(cx, full, shape, node)
     cx.revise(value, shape)
@@ -152,6 +155,11 @@ def entrywise(row: Term, column: Term | None, entry: Term) -> Term:
     return lam(row, lam(column or fresh(REAL, "j"), entry))
 
 
+def of_each_entry(value: Value, function: Callable[[Term], Term]) -> Value:
+    row, column = fresh(REAL, "i"), fresh(REAL, "j")
+    return Value(entrywise(row, column, function(op("entry", value.term, row, column))), value.shape)
+
+
 def by_rows(rows: list[list[Term]]) -> Value:
     def select(index: Term, options: list[Term]) -> Term:
         result = options[-1]
@@ -204,6 +212,11 @@ def alike(cx: Context, left: Value, right: Value, nodes: tuple[Node, Node], verb
         cx.revise(value, other.shape)
         if value.shape.kind == "number" and other.shape.kind == "matrix":
             suspect_matrix(cx, node, other.shape)
+    for value, other in ((left, right), (right, left)):
+        has_identity = op("identity") in (value.term, *value.term.args) and value.term.op in ("identity", "scale")
+        if has_identity and other.shape == NUMBER and cx.may_guess("unit", "the identity beside a number read as 1"):
+            one = Value(value.term.args[0] if value.term.args else ONE)
+            return (one, other) if value is left else (other, one)
     if left.shape.kind == "element" and right.shape.kind in ("number", "matrix"):
         return fit(cx, viewed(cx, left, right.shape), right.shape, nodes[0]), right
     if right.shape.kind == "element" and left.shape.kind in ("number", "matrix"):
@@ -250,7 +263,9 @@ def suspect_matrix(cx: Context, node: Node, shape: Shape | None = None, vector: 
 
 def _is_function(cx: Context, node: Node) -> bool:
     entry = cx.find(key_of(node))
-    return entry is not None and entry.value.shape.kind == "map" and node.kind == "symbol"
+    if entry is None or entry.value.shape.kind != "map":
+        return False
+    return node.kind == "symbol" or entry.value.shape.parts[1].kind == "map"
 
 
 def key_of(node: Node) -> str:
@@ -309,9 +324,7 @@ def applied(cx: Context, function: Value, arguments: list[tuple[Value, Node]], n
             and function.shape == map_shape(NUMBER, NUMBER)
             and _is_entrywise(cx, function, argument, node)
         ):
-            row, column = fresh(REAL, "i"), fresh(REAL, "j")
-            each = beta(function.term, op("entry", argument.term, row, column))
-            return Value(entrywise(row, column, each), argument.shape)
+            return of_each_entry(argument, partial(beta, function.term))
         if converted(cx, argument, wanted) is None:
             cx.revise(argument, wanted)
             cx.revise(function, map_shape(argument.shape, function.shape.parts[1]))
@@ -328,8 +341,10 @@ def applied(cx: Context, function: Value, arguments: list[tuple[Value, Node]], n
 def _is_entrywise(cx: Context, function: Value, argument: Value, node: Node) -> bool:
     """The sigmoid of a vector, as in `\\sigma(Xw)`."""
     name = function.term.name.partition("#")[0]
-    if name != r"\sigma" or argument.shape.kind != "matrix" or converted(cx, argument, NUMBER):
+    if argument.shape.kind != "matrix" or converted(cx, argument, NUMBER):
         return False
+    if name != r"\sigma":
+        return function.term not in cx.open and cx.may_guess("entries", f"{quoted(node)} read entry by entry")
     cx.presume(f"{quoted(node)} read entry by entry")
     return True
 

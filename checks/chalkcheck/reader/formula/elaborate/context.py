@@ -12,7 +12,7 @@ from functools import cached_property
 from ....terms import ONE, OUTCOME, Term, Type, fresh, fun, lam, substitute, var
 from ..parse.numerals import SEPARATOR
 from ..scope import OMEGA, Entry, Scope, term_name
-from ..shapes import NUMBER, Shape, Value, map_shape, matrix
+from ..shapes import NUMBER, Shape, Value, map_shape, matrix, result_of
 from ..syntax import FormulaError, IllFormed, Misfit, Node, spelled
 from .sizes import equal
 
@@ -37,6 +37,7 @@ class Hints:
     indices: dict[str, tuple[Shape, Term]] = field(default_factory=dict)  # free indices, with the set they run over
     reused: set[str] = field(default_factory=set)  # those of them that a sum in the formula binds too
     particular: set[str] = field(default_factory=set)  # indices that a definition depends on, so have one value
+    opaque: set[Node] = field(default_factory=set)  # variables in which every derivative is an unknown
     tried: set[tuple[str, Shape]] = field(default_factory=set)
 
 
@@ -100,6 +101,12 @@ class Context:
         if self.choices.get(ambiguity):
             self.note(note)
         return bool(self.choices.get(ambiguity))
+
+    def may_guess(self, ambiguity: str, guess: str) -> bool:
+        """As `falls_back`, for a way that stays a guess."""
+        if taken := self.falls_back(ambiguity, guess):
+            self.presume(guess)
+        return taken
 
     def reading_of(self, either: Node) -> Node:
         """The way in which this attempt reads an `either` node."""
@@ -278,6 +285,8 @@ class Context:
 
     def same_size(self, first: Term, second: Term) -> bool:
         first, second = self.size(first), self.size(second)
+        if (first is ONE) != (second is ONE) and self._is_a_length(second if first is ONE else first):
+            return False  # it would be a number, which is another shape to try
         for side, other in ((first, second), (second, first)):
             if side is not other and side.name.startswith("?"):
                 self.solved[side] = other
@@ -290,6 +299,11 @@ class Context:
                 self.equated.append((side, other))
                 return True
         return False
+
+    def _is_a_length(self, side: Term) -> bool:
+        """Whether it is the open size of a symbol that was taken for a vector."""
+        shapes = (result_of(entry.value.shape) for entry in self.open.values())
+        return side.name.startswith("?") and any(one.is_vector and self.size(one.size[0]) is side for one in shapes)
 
     def same_shape(self, first: Shape, second: Shape) -> bool:
         return (

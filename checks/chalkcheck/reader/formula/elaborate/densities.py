@@ -1,12 +1,13 @@
 """`p(y = 1 | x; \\theta)`: one letter for many functions, told apart by the letters in its bracket."""
 
-from ....terms import op
+from ....terms import ZERO, op
 from ..lex.spellings import words
 from ..patterns import is_letter, peel, quoted
-from ..shapes import NUMBER, Value
+from ..shapes import NUMBER, Value, matrix
 from ..syntax import Node, Unread, spelled
-from .coercion import bare_letter, key_of
+from .coercion import bare_letter, fit, key_of
 from .context import Context
+from .indices import size_of
 from .unknowns import unknown
 
 _PARAMETERS = words(r"\theta \lambda \mu \eta \phi \pi \beta \mathbf{\theta}")
@@ -48,6 +49,7 @@ def is_mass(cx: Context, inner: Node) -> bool:
         entry
         and (entry.value.shape.parts[1] if entry.subscripts else entry.value.shape).kind in ("number", "matrix")
         and not cx.scope.random_in(entry.value.term)
+        and (entry.settled or entry.name[0] not in "abcABCDEFGH")
         for entry in entries
     )
     letters = [peel(item)[0].text for item in items if is_letter(item)]
@@ -106,14 +108,43 @@ def density(cx: Context, head: Node, inner: Node) -> Value:
 
 def _normal(cx: Context, nodes: list[Node]) -> Value:
     """`\\mathcal{N}(x | \\mu, \\sigma^2)` has its formula where it plainly shows a variance."""
+    if nodes[0].is_("name", r"\infty"):
+        cx.presume(r"the normal density at $\infty$ read as its limit")
+        return Value(ZERO)
     values = [cx.value(node) for node in nodes]
     is_variance = nodes[2].is_("number", "1") or (nodes[2].kind == "sup" and nodes[2].args[1].is_("number", "2"))
+    if bare_letter(peel(nodes[2])[0].text) == r"\Sigma" and _is_worked_out(cx):
+        cx.presume(r"$\mathcal{N}$ read as the normal density")
+        if any(value.shape != NUMBER for value in values):
+            return _of_a_vector(cx, nodes, values)
+        is_variance = True
     if not is_variance or any(value.shape != NUMBER for value in values):
         return unknown(cx, r"\mathcal{N}", values)
     cx.presume(r"$\mathcal{N}$ read as the normal density")
     point, mean, variance = (value.term for value in values)
     exponent = op("neg", op("div", op("pow", op("sub", point, mean), 2), op("mul", 2, variance)))
     return Value(op("div", op("exp", exponent), op("sqrt", op("mul", 2, op("pi"), variance))))
+
+
+def _is_worked_out(cx: Context) -> bool:
+    """Whether the formula may need the density's own formula. An unknown function is easier to test."""
+    sides = cx.root.args[::2] if cx.root.kind == "chain" else ()
+    is_on_one_side = any(r"\mathcal{N}" not in side.texts and r"\Sigma" in side.texts for side in sides)
+    return is_on_one_side or any(part.kind == "sup" and spelled(part.args[1]) == "-1" for part in cx.parts)
+
+
+def _of_a_vector(cx: Context, nodes: list[Node], values: list[Value]) -> Value:
+    side = cx.open_size()
+    shapes = (matrix(side), matrix(side), matrix(side, side))
+    point, mean, spread = (fit(cx, *given).term for given in zip(values, shapes, nodes, strict=True))
+    if letter := next((part for part in cx.parts if part.is_("symbol", "d", "D", "p")), None):
+        is_count = not any(part.kind == "product" and letter in part.args[:-1] for part in cx.parts)
+        if is_count and cx.value(letter).shape == NUMBER:
+            cx.same_size(side, size_of(cx, letter))
+    gap = op("mat_sub", point, mean)
+    form = op("inner", gap, op("matmul", op("inverse", spread, side), gap, side), side, 1)
+    volume = op("mul", op("pow", op("mul", 2, op("pi")), side), op("det", spread, side))
+    return Value(op("div", op("exp", op("neg", op("div", form, 2))), op("sqrt", volume)))
 
 
 def _letter(item: Node) -> str:

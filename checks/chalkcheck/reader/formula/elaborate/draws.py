@@ -6,7 +6,7 @@ from dataclasses import replace
 from ....printing import latex
 from ....terms import AMBIENT, ONE, REAL, Term, fresh, lam, op
 from ..parse.ellipses import Run, has_dots, runs_and_items
-from ..patterns import clauses, is_letter, is_subject, names, peel, quoted, tuple_items, unbracketed
+from ..patterns import MEASURES, clauses, is_letter, is_subject, names, peel, quoted, tuple_items, unbracketed
 from ..scope import OMEGA, Entry
 from ..shapes import NUMBER, Shape, Value, map_shape
 from ..syntax import Misfit, Node, Unread, branch, chain, listed, spelled
@@ -19,6 +19,7 @@ from .sets import as_set
 
 Draw = tuple[Term, Value]  # a variable and its distribution
 AMBIENT_DRAW: Draw = (OMEGA, Value(AMBIENT))
+_PARAMETERS = (r"\theta", r"\lambda", r"\beta")
 _LAWS, _DATA = ("D", "P", "Q", "p", "q", r"\pi", r"\nu"), "XYZxyz"
 
 
@@ -178,6 +179,18 @@ def stated_draws(cx: Context, below: Node, argument: Node) -> list[Draw] | None:
             else:
                 draws.append(_draw_somehow(cx, item, value.shape if value else None))
     return list(dict.fromkeys(draws)) or None
+
+
+def is_label(cx: Context, below: Node, argument: Node) -> bool:
+    """The parameter in `E_\\theta[X]`, which draws nothing. Two different ones are two distributions."""
+    letter = peel(below)[0].text
+    if not is_letter(below) or bare_letter(letter) not in _PARAMETERS or not {"X", "Y"} & argument.texts:
+        return False
+    entry = cx.find(letter)
+    if entry and (entry.value.shape.kind == "distribution" or cx.scope.random_in(entry.value.term)):
+        return False
+    measures = (part for part in cx.parts if part.kind == "sub" and part.args[0].text in (*MEASURES, "E", "P"))
+    return all(part.args[1] == below for part in measures)
 
 
 def _as_draw(cx: Context, clause: Node, argument: Node) -> Node:

@@ -17,6 +17,7 @@ from .binders import bind
 from .coercion import fit, is_capital, length_of, number, truth
 from .context import Context
 from .functions import built_in
+from .leibniz import leibniz
 from .scripts import with_scripts
 from .spaces import abstract_element
 from .unknowns import described_event, unknown
@@ -153,7 +154,7 @@ def _is_evaluated(node: Node) -> bool:
 def _applied(cx: Context, node: Node) -> Value:
     first, last = node.args[0], node.args[-1]
     match node.text:
-        case r"\frac" if calculus.leibniz(cx, node):
+        case r"\frac" if leibniz(cx, node):
             return products.unit(cx, [node], 0)[0]
         case r"\frac":
             return algebra.divide(cx, (cx.value(first), first), (cx.value(last), last))
@@ -222,7 +223,8 @@ def _bars(cx: Context, inner: Node) -> Value:
         cx.note(f"the bars round {quoted(inner)} read as its Euclidean norm")
         return Value(op("norm", value.term, *value.shape.size))
     if value.shape.kind == "matrix" and cx.same_size(*value.shape.size):
-        return unknown(cx, r"\mathrm{bars}", [value])  # a determinant or a norm
+        cx.presume(f"the bars round {quoted(inner)} read as its determinant")
+        return Value(op("det", value.term, value.shape.size[0]))
     if value.shape.kind == "matrix":
         raise Misfit(f"the bars round {quoted(inner)} may be a determinant or a norm", inner.span)
     return Value(op("abs", value.term))

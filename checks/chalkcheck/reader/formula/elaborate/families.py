@@ -196,9 +196,11 @@ def _guessed_vector(cx: Context, node: Node, has_family: bool) -> Value | None:
     """The undeclared vector of which `w_j` is an entry, rather than one vector of many."""
     base, below = node.args
     whole = any(base in part.args[part.kind == "sub" :] for part in cx.parts)
-    if below.kind != "symbol" or is_time(below) or not (whole or (cx.find(base.text) and not has_family)):
+    if below.kind != "symbol" or not (whole or (cx.find(base.text) and not has_family)):
         return None
     is_coordinate = _is_coordinate(cx, node)
+    if is_time(below) and not (is_coordinate and whole):
+        return None
     is_usual = below.text == "j" or (below.text == "i" and (whole or bare_letter(base.text) != "x"))
     if sums_over(cx.parts, base.text) or not (is_coordinate or is_usual):
         return None

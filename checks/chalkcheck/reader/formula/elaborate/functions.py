@@ -1,15 +1,17 @@
 """The built-in functions, and how much of what follows is their argument."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 
 from ....terms import MATRIX, ONE, OPERATORS, REAL, Term, fresh, lam, op
 from ..lex.spellings import FUNCTIONS
 from ..parse.ellipses import collapsed, has_dots
-from ..patterns import BINDERS, peel, quoted, script, tuple_items
+from ..patterns import BINDERS, peel, quoted, script, tuple_items, unbracketed
 from ..shapes import NUMBER, Shape, Value, matrix
-from ..syntax import Misfit, Node, Unread, branch
+from ..syntax import Misfit, Node, Unread, branch, listed
 from . import algebra
-from .coercion import as_term, bare_letter, entrywise, fit, number
+from .coercion import as_term, bare_letter, entrywise, fit, number, of_each_entry
 from .context import Context
 from .draws import uniform
 from .notations import called
@@ -69,7 +71,10 @@ def is_statement(node: Node) -> bool:
 def arguments(cx: Context, group: Node) -> list[tuple[Value, Node]]:
     inner = group.args[0]
     if has_dots(inner.items):
-        return [(cx.value(group), group)]
+        count = 1 + max(at for at, item in enumerate(inner.items) if item.kind != "symbol")
+        rest = inner.items[count:] if inner.items[count - 1].kind != "dots" else ()  # the θ of `f(x_1, …, x_n; θ)`
+        run = replace(group, args=(listed(inner.items[:count]),)) if rest else group
+        return [(cx.value(item), item) for item in (run, *rest)]
     return [(cx.value(item), item) for item in inner.items]
 
 
@@ -148,7 +153,7 @@ def _bare_argument_end(cx: Context, factors: list[Node], at: int) -> int:
         and (entry.value.shape == NUMBER or entry.subscripts > 0)
     )
     brackets = _BRACKETS if bare_letter(core.text) in ("E", "P") else ("()",)
-    is_function = core.kind == "symbol" and not declared_number
+    is_function = core.kind == "symbol" and (not declared_number or _is_called_on_a_letter(factors[at + 1 : at + 3]))
     while is_function and first < len(factors) and peel(factors[first])[0].is_("group", *brackets):
         first += 1
     end = first
@@ -174,11 +179,17 @@ def _bare_argument_end(cx: Context, factors: list[Node], at: int) -> int:
     return end if cx.choose("argument", *(ways[::-1] if wide_first else ways)) != wide_first else first
 
 
+def _is_called_on_a_letter(factors: list[Node]) -> bool:
+    return len(factors) == 2 and factors[1].is_("group", "()") and unbracketed(factors[1]).kind == "symbol"
+
+
 def _apply(cx: Context, name: str, below: Node | None, node: Node) -> Value:
     if name in _OF_A_NUMBER or name in (r"\log", r"\mathrm{sign}"):
         value = algebra.numeric(cx, cx.value(node), node)
         if value.shape.kind == "matrix":
-            raise Misfit(f"`{name}` of a matrix, entry by entry, is not in the language", node.span)
+            if not cx.may_guess("entries", f"`{name}` of a vector or a matrix read entry by entry"):
+                raise Misfit(f"`{name}` of a matrix, entry by entry, is not in the language", node.span)
+            return of_each_entry(value, partial(_of_a_number, cx, name, below))
         return Value(_of_a_number(cx, name, below, value.term))
     if name in FUNCTIONS:
         return _of_a_theory(cx, name, node)
@@ -194,6 +205,8 @@ def _apply(cx: Context, name: str, below: Node | None, node: Node) -> Value:
             raise Unread("only a distribution has a support here", node.span)
         cx.note("the support read as the set that the distribution is on")
         return Value(op("carrier", law.term), Shape("set", law.shape.parts))
+    if node.is_("group", r"\{\}"):
+        node = replace(node, text="()")
     value = algebra.matrix_of(cx, node, vector=name == r"\mathrm{diag}")
     if name == r"\mathrm{rank}":
         return unknown(cx, name, [value])

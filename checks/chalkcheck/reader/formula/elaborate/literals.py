@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 
-from ....terms import REAL, beta, fresh, lam, make, op
+from ....terms import REAL, ZERO, beta, fresh, lam, make, op
 from ..parse.ellipses import (
     Run,
     counts_from,
@@ -229,8 +229,11 @@ def _in_a_line(cx: Context, items: Value, node: Node, across: bool) -> Value:
 
 def cases(cx: Context, node: Node) -> Value:
     result: Value | None = None
-    for row in reversed(node.args):
-        value = cx.value(row.args[0])
+    values = [cx.value(row.args[0]) for row in node.args]
+    shape = next((value.shape for value in values if value.shape.kind == "matrix"), None)
+    for row, value in zip(reversed(node.args), reversed(values), strict=True):
+        if shape and value.term is ZERO:
+            value = Value(op("constant_matrix", 0), shape)
         if len(row.args) == 1 and result is not None:
             raise Unread("a case other than the last has no condition", row.span)
         if len(row.args) == 2:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from ..patterns import BINDERS, ORDERS, bound_by, is_letter, names, peel, quoted, script
+from ..patterns import BINDERS, ORDERS, bound_by, is_letter, names, peel, quoted, script, unbracketed
 from ..shapes import NUMBER, TRUTH, Value, set_shape
 from ..syntax import Node, Unread, branch, chain, listed, typed
 from . import algebra, analysis, calculus
@@ -14,6 +14,7 @@ from .context import Context
 from .densities import density, is_mass
 from .functions import arguments, is_statement
 from .indices import entry_of, indexed_by
+from .leibniz import leibniz
 from .probability import measure, outcomes_such_that
 from .scripts import with_scripts
 from .sets import entries_of, event, set_of_node
@@ -60,8 +61,8 @@ def _measure_kind(cx: Context, factors: list[Node], at: int) -> str | None:
     if entry:
         about_events = bracketed and kind == "prob" and (is_statement(group.args[0]) or _is_event(cx, group.args[0]))
         return kind if about_events or (group.is_("group", "[]") and entry.value.shape.kind != "matrix") else None
-    if kind == "prob" and below and below.is_("symbol", *"ijknt") and bracketed and _is_quantity(cx, group.args[0]):
-        return None  # the polynomial `P_k(A)`
+    if kind == "prob" and below and bracketed and (group.args[0] in factors or _is_quantity(cx, group.args[0])):
+        return None  # the polynomial `P_k(A)`, or the density `P_\theta(x)`
     if kind == "expect" and group.is_("group", "()") and bracketed and _is_error_function(cx, below, group.args[0]):
         return None
     if core.text.startswith(r"\mathcal"):
@@ -114,7 +115,16 @@ def _is_binder(factors: list[Node], at: int) -> bool:
     plain_extremum = core.text in (r"\max", r"\min", r"\sup", r"\inf") and script(factors[at], "sub") is None
     following = factors[at + 1] if at + 1 < len(factors) else core
     over_a_family = following.kind == "sub" and is_letter(following) and following.args[1].is_("symbol", *"ijk")
-    return core.is_("name", *BINDERS) and (over_a_family or not plain_extremum)  # `\max X_i`
+    varies = plain_extremum and (over_a_family or _arguments_of(factors[at + 1 :]))  # `\max X_i`, `\max f(x)`
+    return core.is_("name", *BINDERS) and bool(varies or not plain_extremum)
+
+
+def _arguments_of(factors: list[Node]) -> list[Node]:
+    """The letters of a call such as `f(x, y)`, if the factors start with one."""
+    if len(factors) < 2 or not is_letter(factors[0]) or not factors[1].is_("group", "()") or not factors[1].args:
+        return []
+    items = factors[1].args[0].items
+    return list(items) if all(item.kind == "symbol" and not is_capital(item.text) for item in items) else []
 
 
 def has_operator(cx: Context, node: Node) -> bool:
@@ -124,7 +134,7 @@ def has_operator(cx: Context, node: Node) -> bool:
         for part in (arg.args if arg.kind == "product" else (arg,))
     ]
     return any(
-        _is_binder(factors, at) or peel(factor)[0].is_("name", r"\nabla") or calculus.leibniz(cx, factor)
+        _is_binder(factors, at) or peel(factor)[0].is_("name", r"\nabla") or leibniz(cx, factor)
         for at, factor in enumerate(factors)
     )
 
@@ -159,7 +169,7 @@ def reaching(cx: Context, factors: list[Node], at: int) -> Reach | None:
             len(factors),
         )
         return Reach(letters, end - (factors[end - 1].kind == "sign"))
-    if (found := calculus.leibniz(cx, factors[at])) and found.operand is None:
+    if (found := leibniz(cx, factors[at])) and found.operand is None:
         return Reach(names(listed(found.variables))[:1], len(factors), binds=False)
     return Reach(names(below)[:1], len(factors), binds=False) if core.is_("name", r"\nabla") and below else None
 
@@ -199,7 +209,7 @@ def operator(cx: Context, factors: list[Node], at: int) -> tuple[Value, int] | N
         return calculus.evaluated(cx, factors[at + 1]), at + 2
     if mass := _mass_of_outcomes(cx, factors, at):
         return mass, at + 2
-    found = calculus.leibniz(cx, head)
+    found = leibniz(cx, head)
     kind = _measure_kind(cx, factors, at)
     if not (found or kind or _is_binder(factors, at) or core.is_("name", r"\nabla", r"\partial")):
         return None
@@ -272,10 +282,16 @@ def _bracketed_measure(cx: Context, kind: str, head: Node, argument: Node) -> Va
             f"the power in {quoted(branch('product', '', head, argument))} read as {side} the expectation"
             for side in ("outside", "inside")
         ]
-        inside_first = group.args[0].kind == "sum"
+        inside_first = group.args[0].kind == "sum" and not _has_moment(cx, group.args[0])
         if cx.choose("power of a mean", *(ways[::-1] if inside_first else ways)) != inside_first:
             return _measured(cx, kind, head, argument)
     return with_scripts(cx, _measured(cx, kind, head, group), branch("product", "", head, group), layers)
+
+
+def _has_moment(cx: Context, inner: Node) -> bool:
+    """Beside `E[(X + 1)^2]`, the `E[X + 1]^2` is the square of the mean."""
+    contents = (part.args[0] for part in cx.parts if part.kind == "group" and part.args)
+    return any(one.kind == "sup" and unbracketed(one.args[0]) == inner for one in contents)
 
 
 def _measured(cx: Context, kind: str, head: Node, operand: Node) -> Value:
@@ -313,6 +329,10 @@ def _bound(cx: Context, head: Node, factors: list[Node]) -> Value:
         below = chain(indices[0], "=", below)
     if below is None:
         indices = free_indices(cx, factors)
+        is_indexed = name in (r"\sum", r"\prod") or any(index.text in "ijkt" for index in indices)
+        if not is_indexed and _arguments_of(factors):
+            indices = _arguments_of(factors)
+            cx.presume(f"{quoted(head)} read as taken over all {quoted(listed(indices))}")
         if not indices and name in (r"\argmin", r"\argmax"):
             indices = [part for part in body.walk() if part.kind == "symbol" and not cx.known(part.text)][-1:]
         if not indices:
@@ -350,7 +370,7 @@ def _bracket_end(cx: Context, factors: list[Node], at: int) -> int:
         (
             n
             for n in range(at + 2, len(factors))
-            if factors[n].is_("sign", r"\cdot", r"\times", "*") or calculus.leibniz(cx, factors[n])
+            if factors[n].is_("sign", r"\cdot", r"\times", "*") or leibniz(cx, factors[n])
         ),
         None,
     )
@@ -366,8 +386,7 @@ def _derivative(cx: Context, variables: list[Node], operand: Node) -> Value:
     body = partial(_derivative, cx, inner, operand) if inner else partial(cx.value, operand)
     value = calculus.differentiate(cx, last, body, operand)
     guess = f"the derivative in {quoted(last)} read as a row"
-    if value.term.op == "gradient" and value.shape.is_vector and not inner and cx.falls_back("row", guess):
-        cx.presume(guess)
+    if value.term.op == "gradient" and value.shape.is_vector and not inner and cx.may_guess("row", guess):
         return algebra.transpose(cx, value, last)
     return value
 

@@ -16,7 +16,7 @@ from .coercion import bare_letter, entrywise, fit, for_unknown, is_capital
 from .context import Context
 from .densities import is_parameter
 from .distributions import may_lack_moments
-from .draws import AMBIENT_DRAW, Draw, draw_as_before, stated_draws
+from .draws import AMBIENT_DRAW, Draw, draw_as_before, is_label, stated_draws
 from .sets import belongs, event
 
 _CONSTANTS = "BCKMNT"
@@ -39,6 +39,9 @@ def measure(cx: Context, operator: str, below: Node | None, argument: Node) -> V
         argument, given = argument.args
     if below and below.is_("infix", r"\mid") and is_subject(below.args[0]):
         below, given = below.args[0], given or below.args[1]
+    if below and is_label(cx, below, argument):
+        cx.presume(f"the subscript {quoted(below)} read as a name for the one distribution of all that is random")
+        below = None
     with cx.nested():
         stated = stated_draws(cx, below, argument) if below else None
         outer, cx.drawing = cx.drawing, [variable for variable, _ in stated or ()] or cx.drawing

@@ -2,26 +2,26 @@
 
 import re
 from dataclasses import replace
+from itertools import takewhile
 
 from ....terms import fresh, lam, op
-from ..lex.spellings import words
 from ..parse.ellipses import collapsed, has_dots
-from ..patterns import ORDERS, names, peel, quoted, script
+from ..patterns import is_letter, names, peel, quoted, script
 from ..scope import OMEGA
 from ..shapes import NUMBER, Value, map_shape
 from ..syntax import Node, Unread, branch, spelled
-from . import algebra, calculus, functions, notations, operators
+from . import algebra, functions, notations, operators
 from .algebra import Operand
-from .coercion import SCALARS, applied, as_term, as_vector, bare_letter
+from .calls import features, is_call
+from .coercion import applied, as_term, as_vector, bare_letter
 from .context import Context
 from .densities import density, is_density
 from .indices import entry_of
+from .leibniz import slashed
 from .probability import mass
 from .scripts import with_scripts
 from .sets import product as cartesian
 from .unknowns import unknown
-
-_FUNCTION_LETTERS = words(r"f g h F G H J L R \ell \phi \varphi \psi \Phi \Psi \sigma")
 
 
 def flattened(node: Node) -> list[Node]:
@@ -36,9 +36,7 @@ def total(cx: Context, node: Node) -> Value:
     if r"\pm" in signs:
         raise Unread(r"`\pm` stands for two formulas", node.span)
     if has_dots(terms):
-        if set(signs) != {"+"}:
-            raise Unread("a sum with dots and minus signs is not read", node.span)
-        terms = collapsed(terms, r"\sum")
+        signs, terms = _without_dots(node, signs, terms)
     if any(term.is_("apply", r"\%") for term in terms[1:]) and r"\%" not in spelled(terms[0]):
         cx.presume("the percentage read as a number, not as a share of the term before it")
     result: Value | None = None
@@ -61,6 +59,15 @@ def total(cx: Context, node: Node) -> Value:
     return result
 
 
+def _without_dots(node: Node, signs: list[str], terms: list[Node]) -> tuple[list[str], list[Node]]:
+    """The run is among the last terms, which are all added or all subtracted."""
+    start = len(signs) - len(list(takewhile(signs[-1].__eq__, reversed(signs))))
+    if has_dots(terms[: start + 1]) or (start and signs[-1] == "+"):
+        raise Unread("a sum with dots and minus signs is not read", node.span)
+    terms = [*terms[:start], *collapsed(terms[start:], r"\sum")]
+    return signs[: len(terms)], terms
+
+
 def _with_reach(cx: Context, term: Node, later: list[tuple[str, Node]], after_sum: bool) -> tuple[Node, int]:
     """The term, with those later terms inside it that its `\\sum` reaches over, and their number."""
     factors = flattened(term)
@@ -75,6 +82,7 @@ def _with_reach(cx: Context, term: Node, later: list[tuple[str, Node]], after_su
             peel(body[-1])[0].kind == "group"
             and any(part.kind == "sum" for part in body[-1].walk())
             and not peel(body[-1])[0].text.startswith(("|", "\\|"))
+            and (reaching.binds or len(body) == 1)
         )
         if peel(factor)[0].is_("name", r"\argmin", r"\argmax"):
             taken = len(later)
@@ -86,7 +94,7 @@ def _with_reach(cx: Context, term: Node, later: list[tuple[str, Node]], after_su
             taken = len(later) if not uses else uses[-1] if reaching.binds else plain
             following = quoted(later[taken - 1][1])
             ways = [f"{following} read as outside {quoted(factor)}", f"{following} read as inside {quoted(factor)}"]
-            inside_first = bool(uses) and reaching.binds
+            inside_first = bool(uses) and (reaching.binds or all(map(_is_a_form, (as_term(body), later[0][1]))))
             remote = not uses and (after_sum or _is_total(factor, later[0][1]))
             if (
                 cx.choose("far reach" if remote else "reach", *(ways[::-1] if inside_first else ways), remote=remote)
@@ -102,6 +110,13 @@ def _with_reach(cx: Context, term: Node, later: list[tuple[str, Node]], after_su
     return term, 0
 
 
+def _is_a_form(term: Node) -> bool:
+    """`y^T X w` is a number, so it cannot be added to a gradient."""
+    first = next((factor for factor in flattened(term) if factor.kind not in ("number", "symbol", "apply")), term)
+    is_row = first.kind == "sup" and first.args[1].text in ("T", r"\top") and not first.args[0].is_("symbol", *"ABX")
+    return is_row or peel(first)[0].is_("group", r"\|\|")
+
+
 def _is_total(operator: Node, term: Node) -> bool:
     """In `\\sum_{i=1}^n a_i + nc`, the factor `n` shows that `c` has been summed already."""
     factors = flattened(term)
@@ -110,11 +125,11 @@ def _is_total(operator: Node, term: Node) -> bool:
 
 
 def term(cx: Context, node: Node) -> Value:
-    factors = _with_sigmas(cx, calculus.slashed(cx, flattened(node)))
+    factors = _with_sigmas(cx, slashed(cx, flattened(node)))
     if has_dots(factors):
         if any(factor.is_("sign", "/") for factor in factors):
             raise Unread("a product with dots and slashes is not read", node.span)
-        factors = collapsed([factor for factor in factors if factor.kind != "sign"], r"\prod")
+        factors = collapsed(_with_calls_joined([factor for factor in factors if factor.kind != "sign"]), r"\prod")
     row: list[Operand] = []
     at = 0
     while at < len(factors):
@@ -140,6 +155,18 @@ def term(cx: Context, node: Node) -> Value:
         else:
             row += units
     return algebra.multiply(cx, row)
+
+
+def _with_calls_joined(factors: list[Node]) -> list[Node]:
+    """In `f(x_1) \\cdots f(x_n)`, each call is one item."""
+    dots = next(at for at, factor in enumerate(factors) if factor.kind == "dots")
+    heads = [peel(factor)[0] for factor in factors[dots + 1 : dots + 2] if is_letter(factor)]
+    joined: list[Node] = []
+    for factor in factors:
+        if joined and peel(factor)[0].is_("group", "()") and peel(joined[-1])[0] in heads:
+            factor = branch("product", "", joined.pop(), factor)
+        joined.append(factor)
+    return joined
 
 
 def _with_sigmas(cx: Context, factors: list[Node]) -> list[Node]:
@@ -270,6 +297,9 @@ def unit(cx: Context, factors: list[Node], at: int) -> tuple[Value, int]:
     if found:
         return found
     head = factors[at]
+    if table := features(cx, factors, at):
+        group, scripts = peel(factors[at + 1])
+        return with_scripts(cx, table, branch("product", "", head, group), scripts), at + 2
     value = cx.value(head) if head.kind != "sup" or not _takes_argument(cx, head.args[0], factors, at) else None
     layers = [head] if value is None else []  # `f^2(x)`, `w^T(t)`
     if layers and head.args[1].kind == "number":
@@ -298,7 +328,7 @@ def unit(cx: Context, factors: list[Node], at: int) -> tuple[Value, int]:
             value = mass(cx, value, group.args[0] if group.args[0].kind != "list" else group)
         elif called and value.shape == NUMBER and group.args[0].kind not in ("symbol", "sub", "list"):
             break
-        elif value.shape.kind == "map" or _is_call(cx, value, head, group):
+        elif value.shape.kind == "map" or is_call(cx, value, head, group):
             given = functions.arguments(cx, group)
             if value.shape == NUMBER and not called and not cx.open_entry(value.term):
                 value = unknown(cx, spelled(head), [argument for argument, _ in given])
@@ -320,58 +350,3 @@ def _takes_argument(cx: Context, base: Node, factors: list[Node], at: int) -> bo
     if is_function and spelled(above) == "-1" and entry and entry.value.shape.parts[1].kind != "matrix":
         raise Unread(f"the inverse function {quoted(factors[at])} is not in the language", factors[at].span)
     return is_function and (above.kind == "number" or above.text in ("T", r"\top"))
-
-
-def _is_call(cx: Context, value: Value, head: Node, group: Node) -> bool:
-    """Whether something not known to be a function is applied to the bracket, rather than multiplied by it."""
-    inner, core = group.args[0], peel(head)[0]
-    if value.shape.kind == "element" or (
-        inner.kind == "list" and core.kind == "symbol" and value.shape.kind != "matrix"
-    ):
-        return True
-    found = cx.open_entry(value.term)
-    if (
-        found is None
-        or value.shape.kind not in ("number", "set")
-        or core.kind != "symbol"
-        or (head.kind == "sup" and not head.args[1].is_("group", "()"))
-    ):
-        if core.kind == "symbol" and value.shape == NUMBER and inner.kind in ("symbol", "sub") and head.kind != "sup":
-            ways = [f"{quoted(head)} read as {what}" for what in ("a factor", "a function, though declared a number")]
-            return cx.choose(f"call of {core.text}", *ways, remote=True) == 1
-        return False
-    letter = bare_letter(core.text)
-    if group.text == "[]":
-        return True
-    if _stands_alone(cx, head) or (
-        letter in SCALARS - {"T", "N", "c", "d", r"\sigma", r"\rho", r"\tau"}
-        and head.kind == "symbol"
-        and inner.kind != "symbol"
-    ):
-        return False
-    if inner.kind in ("symbol", "sub", "number") or core.text.startswith(r"\mathrm"):
-        return True
-    ways = [f"{quoted(head)} read as a function", f"{quoted(head)} read as a number that multiplies the bracket"]
-    likely = letter in _FUNCTION_LETTERS
-    return cx.choose(f"call of {core.text}", *(ways if likely else ways[::-1])) != likely
-
-
-def _stands_alone(cx: Context, head: Node) -> bool:
-    """Whether the formula also calculates with the symbol, without a bracket after it."""
-    for part in cx.parts:
-        if part.kind == "product":
-            following = [*part.args[1:], part]
-            if any(a == head and not peel(b)[0].is_("group", "()") for a, b in zip(part.args, following, strict=True)):
-                return True
-        elif part.kind in ("sum", "term") or part.is_("apply", r"\frac", r"\sqrt"):
-            if head in part.args and not any(sign.is_("sign", r"\circ") for sign in part.args):
-                return True
-        elif (
-            part.kind == "sup"
-            and (part.args[1] == head or (part.args[0] == head and part.args[1].kind == "number"))
-            or part.kind == "chain"
-            and head in part.args
-            and part.args[1].text in ORDERS
-        ):
-            return True
-    return False

@@ -12,6 +12,7 @@ def proportional(cx: Context, left: Node, right: Node) -> Term:
     if left.kind == "product" and len(left.args) == 2 and left.args[1].is_("group", "()") and left.args[1].args:
         inner = left.args[1].args[0]
         first = inner.args[0] if inner.is_("infix", r"\mid") else inner
+        first = first.args[2] if first.kind == "chain" and first.args[1].text == "=" else first  # `p(y = k | x)`
         cx.proportional_in = first if first.kind == "symbol" else None
     letter = cx.proportional_in or cx.scope.proportional_in
     if letter is None or letter.text not in names(left) or letter.text not in names(right):

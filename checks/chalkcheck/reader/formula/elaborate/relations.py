@@ -12,7 +12,7 @@ from ..shapes import NUMBER, TRUTH, Value, shape_of
 from ..syntax import Misfit, Node, Unread, branch, predicate, quantified, spelled, typed
 from ..syntax import chain as link
 from . import algebra, draws, notations, sets
-from .coercion import alike, fit, number, truth
+from .coercion import alike, bare_letter, fit, number, truth
 from .context import Context
 from .distributions import has_law
 from .growth import compares_growth, growth
@@ -154,6 +154,8 @@ def relation(cx: Context, left: Node, sign: str, right: Node) -> Term:
         if OMEGA not in value.term.variables:
             parts = value.term.args if value.term.op == "pair" else (value.term,)
             cx.randomise([found[0] for part in parts if (found := cx.open_entry(part))])
+            uncertain = [entry for variable, entry in cx.open.items() if variable in value.term.variables]
+            cx.randomise([entry for entry in uncertain if bare_letter(entry.name) in ("X", "Y", "Z")])
             raise Misfit(f"{quoted(left)} is not declared as a random variable", left.span)
         return has_law(cx, fit(cx, value, law.shape.parts[0], left), law)
     if sign == r"\propto":

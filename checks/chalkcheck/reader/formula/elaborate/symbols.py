@@ -7,7 +7,7 @@ from itertools import pairwise
 from ....terms import ONE, REAL, ZERO, beta, fresh, lam, op, over
 from ..patterns import is_letter, peel, tuple_items
 from ..shapes import NUMBER, TRUTH, Shape, Value, map_shape, matrix, set_shape
-from ..syntax import Node, typed
+from ..syntax import Node, spelled, typed
 from .coercion import (
     as_vector,
     bare_letter,
@@ -17,9 +17,12 @@ from .coercion import (
 )
 from .context import Context
 from .indices import check_not_summed
+from .sets import event
 from .spaces import abstract_element
 
 IDENTITIES = ("I", r"\mathbf{I}", r"\mathrm{I}", r"\mathrm{Id}")
+_EVENTS = frozenset("ABCDFGHRSW")
+_PARAMETERS = ("p", r"\theta", r"\mu", r"\sigma", r"\lambda", r"\alpha", r"\beta")
 _DIFFERENTIATED = (*"fguvFGL", r"\ell", r"\phi", r"\varphi", r"\psi", r"\sigma", r"\Phi")
 
 
@@ -81,7 +84,7 @@ def _is_variant(letter: Node) -> bool:
 
 
 def _built_in(cx: Context, name: str) -> Value | None:
-    if name in ("e", r"\pi"):
+    if name == r"\pi" or (name == "e" and not _is_a_vector(cx, name)):
         return Value(op("exp", ONE) if name == "e" else op("pi"))
     if name in IDENTITIES and name not in cx.hints.shapes and not _takes_several(cx, name):
         side = cx.open_size()
@@ -95,10 +98,23 @@ def _built_in(cx: Context, name: str) -> Value | None:
     return None
 
 
+def _is_a_vector(cx: Context, name: str) -> bool:
+    """The noise in `e e^T`. Alone, `e^T` may be a power."""
+    raised = (part.args for part in cx.parts if part.kind == "sup" and part.args[0].text == name)
+    return any(above.is_("name", r"\top") for _, above in raised) or any(
+        part.kind == "product" and spelled(part).endswith(("e e^T", "e^T e")) for part in cx.parts
+    )
+
+
 def _takes_several(cx: Context, name: str) -> bool:
-    """`I(X; Y)` is a function."""
+    """`I(X; Y)` is a function, and so is the information `I(\\theta)`."""
     pairs = (pair for part in cx.parts if part.kind == "product" for pair in pairwise(part.args))
-    return any(head.text == name and tuple_items(after) for head, after in pairs)
+    return any(head.text == name and (tuple_items(after) or _is_a_parameter(after)) for head, after in pairs)
+
+
+def _is_a_parameter(bracket: Node) -> bool:
+    inner = bracket.args[0] if bracket.is_("group", "()") and bracket.args else bracket
+    return inner is not bracket and bare_letter(peel(inner)[0].text) in _PARAMETERS
 
 
 def _derived(cx: Context, node: Node) -> Value | None:
@@ -173,6 +189,9 @@ def barred(cx: Context, name: str, letter: str) -> Value | None:
     base, family = cx.known(letter), cx.known(letter + "_")
     if (found := cx.find(letter)) and found.value.shape == TRUTH:
         return Value(op("not", found.value.term), TRUTH)
+    if letter in _EVENTS and not (found and found.settled and base) and _is_an_event(cx, name):
+        node = Node("symbol", letter, (), cx.root.span)
+        return Value(op("not", event(cx, cx.value(node), node).term), TRUTH)
     if base and base.value.shape.kind == "set" and base.value.shape.domain:
         cx.note(f"${name}$ read as the complement")
         return Value(op("diff", base.value.shape.domain, base.value.term), base.value.shape)
@@ -182,6 +201,13 @@ def barred(cx: Context, name: str, letter: str) -> Value | None:
         return None
     cx.note(f"${name}$ read as the average of the ${letter}_i$")
     return Value(op("div", 1, length) * over("sum", op("range", 1, length), lambda i: beta(family.value.term, i)))
+
+
+def _is_an_event(cx: Context, name: str) -> bool:
+    """Whether the formula has probabilities, and never calculates with the symbol."""
+    parents = (part for part in cx.parts if any(arg.is_("symbol", name) for arg in part.args))
+    has_chances = cx.measuring and cx.root.texts.isdisjoint(("E", r"\mathbb{E}", r"\mathrm{Var}", r"\mathrm{Cov}"))
+    return bool(has_chances) and all(part.kind in ("group", "infix", "list") for part in parents)
 
 
 def likely_shape(cx: Context, name: str) -> Shape:

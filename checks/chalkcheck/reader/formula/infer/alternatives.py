@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ..elaborate.coercion import SCALARS, bare_letter, is_capital
 from ..elaborate.context import Context
-from ..shapes import NUMBER, Shape
+from ..shapes import NUMBER, Shape, result_of
 from ..syntax import Node, Span, Token
 
 # How surprising each shape is for a letter.
@@ -25,19 +25,15 @@ def alternatives(cx: Context, trouble: Span, fixed: Mapping[str, Shape]) -> Iter
         letter = bare_letter(entry.name)
         costs = _SURPRISE["scalar" if letter in SCALARS else "capital" if is_capital(letter) else "small"]
         for kind, cost in costs.items():
-            if kind == "number" and entry.origin == "declared" and _result(entry.value.shape).kind == "matrix":
+            if kind == "number" and entry.origin == "declared" and result_of(entry.value.shape).kind == "matrix":
                 continue
             result = NUMBER if kind == "number" else cx.open_matrix(entry.name, kind == "vector")
-            if _result(entry.value.shape).kind in ("number", "matrix"):
+            if result_of(entry.value.shape).kind in ("number", "matrix"):
                 yield (
                     cost + 3 * (entry.value.shape.kind == "map" and entry.name[-1] not in "_^"),
                     entry.name,
                     _with(entry.value.shape, result),
                 )
-
-
-def _result(shape: Shape) -> Shape:
-    return _result(shape.parts[1]) if shape.kind == "map" else shape
 
 
 def _with(shape: Shape, result: Shape) -> Shape:

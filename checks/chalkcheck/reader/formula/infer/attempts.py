@@ -150,4 +150,6 @@ def every_way(node: Node, scope: Scope, job: Callable[[Context], Result]) -> lis
                 settled[ambiguity] = 0
     if not found:
         raise next((error for error in errors if not isinstance(error, IllFormed)), errors[0])
-    return found
+    # A rival that needs a last resort is none, where the likeliest reading does without.
+    plain = [(cx, result) for cx, result in found if not any(map(cx.choices.get, cx.last_resorts))]
+    return plain if plain and plain[0][0] is found[0][0] else found

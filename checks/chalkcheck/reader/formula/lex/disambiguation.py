@@ -8,7 +8,8 @@ from itertools import pairwise, takewhile
 from ..syntax import Token
 from . import spellings as known
 from .macros import unknown_macros
-from .spellings import CLOSERS, upright
+from .spellings import CLOSERS, ends_operand
+from .words import spelled_events, worded_events, worded_quantities, words_as_symbols
 
 _OPENERS = ("(", "[", "{", r"\{")
 
@@ -34,8 +35,10 @@ def disambiguated(tokens: list[Token]) -> list[Token]:
         _unlabelled_samples,
         _evaluation_bars,
         _brackets_of_words,
-        _worded_events,
-        _words_as_symbols,
+        spelled_events,
+        worded_events,
+        words_as_symbols,
+        worded_quantities,
         _angle_brackets,
         _doubled_signs,
         _commas_round_dots,
@@ -44,43 +47,6 @@ def disambiguated(tokens: list[Token]) -> list[Token]:
         _programmers_signs,
     ):
         tokens = rewrite(tokens)
-    return tokens
-
-
-def ends_operand(token: Token) -> bool:
-    return (
-        token.kind in ("number", "symbol", "name")
-        or token.value in CLOSERS
-        or token.value in ("!", "'", "|", r"\|", r"\%")
-    )
-
-
-def _words_as_symbols(tokens: list[Token]) -> list[Token]:
-    """`\\text{MSE}` is a symbol where an operand must stand, or where it takes an argument."""
-    joining = {*known.RELATIONS.values(), "+", "-", r"\cdot", r"\times", "/"}
-    for index, token in enumerate(tokens):
-        following = tokens[index + 1].value if index + 1 < len(tokens) else "&"
-        if token.value == r"\mathrm{Var}" and following in (*joining, "&", r"\\", ")", ".", ","):
-            tokens[index] = replace(token, kind="symbol", value=upright("variance"))
-        if token.kind == "text" and index > 1 and tokens[index - 2].value == "^" and following == "}":
-            token = replace(token, value=token.value.strip("()"))
-        if token.kind != "text" or not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9/,-]*( [A-Za-z]+){0,2}", token.value):
-            continue
-        near = [other.value for other in tokens[max(index - 2, 0) : index] if other.value != "&"]
-        ahead = [other.value for other in tokens[index + 1 : index + 3] if other.value != "&"]
-        before, after = near[-1] if near else r"\\", ahead[0] if ahead else r"\\"
-        script = near in (["_", "{"], ["^", "{"]) or (before, after) == (",", "}")
-        operand = before in (*joining, r"\partial", r"\nabla") or before + after in ("()", "[]")
-        operand = operand or (after == "}" and near in ([r"\frac", "{"], ["}", "{"], [r"\sqrt", "{"]))
-        starts = after in joining and not (index and ends_operand(tokens[index - 1]))
-        applied = (
-            after in ("(", "[", "_", "^")
-            and " " not in token.value
-            and not tokens[min(index + 1, len(tokens) - 1)].spaced
-        )
-        if script or ((operand or starts or applied) and known.PROSE.isdisjoint(token.value.lower().split())):
-            name = r"\top" if near == ["^", "{"] and token.value == "T" else upright(token.value)
-            tokens[index] = replace(token, kind="name" if name in known.NAMES else "symbol", value=name)
     return tokens
 
 
@@ -278,24 +244,6 @@ def _brackets_of_words(tokens: list[Token]) -> list[Token]:
             worded.append(False)
         elif token.value in (")", "]") and worded and worded.pop():
             tokens[index] = replace(token, kind="text")
-    return tokens
-
-
-def _worded_events(tokens: list[Token]) -> list[Token]:
-    """In `P(\\text{it rains} | +)`, the words and the sign name events."""
-    edges = ("(", "[", ")", "]", "|", r"\mid", ",", r"\cap", r"\cup", r"\land", r"\lor", r"\lnot")
-    measured: list[bool] = []
-    for index, token in enumerate(tokens[1:-1], 1):
-        before, after = tokens[index - 1].value, tokens[index + 1].value
-        if token.value in ("(", "["):
-            measured.append(before in ("P", r"\Pr", r"\mathrm{P}", r"\mathbf{P}"))
-        elif token.value in (")", "]"):
-            del measured[-1:]
-        elif measured[-1:] == [True] and before in edges and after in edges and before not in ")]":
-            words = " ".join(token.value.split())
-            if words in ("+", "-") or (token.kind == "text" and re.fullmatch(r"[\w ,'-]+", words)):
-                named = after not in "([" and words not in known.PROSE
-                tokens[index] = replace(token, kind="symbol", value=upright(words)) if named else token
     return tokens
 
 

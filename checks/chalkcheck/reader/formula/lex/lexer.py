@@ -25,6 +25,7 @@ _TWO_ARGUMENTS = re.compile(r"\s*\{(?:[^{}]|\{[^{}]*\})*\}\{")
 _FONT_AND_LETTER = re.compile(r"\\(bold|bf|cal)([A-Za-z])")  # from a style file that was not handed in
 _WORDED = re.compile(r"\\(text|mbox)|(?<![\\A-Za-z])[A-Za-z]{4}")
 _LIKE_TEXT = re.compile(r"\\(?:text[a-z]*|[a-z]*text)\s*\{")
+_FRACTION_OF_NUMBERS = re.compile(r"\s*\{\s*-?\s*(?:\\[dt]?frac(?:\s*\{[0-9., ]+\}|\s*[0-9]){2}|[0-9]+/[0-9]+)\s*\}")
 _ASKING = re.compile(r"\W*[?!]\W*|.*\b(set|want)\b\W*")
 
 
@@ -57,7 +58,7 @@ class _Lexer(Scanner):
         elif name in known.MARKING and _marks_a_sum(self.source[self.at : self.closing.get(self.at, self.at)]):
             self.emit("sign", r"\underbrace", start)
             self.wrapped()
-        elif name in known.TRANSPARENT:
+        elif name in known.TRANSPARENT or (known.FONTS.get(name) == r"\mathbf" and self.holds_a_result()):
             self.argument()
         elif name in known.SIZES:
             self.sized(name, start)
@@ -88,10 +89,19 @@ class _Lexer(Scanner):
             self.derivative(("symbol", "d") if name == r"\dv" else ("name", r"\partial"), start)
         elif lettered := _FONT_AND_LETTER.fullmatch(name):
             self.emit("symbol", rf"\math{'cal' if lettered[1] == 'cal' else 'bf'}{{{lettered[2]}}}", start)
+        elif name in (r"\iint", r"\iiint"):
+            for _ in range(name.count("i")):
+                self.emit("name", r"\int", start)
+            if self.source.startswith("_", self.at):
+                self.tokens[-1] = replace(self.tokens[-1], guess="the region read as that of the innermost integral")
         elif name[1:] in known.WORDS:
             self.emit("name", known.WORDS[name[1:]], start)
         else:
             self.structure(name, start)
+
+    def holds_a_result(self) -> bool:
+        """In a bold fraction of numbers, the 1 is no vector of ones."""
+        return bool(_FRACTION_OF_NUMBERS.match(self.source, self.at))
 
     def structure(self, name: str, start: int) -> None:
         if name in (r"\underbrace", r"\overbrace"):

@@ -30,6 +30,11 @@ _UNBRACED_SCRIPT = re.compile(
 )
 _BRACKETED_INDEX = re.compile(r"\(\s*(?:[01]|[ijklt]\s*(?:[+-]\s*1)?)\s*\)")
 _RUNS_ON = re.compile(r"[A-Za-z^]|\\(?:pi|lambda|theta)")
+_SEVERAL_ARGUMENTS = re.compile(
+    r"(?:\\left)?\((?![-0-9])[^(),|]{1,60}(?:,|\|\||\\\||\\Vert|\\parallel)[^()]{1,80}\)(?!\s*[\^'])"
+)
+_UNSPACED_WORDS = re.compile("[\u0e01-\u0e4e\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7a3]+")  # Thai and East Asian
+_WIDE_SIGNS = dict(zip("（）［］，；：。＋－", "()[],;:.+-", strict=True))
 LETTERS = re.compile(r"[A-Za-z]+")
 SPACING = re.compile(r"\\[,;:! ]|~|\s")
 _RAISED = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺ⁿᵀ", "0123456789-+nT", strict=True))
@@ -181,7 +186,7 @@ class Scanner(ABC):
         if run[0].lower() + run[1:] in known.PROSE and (len(run) > 2 or (apart and run in ("if", "or", "so", "is"))):
             self.at = end
             return self.emit("text", run, start)
-        if run not in known.WORDS and _is_word(run):
+        if run not in known.WORDS and (_is_word(run) or self.is_acronym(run)):
             self.at = end
             return self.emit("symbol", upright(run), start)
         while self.at < end:
@@ -196,6 +201,12 @@ class Scanner(ABC):
             else:
                 self.letter(rest[0], here)
         return None
+
+    def is_acronym(self, run: str) -> bool:
+        """The `TV` of `TV(P, Q)`, whose first letter stands nowhere else."""
+        if not (run.isupper() and run[0] not in "EP" and _SEVERAL_ARGUMENTS.match(self.source, self.at + len(run))):
+            return False
+        return run[0] not in re.sub(r"\\[A-Za-z]+|\^\{?T", "", self.source).replace(run, "")
 
     def script(self, mark: str, start: int) -> None:
         self.emit("sign", mark, start)
@@ -232,6 +243,11 @@ class Scanner(ABC):
             self.emit("symbol", f"{known.COMBINING_ACCENTS[piece]}{{{last.value}}}", last.start)
         elif accent and accent[0] in known.COMBINING_ACCENTS and base.isalpha():
             self.emit("symbol", f"{known.COMBINING_ACCENTS[accent[0]]}{{{known.GREEK.get(base, base)}}}", start)
+        elif words := _UNSPACED_WORDS.match(self.source, start):
+            self.at = words.end()
+            self.emit("text", words[0], start)
+        elif piece in _WIDE_SIGNS:
+            self.emit("sign", _WIDE_SIGNS[piece], start)
         elif piece == "√":
             self.emit("name", r"\sqrt", start)
         elif unicodedata.category(piece) != "Cf":

@@ -1,6 +1,7 @@
 """The many ways to write one thing, each mapped to the one spelling that the parser knows."""
 
 from ....theories import merged
+from ..syntax import Token
 
 
 def _spellings(table: str) -> dict[str, str]:
@@ -241,7 +242,7 @@ COMBINING_ACCENTS = {"\u0302": r"\hat", "\u0304": r"\bar", "\u0303": r"\tilde"}
 SWITCHES = _commands("bf")  # fonts that last to the end of their braces
 UPRIGHT = _commands("mathrm operatorname operatornamewithlimits mathsf mathtt mathit rm sf")
 TEXT = _commands(
-    "text textrm textit textbf textsf texttt textsc textnormal textup emph mbox hbox intertext shortintertext"
+    "text textrm textit textbf textsf texttt textsc textnormal textup emph mbox hbox fbox intertext shortintertext"
 )
 
 SIZES = _commands("left right middle") | {
@@ -284,5 +285,13 @@ PROSE = words(
 )
 SHORT_WORDS = words(
     "err Err erm ERM opt OPT bad val acc reg obj mse MSE RSS SSE MLE MAP OLS VC UC KL emp out new old avg Rad dim "
-    "Alg ALG alg dom Dom Reg"
+    "Alg ALG alg dom Dom Reg SST SSR TSS MAE RMSE ELBO NLL AIC BIC JSD MMD SNR"
 )
+
+
+def ends_operand(token: Token) -> bool:
+    return (
+        token.kind in ("number", "symbol", "name")
+        or token.value in CLOSERS
+        or token.value in ("!", "'", "|", r"\|", r"\%")
+    )

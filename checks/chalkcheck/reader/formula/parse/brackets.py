@@ -6,8 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from ....limits import MAX_NESTING
-from ..lex.disambiguation import ends_operand
-from ..lex.spellings import CLOSERS, RELATIONS
+from ..lex.spellings import CLOSERS, RELATIONS, ends_operand
 from ..syntax import Span, Token, Unread
 
 _PAIRS = {
@@ -105,7 +104,8 @@ def _unwrap(items: list[Item]) -> list[Item]:
     for index, item in enumerate(items):
         if isinstance(item, Group) and item.value == "{}" and not arguments:
             scripted = index + 1 < len(items) and is_sign(items[index + 1], "^", "_") and len(item.items) > 1
-            after_function = bool(result) and result[-1].kind == "name" and len(item.items) > 1
+            after_name = bool(result) and result[-1].kind == "name" and result[-1].value != r"\int"
+            after_function = after_name and len(item.items) > 1
             bracketed = (
                 len(item.items) == 1 or is_sign(item.items[0], "|", r"\|", *_OPENING_BARS) if item.items else True
             )

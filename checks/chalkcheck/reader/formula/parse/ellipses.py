@@ -105,7 +105,7 @@ def find_run(items: Sequence[Node]) -> Run:
         return replace(shown, last=Node("name", r"\infty", (), items[dots].span))
     if not 0 < dots < len(items) - 1:
         raise unclear
-    used = {name for item in items for name in names(item)}
+    used = {text for item in items for text in item.texts}
     index = Node(
         "symbol",
         next(name for name in ("i", "j", "l", r"\iota", "i'", "i''") if name not in used),

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from ..lex.spellings import upright
-from ..syntax import Node, Span, spelled
+from ..syntax import Node, Span, listed, spelled
 
 
 def letter_of(node: Node) -> Node | None:
@@ -24,6 +24,13 @@ def marked(base: Node, mark: str, span: Span) -> Node:
         first, last = (marked(item, mark, span) for item in items[::2])
         return replace(base, args=(replace(base.args[0], args=(first, items[1], last)),), span=span)
     return Node("apply", mark, (base,), span)
+
+
+def conditioned(letter: Node, below: Node, span: Span) -> Node:
+    """`f_{X|Y}` and `\\Sigma_{1|2}` are symbols of their own, and `x_{t|t-1}` is a family."""
+    symbol = marked(letter, f"_{{{spelled(below)}}}", span)
+    indices = list(dict.fromkeys(part for part in below.walk() if part.is_("symbol", *"ijknt")))
+    return Node("sub", "", (symbol, listed(indices)), span) if indices else symbol
 
 
 def label_in(script: Node, mark: str) -> str:

@@ -47,7 +47,8 @@ def without_margin(items: list[Item]) -> tuple[list[Item], list[str]]:
         apart = wide or span_of([items[at]]).first.spaced == 2
         is_bar = bars in ([at], [at, at + 1]) and not is_sign(items[at + 1], "_", "^")
         is_slash = is_sign(items[at], "/") and (wide or is_sign(items[at + 1], *_OPERATIONS))
-        if apart and (is_bar or is_slash) and any(map(is_relation, items[:at])):
+        is_plain = is_bar and _is_an_operation(items[at + 1 :])
+        if (is_plain or (apart and (is_bar or is_slash))) and any(map(is_relation, items[:at])):
             return items[:at], [plain_words(span_of(items[at + is_bar :]).source)]
         is_last = at + 2 == len(items) and items[-1].kind == "number" and is_sign(items[at], *_OPERATIONS)
         if (
@@ -59,3 +60,9 @@ def without_margin(items: list[Item]) -> tuple[list[Item], list[str]]:
             cause = "what stands after the gap may be a term or a note on the next step"
             return [*items[: at - 1], Group("error", cause, tuple(items[at:]), span_of(items[at:]))], []
     return items, []
+
+
+def _is_an_operation(items: list[Item]) -> bool:
+    """`\\cdot 2`, `+ b` or `\\log()`, none of which can be a condition."""
+    has_slot = any(isinstance(item, Group) and item.value == "()" and not item.items for item in items)
+    return (has_slot or is_sign(items[0], *_OPERATIONS[:6])) and not any(map(is_relation, items))

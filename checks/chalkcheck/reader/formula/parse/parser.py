@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from ....limits import MAX_NESTING
-from ..syntax import Node, Span, Token, Unread, branch, predicate, spelled
+from ..syntax import Node, Span, Token, Unread, branch, predicate
 from .brackets import (
     Group,
     Item,
@@ -17,7 +17,7 @@ from .brackets import (
     pair_bars,
     span_of,
 )
-from .labels import label_in, letter_of, marked
+from .labels import conditioned, label_in, letter_of, marked
 from .numerals import linear, numeral
 from .quantifiers import CONNECTIVES, QUANTIFIERS, pattern_end
 from .recovery import TOO_DEEP, leaf, or_error, spelled_error, unreadable
@@ -372,13 +372,21 @@ def _script(base: Node, mark: str, script: Group) -> Node:
         inner = inner.args[0]
     if mark == "^" and inner.is_("group", "[]") and inner.args and (letter := letter_of(base)):
         is_layer = inner.args[0].text not in ("n", "m", "d", "N") or letter.text.islower()  # not the maps from [n]
-        inner = replace(inner, text="()") if is_layer and letter.text != "e" and inner.args[0].kind != "list" else inner
+        inner = (
+            replace(inner, text="()")
+            if is_layer and letter.text != "e" and inner.args[0].kind not in ("list", "chain")
+            else inner
+        )
     if inner.is_("name", r"\Pr"):  # the risk `L_\mathbb{P}` names a distribution
         inner = replace(inner, kind="symbol", text=r"\mathbb{P}")
     if mark == "_" and base.is_("symbol", r"\Sigma", r"\Pi") and (inner.kind == "chain" or inner.is_("infix", ":")):
         base = replace(base, kind="name", text=r"\sum" if base.text == r"\Sigma" else r"\prod")
-    if mark == "_" and inner.is_("infix", r"\mid") and base.is_("symbol", *"fFpqPQ"):  # the density `f_{X|Y}`
-        return marked(base, f"_{{{spelled(inner)}}}", span)
+    if mark == "_" and inner.is_("infix", r"\mid") and base.kind == "symbol" and not base.text.endswith(("E", "E}")):
+        return conditioned(base, inner, span)
+    if mark == "_" and base.kind == "matrix" and inner.kind == "term" and inner.args[1].text == r"\times":
+        return base  # a note of its size
+    if mark == "_" and base.is_("apply", r"\sqrt") and base.args[0].kind == "symbol":  # `\sqrt \lambda_i`
+        return replace(base, args=(_script(base.args[0], mark, script),), span=span)
     if (name := label_in(inner, mark)) and letter_of(base) is not None:
         return marked(base, f"{mark}{{{name}}}", span)
     if base.is_("group", "{}") and base.args:

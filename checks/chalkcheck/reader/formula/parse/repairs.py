@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ..lex.disambiguation import ends_operand
+from ..lex.spellings import ends_operand
 from ..syntax import Token
 from .brackets import is_relation, is_sign
 

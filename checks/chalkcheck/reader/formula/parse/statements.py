@@ -1,5 +1,6 @@
 """One math span to its parts: statements with their links, and the words, arrows and quantifiers between them."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -16,6 +17,7 @@ from .brackets import (
     is_sign,
     leaves,
     span_of,
+    under_scripts,
 )
 from .ellipses import find_run, has_dots
 from .parser import parse
@@ -83,6 +85,9 @@ def _parts(items: list[Item]) -> list[Part]:
             at = max(after, at)
         elif isinstance(item, Token) and (is_sign(item, r"\therefore", r"\because") or _is_prose(items, at - 1)):
             found = _words(item)
+        elif isinstance(item, Token) and _describes(item, run, items[at : at + 1]):
+            run.pop()
+            found = _words(replace(item, value="is " + "-".join(re.findall(r"\w+", item.value))))
         elif isinstance(item, Token) and (kind := _mark(item, run, items[at : at + 200])):
             found = Mark(kind, (item,), item.reasons)
         if found is None:
@@ -97,6 +102,13 @@ def _is_prose(items: list[Item], at: int) -> bool:
     after_sign = at > 0 and (is_relation(items[at - 1]) or is_sign(items[at - 1], *OPERATORS))
     before_sign = at + 1 < len(items) and is_sign(items[at + 1], "+", "^", "_", *MULTIPLYING)
     return items[at].kind == "text" and not after_sign and not before_sign
+
+
+def _describes(token: Token, run: list[Item], following: list[Item]) -> bool:
+    """`A = \\text{the die is even}` says in words what the letter stands for."""
+    if token.kind != "text" or len(run) < 2 or not is_sign(run[-1], "=", ":=") or run[0].kind != "symbol":
+        return False
+    return not under_scripts(run, len(run) - 1) and all(is_sign(item, r"\\", ",", ".") for item in following)
 
 
 def _words(token: Token) -> Words:
@@ -175,6 +187,8 @@ def _chain(items: Sequence[Item]) -> Node:
     if any(is_sign(item, r"\pmod") for item in items):
         return _congruences(items)
     related = [item.value for item in items if is_relation(item)]
+    if _is_conditional_law(items):
+        return unreadable("a conditional distribution is not in the language", items, around)
     if len(related) == 3 and related[1] == r"\equiv" not in related[::2]:
         return unreadable(r"`\equiv` may join two statements or two sides", items, around)
     if any(is_sign(item, r"\land", r"\lor", r"\lnot", r"\over", r"\choose") for item in items):
@@ -187,6 +201,13 @@ def _chain(items: Sequence[Item]) -> Node:
     for sign, side in zip(signs, sides[1:], strict=True):
         args += [Node("sign", sign.value, (), span_of([sign])), parse(side, span_of([sign]))]
     return branch("chain", "", *_without_gaps(args)) if signs else args[0]
+
+
+def _is_conditional_law(items: Sequence[Item]) -> bool:
+    """`x \\mid y = 0 \\sim D`, whose `=` links no sides."""
+    left = cut(items, lambda item: is_sign(item, r"\sim"))[0][0]
+    bars = [at for at, item in enumerate(left) if is_sign(item, "|", r"\mid")]
+    return len(left) < len(items) and len(bars) == 1 and any(map(is_relation, left[bars[0] :]))
 
 
 def _without_gaps(args: list[Node]) -> list[Node]:

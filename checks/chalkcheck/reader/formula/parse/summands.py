@@ -27,6 +27,7 @@ def between_events(items: list[Item]) -> list[Item]:
         if len(joints) == 1:
             joint, last = items[joints[0]], items[under_scripts(items, joints[0])]
             is_value = last.kind == "number" or (last.kind == "symbol" and re.fullmatch("[a-z]", last.value))
+            is_value = is_value or all(items[at].value in ("X", "Y", "Z") for at in (first - 1, second - 1))
             if is_value or items[first].value in ORDERS:
                 items[joints[0]] = replace(joint, value=r"\land" if joint.value == r"\cap" else r"\lor")
     return items
