@@ -32,7 +32,7 @@ from ..terms import (
     subterms,
     var,
 )
-from .instances import instances
+from .instances import between_variables, instances
 from .premises import variables_of
 from .relations import EQUATIONS, relation_of
 
@@ -131,7 +131,7 @@ def _next(found: Examination, waiting: Sequence[Term], *, may_search: bool) -> t
     parts = set(subterms(claim))
     for formula in waiting if len(found.values) < _SUBSTITUTIONS else ():
         if relation_of(formula).op in EQUATIONS:
-            equations = (relation_of(one) for one in instances(formula, claim))
+            equations = (relation_of(one) for one in instances(between_variables(formula), claim))
             values = [one.args[:2] for one in equations if one.op in EQUATIONS and _gives_value(one, parts)]
             if values:
                 return formula, replace(found, values=(*found.values, *((old, new) for old, new in values)))
@@ -189,7 +189,9 @@ def closed(relation: Term, conditions: Sequence[Term]) -> Term:
 
 
 def is_range(fact: Term) -> bool:
-    """Whether it speaks of one symbol alone."""
+    """Whether it speaks of one symbol alone, or says that a vector's guessed size is that of another."""
+    if fact.op == "eq" and all(side.op == "var" for side in fact.args):
+        return fact.args[0].name.startswith(("d_{", "k_{"))
     while fact.op in ("forall", "lambda"):
         fact = fact.args[-1]
     if fact.op == "and":

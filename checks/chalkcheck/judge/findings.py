@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from ..kernel import Theorem, ancestry, solve, unwarranted
 from ..refuter import Counterexample
-from ..runtime.searches import Effort, prove
+from ..runtime.searches import ProofEffort, prove
 from ..terms import FALSE, Term
 from .premises import Premise, Standing, established
 
@@ -56,7 +56,7 @@ Finding = Proof | Failure | Unknown
 def find_proof(
     claim: Term,
     premises: Sequence[Premise],
-    effort: Effort = "quick",
+    effort: ProofEffort = "quick",
     hints: Sequence[str] = (),
     lemmas: Sequence[Theorem] = (),
 ) -> Proof | None:

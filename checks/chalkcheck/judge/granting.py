@@ -49,5 +49,10 @@ def _satisfiable(grounds: Grounds, proof: Proof) -> bool:
     stated = terms_of(premise for premise in linked if not (absurd and premise.supposed))
     if consistency.clash(stated + granted):
         return False
-    unstated = terms_of(grant for grant in proof.grants if grant.standing not in (Standing.OPEN, Standing.SUSPECT))
+    unstated = [
+        grant.term
+        for grant in proof.grants
+        if grant.standing not in (Standing.OPEN, Standing.SUSPECT)
+        if grant.standing is not Standing.SOFT or consistency.has_model([grant.term], "quick")  # as with a firm one
+    ]
     return not unstated or consistency.has_model(stated + unstated) or not consistency.has_model(stated)

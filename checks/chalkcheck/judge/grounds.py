@@ -8,7 +8,7 @@ from functools import cached_property
 
 from ..kernel import Theorem, assume, definedness
 from ..refuter import Counterexample, NotFound
-from ..runtime.searches import Effort, prove, refute
+from ..runtime.searches import Effort, ProofEffort, prove, refute
 from ..terms import Term, conjunction, conjuncts
 from .consistency import Consistency
 from .findings import Proof, find_proof
@@ -17,7 +17,7 @@ from .premises import Premise, Standing, taken, terms_of, variables_of
 from .relevance import tied_to
 
 STATED_LIMIT = 60
-_CLAIM_LIMITS = {"quick": 6, "modest": 12, "full": 18}
+_CLAIM_LIMITS = {"quick": 6, "modest": 12, "patient": 12, "full": 18}
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Grounds:
     lemmas: Callable[[], Sequence[Theorem]]  # asked for late: a cited lemma has to be checked first
     presumed: Sequence[Term]
 
-    def earlier(self, *standings: Standing, effort: Effort = "full") -> list[Premise]:
+    def earlier(self, *standings: Standing, effort: ProofEffort = "full") -> list[Premise]:
         return [claim for claim in self.pick_claims(_CLAIM_LIMITS[effort]) if claim.standing in standings]
 
     @cached_property
@@ -79,14 +79,14 @@ class Grounds:
 
     # For a proof.
 
-    def prove(self, premises: Sequence[Premise], effort: Effort, lemmas: Sequence[Theorem] = ()) -> Proof | None:
+    def prove(self, premises: Sequence[Premise], effort: ProofEffort, lemmas: Sequence[Theorem] = ()) -> Proof | None:
         return find_proof(self.claim, premises, effort, self.hints, lemmas)
 
-    def prove_plainly(self, effort: Effort, *, citing: bool = True) -> Proof | None:
+    def prove_plainly(self, effort: ProofEffort, *, citing: bool = True) -> Proof | None:
         """A proof from what the text states or has proved, and nothing else."""
         return self.prove(self.trusted(effort), effort, self.lemmas() if citing else ())
 
-    def trusted(self, effort: Effort) -> list[Premise]:
+    def trusted(self, effort: ProofEffort) -> list[Premise]:
         claims = self.earlier(Standing.PROVED, effort=effort)
         # An assumption that is not about the claim may still settle it, as one side of a case or a contradiction.
         linked = tied_to(variables_of([self.claim, *terms_of(claims)]), self.scope.stated)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ..terms import MATRIX, Term, beta, conjunction, implies, lam, op, substitute, subterms, var
+from ..terms import MATRIX, OUTCOME, Term, beta, conjunction, forall, implies, lam, op, substitute, subterms, var
 from .relations import EQUATIONS, RELATIONS
 
 _MOST = 3
@@ -24,6 +24,19 @@ def instances(formula: Term, claim: Term) -> Iterator[Term]:
             if side not in variables and _match(side, part, variables, values) and len(values) == len(variables):
                 found[substitute(body, values)] = None
     yield from list(found)[:_MOST]
+
+
+def between_variables(formula: Term) -> Term:
+    """An equation at every outcome as one between random variables, so that it can be used under a mean."""
+    variables, guards, relation = _opened(formula)
+    left = relation.args[0] if relation.op in EQUATIONS else relation
+    if left.op != "apply" or (outcome := left.args[1]) not in variables or outcome.type is not OUTCOME:
+        return formula
+    others = conjunction(guard for guard in guards if outcome not in guard.variables)
+    formula = implies(others, op("eq", left.args[0], lam(outcome, relation.args[1])))
+    for variable in reversed([one for one in variables if one is not outcome]):
+        formula = forall(variable, formula)
+    return formula
 
 
 def under_binders(formula: Term, claim: Term) -> Iterator[Term]:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from ..reader.statements import Reading
 from ..runtime.searches import Effort
+from ..terms import Term
 from . import wording
 from .accusation import held_back, suspect
 from .carrying import Carrier
@@ -15,7 +16,8 @@ from .docket import Docket
 from .findings import Proof
 from .granting import prove_granting
 from .grounds import Grounds
-from .premises import Standing
+from .meanings import symbols_of
+from .premises import Standing, variables_of
 from .probing import Probe, probe
 from .rulings import Ruling, ruling
 from .upholding import uphold
@@ -43,7 +45,7 @@ def hear_loosely(docket: Docket) -> tuple[Ruling, Standing]:
             break
         grounds = docket.grounds(reading.term)
         found = probes[reading] = probe(docket, grounds)
-        if proof := _prove(grounds, found):
+        if proof := _prove(grounds, found) or _prove_patiently(docket, grounds, found):
             return uphold(docket, reading.term, proof, wording.reading(reading) if step.readings[1:] else "")
         if found.outcome == "holds":
             return ruling(step, "undecided", _MESSAGES["holds"], reading.term, kind="tested"), Standing.OPEN
@@ -53,6 +55,23 @@ def hear_loosely(docket: Docket) -> tuple[Ruling, Standing]:
     kind = "given" if step.taken else "open"
     message = _GIVEN if step.taken else f"{_MESSAGES[found.outcome]} {wording.sentence(held_back(docket))}"
     return ruling(step, "undecided", message, claim, kind=kind), Standing.SUSPECT
+
+
+def _prove_patiently(docket: Docket, grounds: Grounds, found: Probe) -> Proof | None:
+    """Where the text has set up all that the step speaks of, it likely follows, though no few formulas show it."""
+    if found.sign or grounds.claim is not docket.step.readings[0].term or not _is_set_up(docket, grounds.claim):
+        return None
+    earlier = grounds.earlier(Standing.OPEN, Standing.SUSPECT, effort="quick")
+    may_grant = earlier or grounds.ranges or grounds.conditions
+    return prove_granting(grounds, earlier, "patient") if may_grant else grounds.prove_plainly("patient")
+
+
+def _is_set_up(docket: Docket, claim: Term) -> bool:
+    stated = variables_of(fact.term for fact in docket.step.facts if fact.kind in ("declared", "assumed", "defined"))
+    symbols = symbols_of(claim.variables, docket.consistency.symbols)
+    unknown = [one for one in symbols if one.origin != "declared" and one.variable not in stated]
+    is_drawn = not docket.step.taken or any("induction" in hint.lower() for hint in docket.step.hints)
+    return is_drawn and not any(one.doubt for one in symbols) and 4 * len(unknown) < len(symbols)
 
 
 def _prove(grounds: Grounds, found: Probe) -> Proof | None:

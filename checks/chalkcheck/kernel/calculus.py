@@ -123,6 +123,8 @@ def _differentiate(term: Term, t: Term) -> tuple[Term, Term]:
             rate = lam(t, op("slope", function, t, 1, 1)(ONE, ONE), "")
             value, smooth = _differentiate(point, t)
             return op("slope", rate, point, 1, 1)(ONE, ONE) * value, smooth & op("differentiable", rate, point)
+    if term.op == "det" or term.op == "apply" and args[0].op == "apply" and args[0].args[0].op == "inverse":
+        return _through_inverse(term, t)
     if term.op == "ind" and args[0].op in ("le", "eq") and args[0].args[0].type is REAL:
         gap = args[0].args[0]
         return ZERO, _differentiate(gap, t)[1] & ~eq(gap, 0)
@@ -132,6 +134,20 @@ def _differentiate(term: Term, t: Term) -> tuple[Term, Term]:
     pieces = [(*_outer(term, place, t), *_differentiate(args[place], t)) for place in moving]  # the chain rule
     value = op("add", *(outer * inner for outer, _, inner, _ in pieces))
     return value, conjunction(condition for _, own, _, inner in pieces for condition in (own, inner))
+
+
+def _through_inverse(term: Term, t: Term) -> tuple[Term, Term]:
+    """(det A)' = det A · tr(A⁻¹A'), and (A⁻¹)' = -A⁻¹A'A⁻¹ at one entry, where A is invertible."""
+    is_entry = term.op == "apply"
+    whole, size = (term.args[0].args[0] if is_entry else term).args
+    place = (term.args[0].args[1], term.args[1]) if is_entry else ()
+    if any(t in part.variables for part in (size, *place)):
+        return ZERO, FALSE
+    inverse, i, j = op("inverse", whole, size), fresh(REAL), fresh(REAL)
+    value, smooth = _differentiate(beta(whole, i, j), t)
+    weight = -inverse(place[0], i) * inverse(j, place[1]) if place else term * inverse(j, i)
+    everywhere = entrywise("forall", size, size, lam(i, lam(j, smooth)))
+    return entrywise("sum", size, size, lam(i, lam(j, weight * value))), everywhere & op("invertible", whole, size)
 
 
 def _outer(term: Term, place: int, t: Term) -> tuple[Term, Term]:

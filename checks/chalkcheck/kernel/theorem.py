@@ -28,7 +28,7 @@ from .errors import KernelError
 from .normal import negation, normal
 from .notation import unfold
 from .obligation import THEORIES, Theory, obligation
-from .solver import HIGH_DEGREE, ask
+from .solver import HIGH_DEGREE, LONG_PROBLEM, ask
 from .theories import AXIOMS
 
 _KERNEL = object()
@@ -145,8 +145,8 @@ def solve(
             return _conclude(goal, "solve", [premises[k] for k in needed if k < len(premises)], (goal,), theory)
         if answer == "sat" and problem.exact:
             break
-        if theory == "linear" and problem.degree >= HIGH_DEGREE:
-            theories.reverse()
+        if theory == "linear" and theories and problem.degree >= HIGH_DEGREE:
+            theories = ["real"] if len(problem.text) > LONG_PROBLEM else theories[::-1]
     return None
 
 

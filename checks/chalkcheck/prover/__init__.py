@@ -4,18 +4,25 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Literal
 
-from ..kernel import Theorem, unwarranted
+from ..kernel import Theorem, solve, unwarranted
 from ..kernel.errors import TooLarge
 from ..terms import FALSE, Term, subterms
+from .chains import by_their_ends
 from .choosing import with_choices
+from .equalities import with_fewer_sizes
 from .methods import attempt, says
 from .search import OutOfWork, Search
 
 __all__ = ["Effort", "prove"]
 
-Effort = Literal["quick", "modest", "full"]
+Effort = Literal["quick", "modest", "patient", "full"]
 # The highest level; the budget for a promising goal, and for another; the percentage of its usual work that z3 gets.
-_EFFORTS = {"quick": (1, 600, 220, 40), "modest": (3, 1800, 500, 40), "full": (3, 14_000, 14_000, 100)}
+_EFFORTS = {
+    "quick": (1, 600, 220, 40),
+    "modest": (3, 1800, 500, 40),
+    "patient": (3, 3000, 3000, 60),
+    "full": (3, 14_000, 14_000, 100),
+}
 FEW_FACTS = 14
 
 
@@ -41,9 +48,13 @@ def prove(
     for fact in facts[-12:]:
         search.surface.update({part: None for part in subterms(fact.conclusion) if not part.loose})
     with suppress(OutOfWork, TooLarge):
-        theorem = attempt("opening", search, goal, facts) or with_choices(
-            search, goal, facts, lambda chosen: search.prove(goal, [*facts, *chosen], level)
+        plain, given, links = with_fewer_sizes(search, goal, facts)
+        given = by_their_ends(search, plain, given)
+        theorem = attempt("opening", search, plain, given) or with_choices(
+            search, plain, given, lambda chosen: search.prove(plain, [*given, *chosen], level)
         )
+        if theorem and plain is not goal:
+            theorem = solve(goal, [theorem, *links], linear=True)
         if theorem and not unwarranted(theorem, [*facts, *lemmas]):
             return theorem
     return None

@@ -1,11 +1,18 @@
 """Equations as the search takes them apart: between functions, and those that define a variable."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from ..kernel import Theorem, axiom, normal, unfold
-from ..terms import BOOL, REAL, Term, eq, implies, lam, over, substitute, subterms, universe
+from ..terms import BOOL, MATRIX, REAL, Term, eq, implies, lam, over, substitute, subterms, universe
 from .pool import Pool
 
+if TYPE_CHECKING:
+    from .search import Search
+
+Rewritten = tuple[Term, list[Theorem], list[Theorem]]  # a goal, its facts, and what leads back to the earlier goal
 _OPAQUE = ("lambda", "range", "pow", "exp", "log", "invertible")
 
 
@@ -49,19 +56,44 @@ def _definition(formula: Term, goal: Term) -> tuple[Term, Term] | None:
     return None
 
 
-def eliminate(pool: Pool) -> tuple[Term, list[Theorem], list[Theorem]] | None:
-    """The goal and the facts without a variable that a fact defines, and the theorems that lead back to the goal."""
+def eliminate(pool: Pool) -> Rewritten | None:
+    """The problem without a variable that a fact defines."""
     for fact in reversed(pool.facts):
         if found := _definition(unfold(fact.conclusion), pool.goal):
-            variable, value = found
-            others = []
-            for other in pool.facts:
-                if variable not in other.conclusion.variables:
-                    others.append(other)
-                elif other is not fact:
-                    move = axiom("equals_for_equals", lam(variable, other.conclusion), variable, value)
-                    moved = pool.search.solve(substitute(other.conclusion, {variable: value}), [fact, other, move])
-                    others += [moved] if moved else []
-            back = axiom("equals_for_equals", lam(variable, pool.goal), value, variable)
-            return substitute(pool.goal, {variable: value}), others, [fact, back]
+            return _without(pool.search, pool.goal, pool.facts, fact, *found)
     return None
+
+
+def with_fewer_sizes(search: Search, goal: Term, facts: Sequence[Theorem]) -> Rewritten:
+    """Where two letters are said to be one size, the problem with one of them. Sums over each would never cancel."""
+    links: list[Theorem] = []
+    while fact := next((fact for fact in facts if _equates_sizes(fact.conclusion, goal, facts)), None):
+        old, new = sorted(fact.conclusion.args, key=lambda size: size in goal.variables)
+        goal, facts, back = _without(search, goal, facts, fact, old, new)
+        links += back
+    return goal, list(facts), links
+
+
+def _equates_sizes(formula: Term, goal: Term, facts: Sequence[Theorem]) -> bool:
+    if formula.op != "eq" or len(formula.variables) != 2 or any(side.op != "var" for side in formula.args):
+        return False
+    parts = (part for one in (goal, *(fact.conclusion for fact in facts)) for part in subterms(one))
+    sized = (
+        part for part in parts if any(arg.type is MATRIX for arg in part.args) and part.op not in ("scale", "entry")
+    )
+    return formula.variables <= {arg for part in sized for arg in part.args}
+
+
+def _without(
+    search: Search, goal: Term, facts: Sequence[Theorem], fact: Theorem, variable: Term, value: Term
+) -> Rewritten:
+    others = []
+    for other in facts:
+        if variable not in other.conclusion.variables:
+            others.append(other)
+        elif other is not fact:
+            move = axiom("equals_for_equals", lam(variable, other.conclusion), variable, value)
+            moved = search.solve(substitute(other.conclusion, {variable: value}), [fact, other, move])
+            others += [moved] if moved else []
+    back = axiom("equals_for_equals", lam(variable, goal), value, variable)
+    return substitute(goal, {variable: value}), others, [fact, back]

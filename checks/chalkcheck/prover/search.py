@@ -108,6 +108,12 @@ class Search:
         self.spend(0)
         return None
 
+    def again(self, goal: Term, facts: Sequence[Theorem], level: int, focus: Sequence[Term]) -> Theorem | None:
+        """The goal that is under way, with more facts. Nothing else is tried on it afterwards."""
+        if theorem := self._take_apart(goal, [piece for fact in facts for piece in _pieces(fact)], level, focus):
+            return theorem
+        raise Hopeless
+
     def _take_apart(self, goal: Term, facts: list[Theorem], level: int, focus: Sequence[Term]) -> Theorem | None:
         if result := solve(goal, facts, 0):
             return result

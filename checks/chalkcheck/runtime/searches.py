@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from ..reader.statements import Symbol
 
 Effort = Literal["quick", "modest", "full"]
+ProofEffort = Effort | Literal["patient"]
 
 _NO_SYMBOLS: Mapping[Term, Symbol] = MappingProxyType({})
 
@@ -30,7 +31,7 @@ def prove(
     goal: Term,
     facts: Sequence[Theorem],
     *,
-    effort: Effort = "full",
+    effort: ProofEffort = "full",
     hints: Sequence[str] = (),
     lemmas: Sequence[Theorem] = (),
 ) -> Theorem | None:

@@ -161,9 +161,15 @@ _rows(
     ("scale", R, M, M),
     ("matmul", M, M, R, M),  # (A, B, inner size)
     ("inverse", M, R, M),  # (A, n)
+    ("mat_power", M, R, R, M),  # (A, k, n), for an integer k ≥ 0
+    ("stacked beside", M, M, R, M),  # (A, B, size): A above B with so many rows, or to its left with so many columns
     ("mat_sum", SET, fun(T, M), M, Trait.OVER_SET),
     ("mat_expect", DIST, fun(T, M), M, Trait.OVER_LAW, Trait.WEIGHS),
     ("trace det", M, R, R),
+    ("rank", M, R, R, R, Trait.KINKED),
+    ("top_eigenvalue bottom_eigenvalue", M, R, R, Trait.IRRATIONAL, Trait.KINKED),  # of a symmetric matrix
+    ("top_form", M, R, R, Trait.IRRATIONAL, Trait.KINKED),  # the largest vᵀAv of a unit vector; in normal forms
+    ("spectral_norm", M, R, R, R, Trait.IRRATIONAL, Trait.KINKED),  # the largest ‖Av‖ of a unit vector
     ("inner", M, M, R, R, R),  # (A, B, n, d): the sum of the products of matching entries
     ("norm", M, R, R, R),  # entrywise, as are the next: Euclidean or Frobenius
     ("norm_1 norm_inf", M, R, R, R, Trait.KINKED),

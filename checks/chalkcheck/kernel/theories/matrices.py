@@ -1,6 +1,7 @@
 """Matrices, as their entry functions."""
 
 from ...terms import (
+    INTEGERS,
     ONE,
     REAL,
     TRUE,
@@ -18,7 +19,7 @@ from ...terms import (
     universe,
     upto,
 )
-from .spelling import IDENTITY, Axiom, M, N, Rules, finite, n, natural, total, x
+from .spelling import IDENTITY, Axiom, M, N, Rules, finite, k, n, natural, total, x
 
 _ZEROS = op("constant_matrix", 0)
 
@@ -41,7 +42,12 @@ def _inverts(inner: Term) -> Term:
     )
 
 
-_inverse = op("inverse", M, n)
+def _to_the(exponent: Term) -> Term:
+    return op("mat_power", M, exponent, n)
+
+
+_inverse = op("inverse", M, n)  # 0 outside its n × n entries
+_top, _room = op("top_form", M, n), op("mat_sub", op("scale", x, IDENTITY), M)
 
 DEFINITIONS: Rules = {
     "entry": lambda a, i, j: a(i, j),
@@ -53,6 +59,11 @@ DEFINITIONS: Rules = {
     "transpose": lambda a: matrix(lambda i, j: a(j, i)),
     "scale": lambda c, a: matrix(lambda i, j: c * a(i, j)),
     "matmul": lambda a, b, size: matrix(lambda i, j: over("sum", upto(size), lambda k: a(i, k) * b(k, j))),
+    "stacked": lambda a, b, n: matrix(lambda i, j: op("ite", le(i, n), a(i, j), b(i - n, j))),
+    "beside": lambda a, b, d: matrix(lambda i, j: op("ite", le(j, d), a(i, j), b(i, j - d))),
+    "top_eigenvalue": lambda a, size: op("top_form", a, size),
+    "bottom_eigenvalue": lambda a, size: -op("top_form", op("mat_neg", a), size),
+    "spectral_norm": lambda a, n, d: op("sqrt", op("top_form", op("matmul", op("transpose", a), a, n), d)),
     "mat_sum": lambda domain, f: matrix(lambda i, j: over("sum", domain, lambda x: f(x, i, j))),
     "mat_expect": lambda law, f: matrix(lambda i, j: over("expect", law, lambda w: f(w, i, j))),
     "trace": lambda a, size: over("sum", upto(size), lambda i: a(i, i)),
@@ -72,6 +83,9 @@ VALUES: Rules = {
 CONDITIONS: Rules = {
     **total("matrices table entry constant_matrix identity mat_add mat_sub mat_neg transpose scale matmul"),
     **total("mat_expect trace det inner norm norm_1 norm_inf mat_eq symmetric invertible semidefinite definite"),
+    **total("stacked beside rank top_form spectral_norm"),
+    **dict.fromkeys(("top_eigenvalue", "bottom_eigenvalue"), lambda a, size: op("symmetric", a, size)),
+    "mat_power": lambda _, exponent, size: op("member", exponent, INTEGERS) & le(0, exponent),
     "mat_sum": lambda domain, _: finite(domain),
     "inverse": lambda a, size: op("invertible", a, size),
 }
@@ -83,6 +97,24 @@ AXIOMS = {
         implies(
             op("mat_eq", op("matmul", M, N, n), IDENTITY, n, n),
             op("invertible", M, n) & op("mat_eq", _inverse, N, n, n),
+        ),
+    ),
+    "rayleigh": Axiom(
+        "the Rayleigh quotient",
+        (M, x, n),
+        implies(
+            natural(n - 1),
+            eq(le(_top, x), op("semidefinite", _room, n)) & eq(lt(_top, x), op("definite", _room, n)),
+        ),
+    ),
+    "matrix_power": Axiom(
+        "the powers of a matrix",
+        (M, k, n),
+        implies(
+            natural(k),
+            op("mat_eq", _to_the(ZERO), IDENTITY, n, n)
+            & op("mat_eq", _to_the(k + 1), op("matmul", M, _to_the(k), n), n, n)
+            & op("mat_eq", _to_the(k + 1), op("matmul", _to_the(k), M, n), n, n),
         ),
     ),
     "determinant_of_product": Axiom(

@@ -32,3 +32,4 @@ class Declared:
     facts: tuple[Term, ...]  # all that the formula says about them; none for a definition by a formula
     variables: tuple[Term, ...] = ()  # the new free variables, to generalise when the block ends
     guessed: tuple[Term, ...] = ()  # as `Meaning.facts`
+    presumptions: tuple[str, ...] = ()  # the guesses that were made to read its facts

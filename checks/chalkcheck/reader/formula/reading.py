@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ...terms import INTEGERS, REAL, ZERO, Term, beta, conjunction, forall, set_of
+from ...terms import INTEGERS, REAL, ZERO, Term, beta, conjunction, forall, fresh, set_of, substitute
 from .elaborate.coercion import truth
 from .elaborate.context import Context
 from .elaborate.indices import compared_indices, indexed_by, is_ranking
@@ -14,7 +14,7 @@ from .infer.solution import Solution
 from .infer.usage import with_iterates
 from .meaning import Meaning
 from .scope import Entry, Scope
-from .shapes import POSITIVE_INTEGERS, Value
+from .shapes import NATURALS, POSITIVE_INTEGERS, Value
 from .syntax import FormulaError, Node, Unread, chain, connect
 
 _MAX_UNKNOWNS = 4
@@ -34,6 +34,19 @@ def _among_the_summed(cx: Context) -> None:
         summed = [cx.sums[key].term for key in indexed_by(name, [cx.root]) if key in cx.sums]
         if summed and places is POSITIVE_INTEGERS:
             cx.implicit[name] = (variable, summed[0])
+
+
+def _from_the_start(cx: Context, term: Term) -> None:
+    """A claim about `x_t` and `x_{t+1}` alone is made from `t = 0`, if the text starts that sequence there."""
+    started = (entry.variable for entry in cx.scope.entries.values() if entry.from_zero)
+    sequences = [variable for variable in started if variable and variable.type.args[0] is REAL]
+    for name, (index, places) in cx.implicit.items() if sequences else ():
+        if index.type is not REAL:
+            continue
+        members = [sequence(place) for sequence in sequences for place in (index, index + 1)]
+        rest = substitute(term, {member: fresh(member.type) for member in members})
+        if places is POSITIVE_INTEGERS and index not in rest.variables:
+            cx.implicit[name] = (index, NATURALS)
 
 
 def _at_zero(cx: Context, rule: Term) -> list[Term]:
@@ -102,6 +115,7 @@ def _readings(node: Node, scope: Scope, claimed: bool) -> tuple[list[Meaning], d
         term = truth(cx, node)
         if claimed and any(part.is_("name", r"\partial", r"\nabla") or part.is_("sign", r"\ne") for part in cx.parts):
             _among_the_summed(cx)
+        _from_the_start(cx, term)
         return generalised(cx, term)
 
     ways = every_way(node, scope, job)

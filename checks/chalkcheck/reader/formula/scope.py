@@ -31,6 +31,8 @@ class Entry:
     place: Place | None = None  # of its declaration or definition
     presumptions: tuple[str, ...] = ()  # guesses that were made to read its definition, and so hold for each use
     rivals: tuple[tuple[str, Value], ...] = ()  # each reading of an ambiguous definition, with its note
+    in_bits: Value | None = None  # what a definition with a bare `\log` means in base 2
+    from_zero: bool = False  # a sequence whose member 0 the text gives
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,7 @@ INTRODUCING = ("let", "choose", "define", "assume")
 RANGING = ("each", "for")
 QUALIFYING = ("each", "for", "if", "otherwise", "setting", "where", "exists", "some", "since", "using")
 _STARTS = frozenset(("", ",", ";", ":", "(", "and", "we", "now", "then", "so", "us", "can", "first", "next", "also"))
+_STARTING = re.compile("start|begin|initiali")
 _COORDINATORS = frozenset(("and", "but", ";", "while", "whereas", ROW, "⇒"))
 
 
@@ -151,6 +152,8 @@ def _is_cue(atoms: list[Atom], at: int, size: int, cue: Cue, clause: Clause) -> 
         return False
     if word == "with":
         return after == "@" and stated and clause.cue in ("none", *CLAIMING, "using", "goal")
+    if word == "at" and _STARTING.match(before):  # "starts at $w_1 = 0$" lasts beyond its sentence
+        return False
     if word in ("as", "at"):
         return size > 1 or (after == "@" and stated and (word == "at" or before in ("", ",", "(", "@")))
     if cue == "for":

@@ -279,6 +279,7 @@ class Introducer:
                 confirm(state, old.variable, entry.variable, place)
         state.block.variables += declared.variables
         state.guess(declared.guessed, place)
+        self._doubt_guessed(node, declared.presumptions)
         for term in declared.facts:
             self.add(term, kind, place)
 
@@ -301,7 +302,9 @@ class Introducer:
         body: Node | None = node
         for qualifier in reversed(self.qualifiers):
             body = under(qualifier, body)
-        meanings = [meaning for meaning in assume(body or node, self.state.scope) if not meaning.fallback]
+        readings = assume(body or node, self.state.scope)
+        meanings = [meaning for meaning in readings if not meaning.fallback]
+        self._doubt_guessed(node, meanings[0].presumptions)
         place, terms = node.span.place, [meaning.term for meaning in meanings]
         self.state.introduced.append(place)
         self.state.guess(meanings[0].facts, place)
@@ -313,7 +316,12 @@ class Introducer:
             else:
                 self.add(term, kind, place, guess=next(iter(meanings[0].presumptions), ""))
         self.state.guess(terms[:1] * (len(terms) > 1), place)
-        self.state.block.presumed += terms[1:]
+        self.state.block.presumed += terms[1:] + [meaning.term for meaning in readings if "log" in meaning.choices]
+
+    def _doubt_guessed(self, node: Node, guesses: Sequence[str]) -> None:
+        """A counterexample would meet the hypothesis as it was read, and not as it may be meant."""
+        if guesses:
+            self.state.suspect(names(node), f"the reading of line {node.span.place.line} is a guess ({guesses[0]})")
 
     def add(self, term: Term, kind: Literal["declared", "assumed", "defined"], place: Place, guess: str = "") -> None:
         """`guess` is what its reading takes for granted."""

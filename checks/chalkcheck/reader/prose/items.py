@@ -209,6 +209,8 @@ class Item:
             return [predicate(key, self._described, argument)]
         if key in ("rows", "columns"):
             return [predicate(key, subject, argument)]
+        if key == "minimiser":
+            return [filled(r"A \in \arg\min_u X(u)", span, X=subject, A=argument, u=filled(r"\xi", span))]
         if key == "copies":
             return [predicate("identically distributed", listed([subject, argument]))]
         if key == "independent":  # which says nothing of the subjects among themselves

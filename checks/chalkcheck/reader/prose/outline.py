@@ -10,7 +10,7 @@ from itertools import groupby
 from ...errors import internal_error
 from ..document import Document
 from ..formula import Unread, foresee, subjects
-from ..statements import Derivation
+from ..statements import Derivation, Fact
 from .blocks import Block
 from .claims import contradiction, reach_goal
 from .clauses import clauses_of
@@ -88,6 +88,7 @@ class _Outline:
         self.after_display = False  # a blank line after one ends no paragraph
         self.spoken = ""  # the last sentence, if it was all words: it may give the reason for the next
         self.inductions: list[tuple[int, str]] = []  # the sentences that announce one, after how many steps
+        self.last_result: tuple[Block, list[Fact]] | None = None  # a corollary may go on with its hypotheses
 
     def take(self, units: Sequence[Unit]) -> None:
         for at, unit in enumerate(units):
@@ -141,6 +142,8 @@ class _Outline:
         state.mention(
             block.scope.entries.keys() - state.scope.entries.keys(), "an earlier part of the text declares it"
         )
+        if block.kind in ("statement", "section"):
+            self.last_result = (block, hypotheses) if block.kind == "statement" else None
         if block.kind == "section" and block.name != "problem":
             self.blocks.keep_definitions(block)
         elif block.kind in ("item", "aside") and not any(
@@ -168,6 +171,8 @@ class _Outline:
                 self.blocks.open(
                     "statement", name=marker.name * marker.enclosed, title=marker.title, level=marker.level
                 )
+                if marker.name == "corollary" and self.last_result:
+                    self.blocks.linger(*self.last_result)
             case "proof":
                 self._end_unenclosed(("aside",))
                 depth = self._find(lambda block: block.kind == "statement", beyond=("item",))

@@ -237,6 +237,8 @@ _TOPICS = _any_word(
     "homework hw assignment pset set sheet week chapter section solution solutions answer answers proof proofs "
     "derivation introduction overview background summary conclusion discussion review appendix main setup set-up "
     "setting notation preliminaries statement analysis warm-up calculus linear regression ridge logistic least "
-    "descent learning theory machine concentration decomposition bias-variance losses general"
+    "descent learning theory machine concentration decomposition bias-variance losses general "
+    "tail tails gaussian gaussians perceptron stochastic convergence kl divergence entropy elbo eigenvalues matrices "
+    "optimisation optimization boosting kernels estimation"
 )
 TOPIC = re.compile(rf"(?:{_OBJECT}|{_DOING}|{_TOPICS}|[,:&] |[a-z] )*")

@@ -62,7 +62,7 @@ class Qualifiers:
         self.introduced: set[str] = set()  # the letters of its "where" clauses
         scripts = (part.args[1] for math in sentence.maths for part in math.node.walk() if part.kind == "sub")
         self.indices = frozenset(
-            name for script in scripts for name in names(script) if name.islower() and len(name) == 1
+            name for script in scripts for name in names(script) if name == "T" or (name.islower() and len(name) == 1)
         )
         self.first_word = next((atom for atom in sentence.atoms if isinstance(atom, Word)), None)
         self.for_example = for_example

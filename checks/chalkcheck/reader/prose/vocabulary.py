@@ -66,7 +66,8 @@ _CUES: dict[Cue, str] = {
     "if": "if|when|whenever|provided|as long as|as soon as|once|so long as|assuming|given that|in case|in the case|"
     "under the assumption|on the event|wenn|falls|si|cuando|lorsque",
     "otherwise": "otherwise|else|if not ,",
-    "setting": "setting|taking|choosing|putting|letting|picking|plugging|substituting|solve|solving|at",
+    "setting": "setting|taking|choosing|putting|letting|picking|plugging|substituting|solve|solving|at|"
+    "the choice|with the choice",
     "where": "where|here|with|wobei|donde|où",
     "exists": "there exists|there exist|there is|there are|we can find|there must be|there must exist",
     "some": "for some|for at least one",
@@ -187,6 +188,7 @@ ARGUMENTS = table({
     "eigenvalue": "eigenvalue",
     "minimises": "minimise|minimize|minimises|minimizes|minimiser of|minimizer of|minimising|minimizing",
     "maximises": "maximise|maximize|maximises|maximizes|maximiser of|maximizer of|maximising|maximizing",
+    "minimiser": "minimiser|minimizer|a minimiser|a minimizer|global minimiser|global minimizer",
     "event": "event that",
     "=": "equal to|equals|equal|to be|as",
     r"\ge": "at least",

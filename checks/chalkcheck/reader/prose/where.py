@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..formula import names, subjects
+from ..formula import Node, names, subjects
 from ..formula.patterns import ORDERS
 from .claims import Asserter
 from .clauses import INTRODUCING, RANGING, Clause
@@ -21,7 +21,9 @@ def take_where(clause: Clause, clauses: Sequence[Clause], blocks: Qualifiers) ->
     declaring = [item for main in clauses if main.cue in INTRODUCING for item in main.items if not item.condition]
     declaring = [item for item in declaring if subjects(item.node)]
     typing = [item.node for item in declaring if item.is_lone or item.node.args[1].text not in ORDERS]
-    declared = {name for node in typing for name in subjects(node)}
+    stated = (item.node for main in clauses if main.cue in ("none", "using") for item in main.items)
+    rules = [node for node in stated if _is_rule(node) and is_formula(state, node)]
+    declared = {name for node in typing + rules for name in subjects(node)}
     ranges = ranges_after(clause, clauses)
     waiting, lasting, local = [], [], []
     for item in clause.items:
@@ -32,7 +34,7 @@ def take_where(clause: Clause, clauses: Sequence[Clause], blocks: Qualifiers) ->
             Asserter(state, "using").take([item])
         elif not declared.isdisjoint(names(item.node)):
             waiting.append(item)
-        elif introduces or typed or new or is_formula(state, item.node):
+        elif introduces or rules or typed or new or is_formula(state, item.node):
             lasting.append(item)
         else:
             local.append(item)
@@ -43,6 +45,11 @@ def take_where(clause: Clause, clauses: Sequence[Clause], blocks: Qualifiers) ->
         blocks.open(Clause("where"))
         Introducer(state, "assume", ranges, supposed=True).take(local)
     return waiting
+
+
+def _is_rule(node: Node) -> bool:
+    """`w_{t+1} = w_t - g_t`."""
+    return node.kind == "chain" and not set(subjects(node)).isdisjoint(names(node.args[-1]))
 
 
 def ranges_after(clause: Clause, clauses: Sequence[Clause]) -> list[Clause]:

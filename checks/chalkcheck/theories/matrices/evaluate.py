@@ -6,10 +6,11 @@ from functools import partial, reduce
 from ...refuter.failures import CannotTell, Undefined
 from ...refuter.matrices import Entry, Rows, entries, flattened, from_rows, indices, rows_of
 from ...refuter.model import Model, Value
-from ...refuter.numbers import Number, absolute, divide, is_rational, larger, sign, sqrt, tidy
+from ...refuter.numbers import Number, absolute, divide, is_rational, larger, sign, sqrt, tidy, whole
 from ...refuter.values import Distribution, Function, Matrix, Set, anything, finite_members
 from ...terms import MATRIX
 from ..probability.evaluate import mean
+from . import spectra
 
 _MATRICES = Set(MATRIX, anything, infinite=True)
 
@@ -113,6 +114,38 @@ def _inverse(model: Model, matrix: Function, size: Number) -> Matrix:
     return from_rows(rows, padded=False)
 
 
+def _power(model: Model, matrix: Function, exponent: Number, size: Number) -> Matrix:
+    if (count := whole(exponent)) < 0:
+        raise CannotTell("a matrix is raised to a negative power")
+    result = Matrix(lambda i, j: int(sign(i - j) == 0))
+    for _ in indices(model, count):
+        result = from_rows(rows_of(model, _multiply(model, result, matrix, size), size, size), padded=False)
+    return result
+
+
+def _stacked(model: Model, upper: Function, lower: Function, height: Number) -> Matrix:
+    first, second = entries(upper), entries(lower)
+    return Matrix(lambda i, j: first(i, j) if sign(i - height) <= 0 else second(i - height, j))
+
+
+def _beside(model: Model, left: Function, right: Function, width: Number) -> Matrix:
+    return _transpose(model, _stacked(model, _transpose(model, left), _transpose(model, right), width))
+
+
+def _top_form(model: Model, matrix: Function, size: Number) -> Number:
+    return spectra.top_form(model, rows_of(model, matrix, size, size))
+
+
+def _eigenvalue(side: int, model: Model, matrix: Function, size: Number) -> Number:
+    if not _equal(model, matrix, _transpose(model, matrix), size, size):
+        raise CannotTell("the eigenvalues of a matrix that is not symmetric are not worked out")
+    return side * _top_form(model, _scale(model, side, matrix), size)
+
+
+def _spectral_norm(model: Model, matrix: Function, height: Number, width: Number) -> Number:
+    return sqrt(_top_form(model, _multiply(model, _transpose(model, matrix), matrix, height), width))
+
+
 def _is_positive(strictly: bool, model: Model, matrix: Function, size: Number) -> bool:
     """Completes squares in the quadratic form, one variable after another."""
     rows = rows_of(model, matrix, size, size)
@@ -171,6 +204,14 @@ IN_A_MODEL: dict[str, Callable[..., Value]] = {
     "scale": _scale,
     "matmul": _multiply,
     "inverse": _inverse,
+    "mat_power": _power,
+    "stacked": _stacked,
+    "beside": _beside,
+    "rank": lambda model, matrix, *shape: spectra.rank(model, rows_of(model, matrix, *shape)),
+    "top_form": _top_form,
+    "top_eigenvalue": partial(_eigenvalue, 1),
+    "bottom_eigenvalue": partial(_eigenvalue, -1),
+    "spectral_norm": _spectral_norm,
     "mat_sum": _sum,
     "mat_expect": _expectation,
     "trace": lambda model, matrix, size: sum(entries(matrix)(i, i) for i in indices(model, size)),

@@ -47,6 +47,14 @@ def _special(printer: Printer, term: Term) -> Piece:
     raise NotImplementedError(term.op)
 
 
+def _blocks(printer: Printer, term: Term) -> Piece:
+    def parts(whole: Term, joint: str) -> list[Term]:
+        return [part for arg in whole.args[:2] for part in parts(arg, joint)] if whole.op == joint else [whole]
+
+    rows = (" & ".join(map(printer.text, parts(row, "beside"))) for row in parts(term, "stacked"))
+    return Piece(r"\begin{bmatrix} " + r" \\ ".join(rows) + r" \end{bmatrix}")
+
+
 FUNCTIONS = {r"\det": "det"}
 PRINTED: dict[str, Form] = {
     **alike("matrices table entry constant_matrix norm symmetric invertible semidefinite definite", _special),
@@ -56,6 +64,12 @@ PRINTED: dict[str, Form] = {
     "mat_neg": negated,
     "transpose": scripted("^", r"\top"),
     "inverse": scripted("^", "{-1}"),
+    "mat_power": lambda printer, term: printer.scripted(term.args[0], "^", braced(printer.text(term.args[1]))),
+    **alike("stacked beside", _blocks),
+    "rank": call(r"\mathrm{rank}", 1),
+    **alike("top_eigenvalue top_form", call(r"\lambda_{\max}", 1)),
+    "bottom_eigenvalue": call(r"\lambda_{\min}", 1),
+    "spectral_norm": enclosed(r"\|", r"\|_{\mathrm{op}}", 1),
     "mat_sum": fold(r"\sum", limits=True),
     "mat_expect": measure(r"\mathbb{E}"),
     "trace": call(r"\mathrm{tr}", 1),

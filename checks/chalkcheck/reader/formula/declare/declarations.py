@@ -138,6 +138,7 @@ def commit(ways: list[tuple[Context, Draft]], scope: Scope) -> Declared:
         closed,
         variables,
         (*settled.facts(*closed, *likeliest, *(entry.value.term for entry in entries)), *likeliest),
+        tuple(cx.presumptions) if likeliest else (),
     )
 
 

@@ -17,7 +17,7 @@ from ..elaborate.notations import as_call, defines_notation, doubt_about
 from ..elaborate.relations import has_two_signs, operand
 from ..elaborate.sets import membership
 from ..elaborate.symbols import IDENTITIES, likely_shape
-from ..infer.attempts import every_way
+from ..infer.attempts import again, every_way
 from ..meaning import Declared
 from ..parse.ellipses import has_dots
 from ..patterns import (
@@ -119,7 +119,14 @@ def define(node: Node, scope: Scope, *, over: Sequence[Node] = ()) -> Declared:
             cx.presume(doubt)
         return _draft(cx, node, over, depends)
 
-    return commit(every_way(listed([node, *over]), scope, job), scope)
+    ways = every_way(listed([node, *over]), scope, job)
+    cx, made = ways[0]
+    if cx.natural_logs and len(made.entries) == 1 and made.entries[0].variable is None:
+        other, in_bits = again(cx, job, {"log": 2})
+        if isinstance(in_bits, Draft):
+            value = in_bits.entries[0].value
+            made.entries[0] = replace(made.entries[0], in_bits=replace(value, term=other.finished(value.term)))
+    return commit(ways, scope)
 
 
 def _draft(cx: Context, node: Node, over: Sequence[Node], depends: list[Term]) -> Draft:
@@ -358,6 +365,7 @@ def _recursion(cx: Context, head: Node, right: Node, over: Sequence[Node]) -> Dr
             for _ in below + above:
                 shape = map_shape(NUMBER, shape, POSITIVE_INTEGERS if list(starts) == [1] else NATURALS)
             family = replace(cx.guess(key, shape, len(below)), origin="declared", settled=False)
+            family = replace(family, from_zero=0 in starts)
             cx.scope.entries[key] = family
             del cx.guessed[key]
             made.entries.append(family)

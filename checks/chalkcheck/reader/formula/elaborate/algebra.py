@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from ....terms import ONE, REAL, ZERO, Term, fresh, num, op, over
+from ....terms import ONE, REAL, ZERO, Term, fresh, num, op, over, subterms
 from ..patterns import is_letter, peel, quoted, unbracketed
 from ..shapes import NUMBER, TRUTH, Value, matrix
 from ..syntax import Misfit, Node, Unread, branch, spelled
@@ -225,7 +225,11 @@ def power(cx: Context, base: Operand, exponent: Node) -> Value:
     side = side_of_square(cx, value, node, "an inverse" if amount is num(-1) else "powers")
     if amount.op != "num" or amount.value.denominator != 1 or abs(amount.value) > _MAX_MATRIX_POWER:
         if value.term.variables.isdisjoint(cx.open) or op("identity") in value.term.args:
-            return unknown(cx, r"\mathrm{power}", [value, Value(amount)], value.shape)
+            if amount.op == "num" or any(part.op in ("div", "neg") for part in subterms(amount)):
+                return unknown(cx, r"\mathrm{power}", [value, Value(amount)], value.shape)
+            if value.term.op == "var":
+                cx.presume(f"the superscript of {quoted(node)} read as a power")
+            return Value(op("mat_power", value.term, amount, side), value.shape)
         raise Misfit(
             f"a matrix is raised to the power {quoted(exponent)}; only small whole numbers are read", node.span
         )
@@ -260,11 +264,24 @@ def norm(cx: Context, node: Node, below: Node | str = "") -> Value:
     flat = any(cx.size(side) is ONE for side in value.shape.size)
     if frobenius or (flat and kind in _NORMS):
         return Value(op(_NORMS.get(kind, "norm"), value.term, *value.shape.size))
+    if not flat and (operator := _norm_of_a_matrix(cx, kind, node)):
+        return Value(op(operator, value.term, *value.shape.size))
     if isinstance(below, str) or not flat or kind in _NORMS or kind.startswith((r"\mathcal", r"\mathrm")):
         if not isinstance(below, str) and any(part.kind == "symbol" and cx.known(part.text) for part in below.walk()):
             raise Unread(f"the norm with subscript ${kind}$ is not in the language", node.span)
         return unknown(cx, rf"\mathrm{{norm}}_{{{kind}}}" if kind else r"\mathrm{norm}", [value])
     return _parametric_norm(cx, (value if value.shape.is_vector else transpose(cx, value, node), node), below)
+
+
+def _norm_of_a_matrix(cx: Context, kind: str, node: Node) -> str:
+    """`\\|A\\|_2` is as a rule the operator norm, though some write it for Frobenius's. A bare one may be any."""
+    if kind not in ("", "2"):
+        return "spectral_norm" if kind.removeprefix(r"\mathrm").strip("{}") == "op" else ""
+    ways = [f"the norm of {quoted(node)} read as the {name} norm" for name in ("operator", "Frobenius")]
+    way = cx.choose("norm of a matrix", *ways, remote=bool(kind))
+    if not kind:
+        cx.presume(ways[way])
+    return ("spectral_norm", "norm")[way]
 
 
 def _parametric_norm(cx: Context, vector: Operand, below: Node) -> Value:

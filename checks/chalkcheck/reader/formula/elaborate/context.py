@@ -143,6 +143,9 @@ class Context:
             self.open.setdefault(entry.variable, entry)
         for guess in entry.presumptions:
             self.presume(guess)
+        self.natural_logs |= entry.in_bits is not None
+        if entry.in_bits and self.choices.get("log") == 2:
+            return replace(entry, value=entry.in_bits)
         if entry.rivals:
             return replace(entry, value=entry.rivals[self.choose(key, *(note for note, _ in entry.rivals))][1])
         return entry
@@ -278,23 +281,30 @@ class Context:
         return side
 
     def resolved(self, shape: Shape) -> Shape:
-        return shape.substitute({side: self.size(side) for side in self.solved}) if self.solved else shape
+        return shape.substitute({side: self.finished(side) for side in self.solved}) if self.solved else shape
 
     def finished(self, term: Term) -> Term:
-        return substitute(term, {side: self.size(side) for side in self.solved}) if self.solved else term
+        while self.solved and not term.variables.isdisjoint(self.solved):  # a sum of sizes may hold open ones
+            term = substitute(term, {side: self.size(side) for side in self.solved})
+        return term
 
     def same_size(self, first: Term, second: Term) -> bool:
         first, second = self.size(first), self.size(second)
         if (first is ONE) != (second is ONE) and self._is_a_length(second if first is ONE else first):
             return False  # it would be a number, which is another shape to try
         for side, other in ((first, second), (second, first)):
-            if side is not other and side.name.startswith("?"):
+            if side.name.startswith("?") and side not in self.finished(other).variables:
                 self.solved[side] = other
                 return True
+        if first.op == second.op == "add":  # of blocks
+            first, second = self.finished(first), self.finished(second)
+            is_open = any(side.name.startswith("?") for side in first.variables | second.variables)
+            if is_open and len(first.args) == len(second.args):
+                return all(map(self.same_size, first.args, second.args))
         if equal(first, second) or frozenset((first, second)) in self.scope.equal_sizes:
             return True
         for side, other in ((second, first), (first, second)):
-            if side in self.scope.guessed_sizes and other is not ONE and side not in other.variables:
+            if side in self.scope.guessed_sizes and other is not ONE and side not in self.finished(other).variables:
                 self.solved[side] = other
                 self.equated.append((side, other))
                 return True

@@ -209,7 +209,7 @@ def _apply(cx: Context, name: str, below: Node | None, node: Node) -> Value:
         node = replace(node, text="()")
     value = algebra.matrix_of(cx, node, vector=name == r"\mathrm{diag}")
     if name == r"\mathrm{rank}":
-        return unknown(cx, name, [value])
+        return Value(op("rank", value.term, *value.shape.size)) if value.shape.size else unknown(cx, name, [value])
     if value.shape == NUMBER:
         return value
     if name == r"\mathrm{tr}":

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 
-from ....terms import REAL, ZERO, beta, fresh, lam, make, op
+from ....terms import ONE, REAL, ZERO, Term, beta, fresh, lam, make, num, op
 from ..parse.ellipses import (
     Run,
     counts_from,
@@ -15,10 +15,10 @@ from ..parse.ellipses import (
     with_indices_apart,
 )
 from ..parse.numerals import evaluated
-from ..patterns import bound_by, clauses, is_subject, names, subjects, tuple_items
+from ..patterns import bound_by, clauses, is_subject, names, quoted, subjects, tuple_items
 from ..shapes import NUMBER, TRUTH, Value, integers_from, map_shape, matrix, set_shape
 from ..syntax import Misfit, Node, Unread, branch, listed, quantified, spelled
-from .algebra import negative, transpose
+from .algebra import Operand, negative, transpose
 from .binders import Binder, bind
 from .coercion import (
     NOTHING,
@@ -32,6 +32,7 @@ from .coercion import (
     for_unknown,
     number,
     paired,
+    suspect_matrix,
     truth,
 )
 from .context import Context
@@ -192,8 +193,36 @@ def matrix_by_rows(cx: Context, node: Node) -> Value:
             return Value(op("binom", *(number(cx, cell) for cell in cells)))
     values = [[(cx.value(cell), cell) for cell in row] for row in rows]
     if any(value.shape.kind == "matrix" for row in values for value, _ in row):
-        raise Misfit("block matrices are not in the language", node.span)
+        return _of_blocks(cx, values)
     return by_rows([[fit(cx, value, NUMBER, cell).term for value, cell in row] for row in values])
+
+
+def _of_blocks(cx: Context, cells: list[list[Operand]]) -> Value:
+    """A 0 has the size that its row and its column leave, and any other number is one entry."""
+    cx.presumed = True  # a text may lay its blocks out otherwise
+    heights, widths = [cx.open_size() for _ in cells], [cx.open_size() for _ in cells[0]]
+    rows = []
+    for row, height in zip(cells, heights, strict=True):
+        blocks = []
+        for (value, cell), width in zip(row, widths, strict=True):
+            if value.shape == NUMBER and value.term is not ZERO:
+                suspect_matrix(cx, cell, vector=len(widths) == 1)
+                if not (cx.same_size(height, ONE) and cx.same_size(width, ONE)):
+                    raise Misfit(f"{quoted(cell)} is a number, and its place is a larger block", cell.span)
+            blocks.append(fit(cx, value, matrix(height, width), cell).term)
+        rows.append(_joined("beside", blocks, widths))
+    return Value(_joined("stacked", rows, heights), matrix(_total(cx, heights), _total(cx, widths)))
+
+
+def _joined(joint: str, blocks: list[Term], sizes: list[Term]) -> Term:
+    return op(joint, blocks[0], _joined(joint, blocks[1:], sizes[1:]), sizes[0]) if blocks[1:] else blocks[0]
+
+
+def _total(cx: Context, sizes: list[Term]) -> Term:
+    known = [cx.size(size) for size in sizes]
+    if all(size.op == "num" for size in known):
+        return num(sum(size.value for size in known))
+    return op("add", *known) if known[1:] else known[0]
 
 
 def _may_count(top: Node, bottom: Node) -> bool:

@@ -10,7 +10,7 @@ from ..patterns import is_letter, names, peel, quoted, script
 from ..scope import OMEGA
 from ..shapes import NUMBER, Value, map_shape
 from ..syntax import Node, Unread, branch, spelled
-from . import algebra, functions, notations, operators
+from . import algebra, customary, functions, notations, operators
 from .algebra import Operand
 from .calls import features, is_call
 from .coercion import applied, as_term, as_vector, bare_letter
@@ -294,6 +294,7 @@ def _is_mixed(cx: Context, first: Node, second: Node) -> bool:
 def unit(cx: Context, factors: list[Node], at: int) -> tuple[Value, int]:
     """One factor with the arguments that it takes, and where the next one starts."""
     found = operators.operator(cx, factors, at) or functions.built_in(cx, factors, at)
+    found = found or customary.function(cx, factors, at)
     if found:
         return found
     head = factors[at]

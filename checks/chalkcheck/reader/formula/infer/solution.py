@@ -83,7 +83,8 @@ class Solution:
         return Value(self.term(value.term), self.cx.resolved(value.shape).substitute(self.names))
 
     def entry(self, entry: Entry) -> Entry:
-        return replace(entry, value=self.value(entry.value), variable=entry.variable and self.term(entry.variable))
+        variable, in_bits = entry.variable and self.term(entry.variable), entry.in_bits and self.value(entry.in_bits)
+        return replace(entry, value=self.value(entry.value), variable=variable, in_bits=in_bits)
 
     def keep(self) -> None:
         """Later formulas mean the same by the symbols that were guessed."""

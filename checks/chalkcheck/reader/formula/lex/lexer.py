@@ -315,6 +315,7 @@ def _marks_a_sum(latex: str) -> bool:
 
 def plain_words(latex: str) -> str:
     """A reason without its markup."""
+    latex = re.sub(r"\\(?:eq|[cC]|auto)?ref\{[^{}]*\}", " 1 ", latex).removesuffix(".")  # any number is a label
     unwrapped = re.sub(r"\\(?:text\w*|mathrm|mbox|emph|rm|quad|qquad|left|right)\b|\\[,;:! ]|[{}&~$]", " ", latex)
     words = " ".join(unwrapped.split())
     return words[1:-1].strip() if words[:1] + words[-1:] in ("()", "[]") and re.search("[A-Za-z]{3}", words) else words

@@ -10,6 +10,7 @@ METHODS = (
     Method("lemmas 1", 280, convexity.chords),
     Method("lemmas 1", 290, convexity.averages),
     Method("lemmas 2", 90, convexity.tangents),
+    Method("last 1", 80, monotone.by_slopes_of_logarithms),
     Method("last 2", 5, monotone.by_slopes),
     Method("lemmas 1", 285, convexity.exponential_chords, frozenset(("exp",))),
 )

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from ....kernel import Theorem, assume, axiom, discharge, generalise, normal
+from ....kernel import Theorem, assume, axiom, discharge, generalise, normal, polynomial
 from ....kernel.calculus import rate_at
 from ....prover.pool import Pool, parts_of
-from ....terms import FALSE, ONE, REAL, ZERO, Term, Trait, beta, by_key, eq, having, lam, le, op, substitute
+from ....terms import FALSE, ONE, REAL, ZERO, Term, Trait, beta, by_key, eq, having, lam, le, lt, op, substitute
 from ...sums.methods.networks import cancelled
 
 MOST_DERIVATIVES = 3
@@ -13,8 +13,12 @@ LARGEST = 160
 
 
 def by_slopes(pool: Pool) -> Theorem | None:
+    return _by_slopes(pool) if pool.search.depth <= 2 else None
+
+
+def _by_slopes(pool: Pool) -> Theorem | None:
     goal = normal(pool.goal)
-    if goal.op != "le" or goal.size > LARGEST or pool.search.depth > 2:
+    if goal.op != "le" or goal.size > LARGEST:
         return None
     curved = [part for part in parts_of(goal) if part.op in having(Trait.IRRATIONAL) or part.op == "pow"]
     moving = [variable for variable in by_key(goal.variables) if any(variable in part.variables for part in curved)]
@@ -24,6 +28,23 @@ def by_slopes(pool: Pool) -> Theorem | None:
             if _vanishes(beta(gap, start)) and (theorem := _at_most_zero(pool, gap, start, variable)):
                 return pool.search.solve(pool.goal, [theorem])
     return None
+
+
+def by_slopes_of_logarithms(pool: Pool) -> Theorem | None:
+    """A sum of exponentials is bounded by one whose exponent is a parabola: compare their logarithms."""
+    goal = normal(pool.goal)
+    terms = polynomial(goal.args[0]) if goal.op == "le" and pool.search.depth <= 3 else {}
+    bounds = [(monomial, size) for monomial, size in terms.items() if size < 0]
+    if len(bounds) != 1 or len(terms) < 3 or [atom.op for atom in bounds[0][0]] != ["exp"]:
+        return None
+    (((bound,), size),) = bounds
+    rest = normal(goal.args[0] / -size + bound)
+    if max(map(len, polynomial(bound.args[0]))) < 2 or not (positive := pool.prove(lt(0, rest))):
+        return None
+    claim = le(op("log", rest), bound.args[0])
+    logs = _by_slopes(Pool(pool.search, claim, [*pool.facts, positive], (), pool.level))
+    laws = [axiom("exp_increasing", *claim.args), axiom("exp_of_log", rest)]
+    return logs and pool.search.solve(pool.goal, [logs, positive, *laws], linear=True)
 
 
 def _vanishes(value: Term) -> bool:

@@ -7,6 +7,7 @@
 | paths.py, completion.py, rewriting.py | simplifying products by the known equations |
 | inverses.py, norms.py | the lemmas about inverses and about norms |
 | facts.py, forms.py, functions.py | instances of facts about all vectors: of quadratic forms, and of functions |
+| spectra.py | extreme eigenvalues, operator norms and powers |
 | lemmas.py | their general forms, derived from the axioms of sums |
 
 What is no product of matrices, such as a weighted sum or an expectation, is left to the theories of sums.
@@ -19,7 +20,7 @@ from ....kernel import Theorem, generalise, normal, polynomial
 from ....prover.methods import Hopeless, Method
 from ....prover.pool import Pool
 from ....terms import MATRIX, Term, eq, op
-from . import determinants, facts, forms, functions, inverses, lemmas, norms
+from . import determinants, facts, forms, functions, inverses, lemmas, norms, spectra
 from .equations import is_in_words, is_rewritten, zero_matrix
 from .lemmas import Matrix
 from .norms import Vectors
@@ -168,6 +169,8 @@ def _inequalities(view: View) -> None:
 METHODS = (
     Method("is costly", 10, is_about_matrices),
     Method("universal", 10, equation),
+    Method("atom", 8, spectra.by_vectors),
+    Method("universal", 8, spectra.by_vectors),
     Method("atom", 10, attack),
     Method("lemmas 1", 30, laws),
     Method("lemmas 1", 35, determinants.laws, frozenset(("det",))),

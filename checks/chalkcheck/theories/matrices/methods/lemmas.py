@@ -61,13 +61,13 @@ def _at(lemma: Lemma, columns: Term, *terms: Term) -> Theorem:
     return reduce(instantiate, (n, columns, *terms), lemma(columns))
 
 
-def _follows(goal: Term, *premises: Theorem) -> Theorem:
-    if theorem := solve(goal, premises, 2_000_000, session=_follows):
+def follows(goal: Term, *premises: Theorem) -> Theorem:
+    if theorem := solve(goal, premises, 2_000_000, session=follows):
         return theorem
     raise KernelError("a lemma about matrices was not confirmed")
 
 
-def _closed(theorem: Theorem, *others: Term) -> Theorem:
+def closed(theorem: Theorem, *others: Term) -> Theorem:
     return reduce(generalise, reversed((n, d, M, *others)), theorem)
 
 
@@ -94,12 +94,12 @@ def _summed(
     sign: Callable[[int, Term], Term], entry: Term, columns: Term, premises: Sequence[Theorem], why: str
 ) -> Theorem:
     """From the sign of entry (i, j), that of the sum of all entries."""
-    theorem = _follows(sign(0, entry), *premises, *_inside(columns))
+    theorem = follows(sign(0, entry), *premises, *_inside(columns))
     for index, domain in _indices(columns):
         everywhere = generalise(discharge(theorem, domain(index)), index)
         step = axiom("sum_nonnegative", domain, lam(index, entry, why))
         entry = op("sum", domain, lam(index, entry))
-        theorem = _follows(sign(0, entry), everywhere, step)
+        theorem = follows(sign(0, entry), everywhere, step)
     return theorem
 
 
@@ -130,7 +130,7 @@ def _zero_entry(columns: Term) -> list[Theorem]:
 def multiplied(columns: Term) -> Theorem:
     """M = 0 gives ⟨M, N⟩ = 0. Each entry of LMR is such an inner product."""
     theorem = _summed(eq, _entry(M, columns) * _entry(N, columns), columns, _zero_entry(columns), "matrix algebra")
-    return _closed(discharge(theorem, _zero(columns)), N)
+    return closed(discharge(theorem, _zero(columns)), N)
 
 
 @cache
@@ -138,8 +138,8 @@ def tested(columns: Term) -> Theorem:
     """M = 0 if ⟨M, N⟩ = 0 for all N."""
     given = forall(N, eq(_inner(M, N, columns), 0))
     unit = matrix(lambda r, s: op("ind", eq(r, i) if columns is ONE else eq(r, i) & eq(s, j)))
-    entry = _follows(eq(_entry(M, columns), 0), instantiate(assume(given), unit), *_inside(columns))
-    return _closed(discharge(_follows(_zero(columns), _everywhere(entry, columns)), given))
+    entry = follows(eq(_entry(M, columns), 0), instantiate(assume(given), unit), *_inside(columns))
+    return closed(discharge(follows(_zero(columns), _everywhere(entry, columns)), given))
 
 
 @cache
@@ -147,9 +147,9 @@ def same_table(columns: Term) -> Theorem:
     """M = 0 gives that a function sees no difference between M + N and N."""
     left, right = (op("table", a, n, columns) for a in (op("mat_add", M, N), N))
     premises = [*_zero_entry(columns), axiom("integer_gap", j - 1)]
-    entries = generalise(_follows(eq(left(i, j), right(i, j)), *premises), j)
-    rows = generalise(_follows(eq(left(i), right(i)), entries, axiom("extensionality", left(i), right(i))), i)
-    return _closed(discharge(_follows(eq(left, right), rows, axiom("extensionality", left, right)), _zero(columns)), N)
+    entries = generalise(follows(eq(left(i, j), right(i, j)), *premises), j)
+    rows = generalise(follows(eq(left(i), right(i)), entries, axiom("extensionality", left(i), right(i))), i)
+    return closed(discharge(follows(eq(left, right), rows, axiom("extensionality", left, right)), _zero(columns)), N)
 
 
 @cache
@@ -160,27 +160,27 @@ def diagonal(_: Term) -> Theorem:
     premises = []
     for row, column in ((i, j), (j, i)):
         premises += [instantiate(given, row), discharge(instantiate(assume(beta(rows, row)), column), beta(rows, row))]
-    entry = _follows(eq(M(i, j), M(j, i)), *premises, *_inside(n))
-    return _closed(discharge(_follows(op("symmetric", M, n), _everywhere(entry, n)), given.conclusion))
+    entry = follows(eq(M(i, j), M(j, i)), *premises, *_inside(n))
+    return closed(discharge(follows(op("symmetric", M, n), _everywhere(entry, n)), given.conclusion))
 
 
 @cache
 def squares(columns: Term) -> Theorem:
     """0 ≤ ‖M‖²."""
-    return _closed(_summed(le, _entry(M, columns) ** 2, columns, [], "a squared norm is not negative"))
+    return closed(_summed(le, _entry(M, columns) ** 2, columns, [], "a squared norm is not negative"))
 
 
 @cache
 def definite(columns: Term) -> Theorem:
     """‖M‖² = 0 just when M = 0."""
     flat, total = eq(_inner(M, M, columns), 0), _entry(M, columns) ** 2
-    sign, premises = _follows(le(0, total)), [assume(flat), *_inside(columns)]
+    sign, premises = follows(le(0, total)), [assume(flat), *_inside(columns)]
     for index, domain in _indices(columns):
         signs, terms = generalise(discharge(sign, domain(index)), index), lam(index, total, "matrix algebra")
         premises += [signs, axiom("sum_exceeds_term", domain, terms, index)]
-        sign = _follows(le(0, total := op("sum", domain, terms)), signs, axiom("sum_nonnegative", domain, terms))
-    theorem = _everywhere(_follows(eq(_entry(M, columns), 0), *premises), columns)
-    return _closed(_follows(eq(flat, _zero(columns)), discharge(theorem, flat), _at(multiplied, columns, M, M)))
+        sign = follows(le(0, total := op("sum", domain, terms)), signs, axiom("sum_nonnegative", domain, terms))
+    theorem = _everywhere(follows(eq(_entry(M, columns), 0), *premises), columns)
+    return closed(follows(eq(flat, _zero(columns)), discharge(theorem, flat), _at(multiplied, columns, M, M)))
 
 
 @cache
@@ -192,7 +192,7 @@ def cauchy_schwarz(columns: Term) -> Theorem:
     inner = _inner(M, N, columns)
     claim = le(op("abs", inner), _norm(M, columns) * _norm(N, columns))
     claim &= le(inner**2, _inner(M, M, columns) * _inner(N, N, columns))
-    return _closed(_follows(claim, gap, *_roots(columns, M, N)), N)
+    return closed(follows(claim, gap, *_roots(columns, M, N)), N)
 
 
 @cache
@@ -201,15 +201,15 @@ def submultiplicative(columns: Term) -> Theorem:
     row, column = matrix(lambda r, _: M(i, r)), matrix(lambda r, _: N(r, ONE if columns is ONE else j))
     bound = reduce(instantiate, (c, ONE, row, column), cauchy_schwarz(ONE))
     first, mixed, second = (op("inner", *pair, c, 1) for pair in ((row, row), (row, column), (column, column)))
-    return _closed(_summed(le, first * second - mixed**2, columns, [bound], "the Cauchy–Schwarz inequality"), N, c)
+    return closed(_summed(le, first * second - mixed**2, columns, [bound], "the Cauchy–Schwarz inequality"), N, c)
 
 
 @cache
 def triangle(columns: Term) -> Theorem:
     """‖M + N‖ ≤ ‖M‖ + ‖N‖."""
     both, left, right = op("mat_add", M, N), _norm(M, columns), _norm(N, columns)
-    bound = _follows(le(_inner(M, N, columns), left * right), _at(cauchy_schwarz, columns, M, N))
-    return _closed(_follows(le(_norm(both, columns), left + right), bound, *_roots(columns, M, N, both)), N)
+    bound = follows(le(_inner(M, N, columns), left * right), _at(cauchy_schwarz, columns, M, N))
+    return closed(follows(le(_norm(both, columns), left + right), bound, *_roots(columns, M, N, both)), N)
 
 
 @cache
@@ -217,4 +217,4 @@ def homogeneous(columns: Term) -> Theorem:
     """‖cM‖ = |c|‖M‖."""
     scaled = op("scale", c, M)
     claim = eq(_norm(scaled, columns), op("abs", c) * _norm(M, columns))
-    return _closed(_follows(claim, *_roots(columns, M, scaled)), c)
+    return closed(follows(claim, *_roots(columns, M, scaled)), c)

@@ -1,7 +1,20 @@
 """What the prover can do in the theory of sums."""
 
 from ....prover.methods import Method
-from . import cells, closed_forms, covering, descent, extrema, lifting, products, ranges, sizes, steps, summands
+from . import (
+    cells,
+    closed_forms,
+    covering,
+    descent,
+    extrema,
+    lifting,
+    potentials,
+    products,
+    ranges,
+    sizes,
+    steps,
+    summands,
+)
 
 METHODS = (
     Method("opening", 10, sizes.for_any_size),
@@ -29,5 +42,7 @@ METHODS = (
     Method("lemmas 1", 185, steps.summed, frozenset(("sum",))),
     Method("lemmas 1", 186, steps.telescopes, frozenset(("sum",))),
     Method("first", 15, ranges.subsets, frozenset(("subsets",))),
+    Method("atom", 4, summands.without_zeros),
+    Method("atom", 5, potentials.added_up),
     Method("statement", 40, extrema.same_optimisers),
 )
