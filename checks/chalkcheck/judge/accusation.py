@@ -33,7 +33,8 @@ def accuse_or_doubt(docket: Docket, findings: Mapping[Reading, Finding]) -> tupl
     excuse, reason = _excuse(docket, findings), held_back(docket)
     if not (excuse or reason):
         return _refuted(docket, grounds, counterexample, _involved(docket)), Standing.FALSE
-    if not excuse and (suspected := suspect(docket, probe(docket, grounds), reason)):
+    is_its_own = not (finding.inherited or docket.is_vacuous)
+    if is_its_own and (suspected := suspect(docket, probe(docket, grounds), reason or excuse)):
         return suspected
     impossible = finding.inherited or docket.consistency.clash([*grounds.bounds, claim])
     opening, shown = _failure(docket, counterexample)

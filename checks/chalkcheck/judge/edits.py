@@ -144,7 +144,7 @@ def invert(term: Term, symbols: Mapping[Term, Symbol]) -> Iterator[Term]:
 
 
 def reoperate(term: Term) -> Iterator[Term]:
-    if term.op in _MISTAKEN_FOR:
+    if term.op in _MISTAKEN_FOR and ONE not in term.args:
         yield make(_MISTAKEN_FOR[term.op], term.args)
 
 
@@ -156,3 +156,36 @@ def rescale(term: Term, factors: Sequence[Term]) -> Iterator[Term]:
             yield from (op("mul", factor, *(term.args if term.op == "mul" else (term,))), op("div", term, factor))
     elif term.type is MATRIX and term.op != "lambda":
         yield from (op("scale", factor, term) for factor in (*factors, num(Fraction(1, 2))))
+
+
+def transpose(term: Term) -> Iterator[Term]:
+    if term.op == "transpose":
+        yield term.args[0]
+    elif term.op == "var" and term.type is MATRIX:
+        yield op("transpose", term)
+
+
+def shift(term: Term, whole: Container[Term]) -> Iterator[Term]:
+    """Off by one, in a count."""
+    if term.op in ("add", "sub") and term.args[1:] == (ONE,):
+        yield term.args[0]
+    elif term in whole:
+        yield from (term + 1, term - 1)
+
+
+def complement(term: Term) -> Iterator[Term]:
+    """A weight or a chance in place of what it leaves."""
+    if term.op == "sub" and term.args[0] is ONE:
+        yield term.args[1]
+    elif term.op in ("var", "apply") and term.type is REAL:
+        yield op("sub", ONE, term)
+
+
+def exchange(term: Term, symbols: Sequence[Term]) -> Iterator[Term]:
+    yield from (other for other in symbols if other is not term and term in symbols)
+
+
+def extend(term: Term, sides: Sequence[Term], terms: Sequence[Term]) -> Iterator[Term]:
+    """A side with a symbol that only the other side has."""
+    if term in sides and term.type is REAL:
+        yield from (op(sign, term, lost) for lost in terms if lost not in term.variables for sign in ("add", "sub"))

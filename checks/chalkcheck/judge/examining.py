@@ -9,35 +9,39 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import combinations
+from functools import cached_property
+from itertools import combinations, islice
 
 from ..kernel import definedness
 from ..reader.statements import Symbol
-from ..refuter import Counterexample, Model, ordinary_models, seems_true
+from ..refuter import Counterexample, Model, needs_stand_ins, ordinary_models, seems_true, with_stand_ins
 from ..runtime.searches import refute
 from ..terms import (
     AMBIENT,
     BOOL,
+    MATRIX,
     OUTCOME,
     REAL,
     TRUE,
     Term,
+    Trait,
     beta,
     conjuncts,
     forall,
     fun,
+    having,
     make,
     op,
     substitute,
     subterms,
     var,
 )
-from .instances import between_variables, instances
+from .instances import at_same_letters, between_variables, defined_function, instances
 from .premises import variables_of
-from .relations import EQUATIONS, relation_of
+from .relations import EQUATIONS, ORDERS, relation_of
 
-MODELS = 4
-_SUBSTITUTIONS, _CONSTRAINTS = 6, 3
+MODELS, MANY_MODELS = 4, 12  # an inequality may fail only in a corner
+_DEFINITIONS, _CONSTRAINTS = 6, 3
 
 
 @dataclass(frozen=True)
@@ -48,120 +52,183 @@ class Examination:
     conditions: tuple[Term, ...] = ()  # other formulas that the models meet
     values: tuple[tuple[Term, Term], ...] = ()  # the substitutions, in their order
     used: tuple[Term, ...] = ()  # the formulas behind the last two
-    left_out: tuple[Term, ...] = ()
-    models: Sequence[Model] = field(default=(), repr=False)
+    left_out: list[Term] = field(default_factory=list)
 
     def put(self, formula: Term) -> Term:
+        formula = self._substituted(formula)
+        return with_stand_ins(formula) if self.is_rough else formula
+
+    def _substituted(self, formula: Term) -> Term:
         for old, new in self.values:
             formula = substitute(formula, {old: new})
         return formula
 
-    @property
+    @cached_property
+    def is_rough(self) -> bool:
+        """Whether its integrals and optima have stand-ins, so that a true step may well fail."""
+        return needs_stand_ins(self._substituted(self.claim))
+
+    @cached_property
     def facts(self) -> list[Term]:
-        claim = self.put(self.claim)
         conditions = list(map(self.put, self.conditions))
-        variables = variables_of([claim, *conditions])
+        variables = variables_of([self.put(self.claim), *conditions])
         return [*(one for one in self.ranges if one.variables & variables), *conditions]
 
-    def sampled(self, count: int = 1) -> Examination:
-        """With so many models, or as many as were found."""
+    def models(self, count: int = 1) -> list[Model]:
+        """So many, or as many as were found."""
+        found, more = self._supply
+        found += islice(more, max(count - len(found), 0))
+        return found[:count]
+
+    @cached_property
+    def _supply(self) -> tuple[list[Model], Iterator[Model]]:
+        return [], self._search()
+
+    def _search(self) -> Iterator[Model]:
         claim = self.put(self.claim)
-        count = count if claim.variables else 1
-        models = ordinary_models(claim, self.facts, self.symbols, count)
-        defined = [] if models or self.used else conjuncts(definedness(claim))
-        if any(one is not TRUE for one in defined):
-            models = ordinary_models(claim, [*self.facts, *defined], self.symbols, count)
-        return replace(self, models=models)
+        models = ordinary_models(claim, self.facts, self.symbols)
+        first = next(models, None)
+        defined = [] if first or self.is_rough else conjuncts(definedness(claim))
+        if any(one is not TRUE for one in defined) and len(self.used) < 2:
+            models = ordinary_models(claim, [*self.facts, *defined], self.symbols)
+            first = next(models, None)
+        yield from [first] if first else []
+        yield from models if claim.variables else []
 
-    def given(self, *conditions: Term, count: int = MODELS) -> Examination:
-        return replace(self, conditions=(*self.conditions, *conditions)).sampled(count)
+    def given(self, *conditions: Term) -> Examination:
+        return replace(self, conditions=(*self.conditions, *conditions))
 
-    def outcomes(self, formula: Term) -> Iterator[bool | None]:
+    def is_true(self, formula: Term, count: int = MODELS) -> bool:
+        """One model can show that it fails, so the others are looked for only then."""
         formula = self.put(formula)
-        return (seems_true(formula, model) for model in self.models)
+        return bool(self.models()) and all(
+            seems_true(formula, model) for at in range(count) for model in self.models(at + 1)[at:]
+        )
 
-    def is_true(self, formula: Term) -> bool:
-        return bool(self.models) and all(self.outcomes(formula))
-
-    @property
+    @cached_property
     def holds(self) -> bool:
-        return self.is_true(self.claim)
+        if not self.is_true(self.claim, MODELS if self.claim.op in EQUATIONS else MANY_MODELS):
+            return False
+        # At ordinary values, most tails are empty and most bounds on them hold.
+        is_tail_bound = self.claim.op in ORDERS and any(part.op == "prob" for part in subterms(self.claim))
+        corner = self.counterexample(self.claim) if is_tail_bound and not self.used else None
+        self._supply[0][:0] = [corner.model] if corner else []
+        return not corner
 
-    @property
+    def counterexample(self, formula: Term) -> Counterexample | None:
+        """Among all values. This takes a hundred times as long as trying ordinary ones."""
+        search = refute(self.put(formula), self.facts, self.symbols, effort="modest", simplest=False)
+        return search if isinstance(search, Counterexample) else None
+
+    @cached_property
     def seldom_holds(self) -> bool:
         """A step that lacks a hypothesis holds wherever the hypothesis does, while a slip holds only by chance."""
-        outcomes = list(self.outcomes(self.claim))
+        outcomes = [seems_true(self.put(self.claim), model) for model in self.models(MODELS + 1)]
         return outcomes.count(False) > 2 * outcomes.count(True)
 
 
 def examine(
-    claim: Term, ranges: Sequence[Term], formulas: Sequence[Term], symbols: Mapping[Term, Symbol]
+    claim: Term, ranges: Sequence[Term], formulas: Sequence[Term], symbols: Mapping[Term, Symbol], rows: int = 0
 ) -> list[Examination]:
-    """The step alone, and then with each formula that was taken in. It holds in the last, if in any."""
+    """The step alone, and then with each formula that was taken in. It holds in the last, if in any.
+
+    The first `rows` of the formulas are what the text draws it from.
+    """
     conditions, claim = opened(claim)
-    found = _confirmed(Examination(claim, symbols, tuple(ranges), tuple(conditions)).sampled())
-    if not found.models:  # a range may be from another case
-        found = _confirmed(replace(found, ranges=tuple(one for one in ranges if one.op == "member")).sampled())
+    found = Examination(claim, symbols, tuple(ranges), tuple(at_same_letters(one, claim) for one in conditions))
+    if not found.models():  # a range may be from another case
+        found = replace(found, ranges=tuple(one for one in ranges if one.op == "member"))
     stages, waiting, searches = [found], list(formulas), 0
-    while not found.holds and (following := _next(found, waiting, may_search=searches < _CONSTRAINTS)):
+    while not found.holds:
+        above = [one for one in waiting if one in formulas[:rows]]
+        following = _definition(found, above) or _constraint(found, above) or _definition(found, waiting)
+        if not following and searches < _CONSTRAINTS:
+            following, searches = _constraint(found, waiting), searches + 1
+        if not following:
+            break
         formula, more = following
         waiting.remove(formula)
-        searches += more.values == found.values
-        more = _confirmed(replace(more, used=(*found.used, formula)).sampled())
-        if more.models and not (more.holds and _is_degenerate(more, found)):
+        more = replace(more, used=(*found.used, formula), left_out=list(found.left_out))
+        if more.models() and not (more.holds and _is_degenerate(more, found)):
             stages.append(found := more)
         else:
-            stages[-1] = found = replace(found, left_out=(*found.left_out, formula))
+            found.left_out.append(formula)
     return stages
 
 
-def _confirmed(found: Examination) -> Examination:
-    """One model can show that it fails, but not that it holds."""
-    if not found.holds:
-        return found
-    found = found.sampled(MODELS)
-    if found.holds and found.claim.op not in EQUATIONS:  # an inequality may fail only in a corner
-        search = refute(found.put(found.claim), found.facts, found.symbols, effort="modest", simplest=False)
-        return replace(found, models=[search.model, *found.models]) if isinstance(search, Counterexample) else found
-    return found
-
-
-def _next(found: Examination, waiting: Sequence[Term], *, may_search: bool) -> tuple[Term, Examination] | None:
+def _definition(found: Examination, waiting: Sequence[Term]) -> tuple[Term, Examination] | None:
+    """The first equation that says what a part of the step is."""
     claim = found.put(found.claim)
     parts = set(subterms(claim))
-    for formula in waiting if len(found.values) < _SUBSTITUTIONS else ():
+    for formula in waiting if len(found.used) + len(found.left_out) < _DEFINITIONS + _CONSTRAINTS else ():
         if relation_of(formula).op in EQUATIONS:
+            function = defined_function(formula) if between_variables(formula) is formula else None
+            # A recursion is computed by the models, as is a function that stands under a sum.
+            if function and function in claim.variables and _needs_a_rule(function, formula, parts):
+                if all(defined_function(one) is not function for one in found.conditions):
+                    return formula, found.given(formula)
+                continue
             equations = (relation_of(one) for one in instances(between_variables(formula), claim))
-            values = [one.args[:2] for one in equations if one.op in EQUATIONS and _gives_value(one, parts)]
+            values = [(one.args[0], one.args[1]) for one in equations if one.op in EQUATIONS and _gives(one, parts)]
             if values:
-                return formula, replace(found, values=(*found.values, *((old, new) for old, new in values)))
-    reached = variables_of([claim, *found.conditions]) - {AMBIENT}
-    for formula in waiting if may_search and found.models else ():
-        put = found.put(formula)
-        if _bears_on(put, claim, reached) and not found.is_true(formula):
-            return formula, replace(found, conditions=(*found.conditions, formula))
+                return formula, replace(found, values=(*found.values, *values))
     return None
 
 
-def _gives_value(equation: Term, parts: set[Term]) -> bool:
+def _needs_a_rule(function: Term, formula: Term, parts: set[Term]) -> bool:
+    bound = any(part.op == "apply" and part.loose and function in part.args[0].variables for part in parts)
+    return bound or function in relation_of(formula).args[1].variables
+
+
+def _constraint(found: Examination, waiting: Sequence[Term]) -> tuple[Term, Examination] | None:
+    """The first formula about the step's symbols that the models do not meet yet."""
+    claim = found.put(found.claim)
+    reached = variables_of([claim, *found.conditions]) - {AMBIENT}
+    for formula in waiting if found.models() else ():
+        if _bears_on(found.put(formula), claim, reached) or formula.op == "forall":
+            near = at_same_letters(formula, claim)
+            if _bears_on(found.put(near), claim, reached) and _is_unmet(found, near, reached):
+                return formula, found.given(near)
+    return None
+
+
+def _is_unmet(found: Examination, formula: Term, reached: frozenset[Term]) -> bool:
+    """One that has no value in models of its own symbols is beyond evaluation, so a search would be in vain."""
+    put = found.put(formula)
+    if put.op in (*EQUATIONS, *ORDERS) and put.variables <= reached | {AMBIENT}:
+        return any(seems_true(put, model) is False for model in found.models(1 if put.op in EQUATIONS else MODELS))
+    return not found.is_true(formula, 2)
+
+
+def _gives(equation: Term, parts: set[Term]) -> bool:
     old, new = equation.args[:2]
-    return old in parts and bool(old.variables) and old.op != "named" and old not in subterms(new)
+    return old in parts and bool(old.variables) and old not in subterms(new)
 
 
 def _bears_on(formula: Term, claim: Term, reached: frozenset[Term]) -> bool:
     """Most of its symbols are the step's. An inequality seldom makes an equation true."""
     relation, variables = relation_of(formula), formula.variables - {AMBIENT}
-    if relation.op in ("le", "lt", "ge", "gt", "ne") and relation_of(claim).op in EQUATIONS:
+    is_bound = relation.op == "member" and relation.args[1].op in (*having(Trait.INFINITE), "tables", "maps")
+    if (is_bound or relation.op in (*ORDERS, "ne", "exists")) and relation_of(claim).op in EQUATIONS:
         return False
-    if relation.op in EQUATIONS and any(side.op == "var" and side not in reached for side in relation.args[:2]):
+    # An equation is met through its other symbols, and then says nothing of these.
+    is_balance = relation.op in EQUATIONS and not relation.args[1].variables
+    if relation.op in EQUATIONS and not is_balance and any(not is_size(one, formula) for one in variables - reached):
         return False
     return 2 * len(variables & reached) > len(variables)
 
 
+def is_size(variable: Term, formula: Term) -> bool:
+    sized = (part for part in subterms(formula) if part.op == "range" or (part.args and part.args[0].type is MATRIX))
+    return variable.type is REAL and any(variable in part.args[1:] for part in sized)
+
+
 def _is_degenerate(found: Examination, before: Examination) -> bool:
-    """A wrong formula can force the symbols to 0, where nearly every equation holds."""
+    """A wrong formula can force a side to 0, where nearly every equation holds."""
     claim = found.claim
     if found.values != before.values or claim.op not in EQUATIONS or not all(side.variables for side in claim.args[:2]):
+        return False
+    if claim.op == "eq" and claim.args[0].type is not REAL:
         return False
     zero = op("constant_matrix", 0) if claim.op == "mat_eq" else op("sub", 0, 0)
     return found.is_true(claim.with_args((claim.args[0], zero, *claim.args[2:])))
@@ -203,9 +270,11 @@ def is_range(fact: Term) -> bool:
 
 def unspoken(found: Examination) -> list[Term]:
     """What texts most often say only in words: that things are independent, or symmetric."""
-    variables = sorted(found.put(found.claim).variables, key=lambda variable: variable.name)
+    claim = found.put(found.claim)
+    variables = sorted(claim.variables, key=lambda variable: variable.name)
     random = [one for one in variables if one.type in (fun(OUTCOME, REAL), fun(OUTCOME, BOOL))]
     domains = {one: found.symbols[one].domain for one in variables if one in found.symbols}
     square = {one: of.args[0] for one, of in domains.items() if of.op == "matrices" and of.args[0] is of.args[1]}
+    square |= {one.args[0]: one.args[1] for one in subterms(claim) if one.op == "inverse" and one.args[0] in domains}
     independent = [op("independent", AMBIENT, *pair) for pair in combinations(random, 2)]
     return independent + [make("symmetric", pair) for pair in square.items()]

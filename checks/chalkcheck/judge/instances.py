@@ -2,7 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 
-from ..terms import MATRIX, OUTCOME, Term, beta, conjunction, forall, implies, lam, op, substitute, subterms, var
+from ..terms import (
+    MATRIX,
+    OUTCOME,
+    Term,
+    beta,
+    by_key,
+    conjunction,
+    forall,
+    implies,
+    lam,
+    op,
+    substitute,
+    subterms,
+    var,
+)
 from .relations import EQUATIONS, RELATIONS
 
 _MOST = 3
@@ -37,6 +51,28 @@ def between_variables(formula: Term) -> Term:
     for variable in reversed([one for one in variables if one is not outcome]):
         formula = forall(variable, formula)
     return formula
+
+
+def at_same_letters(formula: Term, claim: Term) -> Term:
+    """A universal formula, said of the claim's own symbols where it has their letters. Most texts mean just those."""
+    own = {(one.name.partition("#")[0], one.type): one for one in by_key(claim.variables - formula.variables)}
+    rest = formula
+    while rest.op == "forall" and (point := own.get((rest.args[1].name, rest.args[1].type.args[0]))):
+        rest = beta(rest.args[1], point)
+    if rest.op != "forall":
+        return rest
+    return conjunction(instances(formula, claim)) if any(instances(formula, claim)) else formula
+
+
+def defined_function(formula: Term) -> Term | None:
+    """The `f` of "for all `t`, `f(t + 1) = …`"."""
+    variables, _, equation = _opened(formula)
+    function, points = equation.args[0] if equation.op in EQUATIONS else equation, []
+    while function.op == "apply":
+        function, point = function.args
+        points.append(point.args[0] if point.op in ("table", "add") else point)
+    is_general = bool(variables) and len(points) == len(variables) and set(points) == set(variables)
+    return function if is_general and function.op == "var" else None
 
 
 def under_binders(formula: Term, claim: Term) -> Iterator[Term]:

@@ -6,6 +6,7 @@ holds there, the prover gets the formulas that it needed. If it fails, it may be
 
 from __future__ import annotations
 
+from ..plurals import listed
 from ..reader.statements import Reading
 from ..runtime.searches import Effort
 from ..terms import Term
@@ -27,6 +28,7 @@ _SMALL = 60  # the size of a claim that is worth a longer search
 _GIVEN = "The text states it without deriving it, so it is taken as given."
 _MESSAGES = {
     "holds": "No proof was found, but it held on ordinary values.",
+    "holds if": "It needs something that the text was not seen to say.",
     "fails": "It does not follow from what was read.",
     "untested": "No proof was found, and it could not be tested.",
 }
@@ -50,6 +52,9 @@ def hear_loosely(docket: Docket) -> tuple[Ruling, Standing]:
         if found.outcome == "holds":
             return ruling(step, "undecided", _MESSAGES["holds"], reading.term, kind="tested"), Standing.OPEN
     claim, found = step.readings[0].term, probes[step.readings[0]]
+    if found.unspoken:
+        message = f"It held on ordinary values if {listed([wording.math(one) for one in found.unspoken])}."
+        return ruling(step, "undecided", message, claim, kind="given" if step.taken else "open"), Standing.OPEN
     if suspected := suspect(docket, found, held_back(docket)):
         return suspected
     kind = "given" if step.taken else "open"
@@ -75,7 +80,7 @@ def _is_set_up(docket: Docket, claim: Term) -> bool:
 
 
 def _prove(grounds: Grounds, found: Probe) -> Proof | None:
-    if found.outcome == "fails":
+    if found.outcome in ("fails", "holds if"):
         return None
     if any(premise.standing is Standing.FALSE for premise in found.used):
         return Carrier(grounds, thorough=False).carry()

@@ -4,29 +4,31 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import chain, islice
 from typing import Literal
 
 from ..reader.statements import Symbol
 from ..runtime.answers import answers_in_use, digest
-from ..terms import AMBIENT, INTEGERS, REAL, Term, by_key, forall, make, op, subterms
+from ..terms import AMBIENT, INTEGERS, ONE, REAL, Term, by_key, forall, make, op, over, subterms
 from .docket import Docket
-from .examining import MODELS, closed, examine, is_range, opened
+from .examining import Examination, closed, examine, is_range, opened, unspoken
 from .grounds import Grounds
 from .premises import Premise, Standing, taken, terms_of, variables_of
 from .relations import EQUATIONS
 from .relevance import tied_to
 from .repair import Repair, slips
 from .solving import rows_solved
-from .suspicion import Sign, edit_that_solves, second_sign
+from .suspicion import Sign, Signs, edit_that_rearranges, edit_that_solves, is_no_solution, second_sign
 
-Outcome = Literal["holds", "fails", "untested"]
+Outcome = Literal["holds", "holds if", "fails", "untested"]
 
 _USABLE = (Standing.PROVED, Standing.OPEN, Standing.SUSPECT)
 _FORMULAS = 30
+_ROUNDS = over("filter", INTEGERS, lambda number: op("ge", number, 1))
 _SENTENCES = {
     "no symbols": "It has no symbols, so no assumption can make it true.",
     "recovers": "The next line returns to the right value.",
+    "no solution": "Put back into the row above, its value does not make the sides equal.",
     "like sides": "Its sides have the same symbols, and differ at nearly all their values.",
 }
 
@@ -38,6 +40,7 @@ class Probe:
     used: Sequence[Premise]  # the formulas that were taken in
     sign: str = ""  # why it is a suspect, as a sentence
     repair: Repair | None = None
+    unspoken: Sequence[Term] = ()  # what it holds under, though the text was not seen to say so
 
 
 @dataclass(frozen=True)
@@ -49,8 +52,9 @@ class _Question:
     formulas: tuple[Term, ...]
     assumed: tuple[Term, ...]  # those of the formulas that are no earlier steps
     supposed: tuple[Term, ...]  # those that may be absurd
+    rows: int  # so many of the first formulas are what the text draws it from
     following: Term | None
-    signs: Literal["none", "edits", "all"]  # that would make it a suspect
+    signs: Signs  # that would make it a suspect
     is_wanted_row: bool  # the claim is that a new row, on its left, is enough for the row above
 
     @property
@@ -61,27 +65,53 @@ class _Question:
     def key(self, symbols: Mapping[Term, Symbol]) -> tuple[object, ...]:
         domains = [symbols[one].domain for one in by_key(variables_of([self.claim, *self.formulas])) if one in symbols]
         groups = ([self.claim, self.following], self.ranges, self.formulas, self.assumed, self.supposed, domains)
-        return "probe", [[digest(term) for term in terms if term] for terms in groups], self.signs, self.is_wanted_row
+        digests = [[digest(term) for term in terms if term] for terms in groups]
+        return "probe", digests, self.rows, self.signs, self.is_wanted_row
 
     def answer(self, symbols: Mapping[Term, Symbol]) -> tuple[Outcome, list[int], Sign | None]:
-        stages = examine(self.claim, self.ranges, self.formulas, symbols)
+        stages = examine(self.claim, self.ranges, self.formulas, symbols, self.rows)
         last, sign = stages[-1], None
         used = [self.formulas.index(one) for one in last.used]
         if last.holds:
             return "holds", used, None
         alone = examine(self.subject, self.ranges, (), symbols)[0] if self.is_wanted_row else stages[0]
         rows = list(rows_solved(alone, self.claim.args[1:] if self.is_wanted_row else self.formulas))
-        solved = [formula for formula, _, back in rows if back.holds and back.sampled(MODELS).holds]
+        solved = [formula for formula, _, back in rows if back.holds]
         if solved and alone.claim.op in EQUATIONS and not self.is_wanted_row:
             return "holds", [self.formulas.index(solved[0])], None
+        is_fair = last.models() and not last.is_rough and not any(one in last.left_out for one in self.assumed)
+        hidden = unspoken(last) if last.models() else []
+        is_excused = bool(hidden) and last.given(*hidden).holds
         # Under a supposition that has no model, a false step is just what the text is after.
-        if self.signs != "none" and not any(one in last.left_out for one in self.supposed):
-            if not self.is_wanted_row:
-                sign = second_sign(stages, self.following, self.assumed, only_edits=self.signs == "edits")
-            edits = (edit_that_solves(alone.claim, row, back) for _, row, back in rows if not solved)
-            sign = next((number for number in edits if number is not None), None) if sign is None else sign
-        is_fair = last.models and not any(one in last.left_out for one in self.assumed)
-        return "fails" if is_fair else "untested", used, sign
+        may_suspect = self.signs != "none" and not any(one in last.left_out for one in self.supposed)
+        if may_suspect and not (is_excused and any(one.op == "symmetric" for one in hidden)):
+            further = [last.given(*hidden)] if hidden and not is_excused else []
+            sign = self._sign([*stages, *further], alone, [] if solved else rows, is_excused=is_excused)
+        return "holds if" if is_excused and sign is None else "fails" if is_fair else "untested", used, sign
+
+    def _sign(
+        self,
+        stages: Sequence[Examination],
+        alone: Examination,
+        unsolved: Sequence[tuple[Term, Term, Examination]],
+        *,
+        is_excused: bool,
+    ) -> Sign | None:
+        above = self.claim.args[1:] if self.is_wanted_row else self.formulas[: self.rows]
+        signs = "edits" if is_excused else self.signs
+        if (
+            not self.is_wanted_row
+            and (sign := second_sign(stages, self.following, self.assumed, above, signs)) is not None
+        ):
+            return sign
+        edits = chain(
+            (edit_that_solves(alone.claim, row, back) for _, row, back in unsolved),
+            (edit_that_rearranges(alone, row, may_turn=row in above) for row in above or self.formulas[:2]),
+        )
+        if (number := next((one for one in edits if one is not None), None)) is not None:
+            return number
+        rows = ((row, back) for formula, row, back in unsolved if formula in above and signs != "edits")
+        return "no solution" if any(is_no_solution(alone.claim, *one) for one in rows) else None
 
 
 def probe(docket: Docket, grounds: Grounds) -> Probe:
@@ -98,12 +128,15 @@ def probe(docket: Docket, grounds: Grounds) -> Probe:
         tuple(terms_of(premises)),
         tuple(one.term for one in premises if one.fact is None or one.fact.kind != "claimed"),
         tuple(one.term for one in premises if one.supposed and not _is_row(one)),
+        sum(map(_is_row, premises)),
         docket.following,
-        "none" if not may_suspect else "edits" if step.in_passing else "all",
+        "none" if not may_suspect else "edits" if step.in_passing else "taken" if step.taken else "all",
         step.wanted and claim.op == "implies",
     )
     outcome, used, sign = answers_in_use().to(question.key(symbols), lambda: question.answer(symbols))
     found = Probe(outcome, ranges, [premises[at] for at in used], _SENTENCES[sign] if isinstance(sign, str) else "")
+    if outcome == "holds if":
+        return replace(found, unspoken=unspoken(Examination(opened(claim)[1], symbols, ())))
     if not isinstance(sign, int):
         return found
     conditions, relation = opened(question.subject)
@@ -163,19 +196,21 @@ def _whole_chains(docket: Docket, earlier: Sequence[Premise]) -> list[Premise]:
 
 
 def _at_new_arguments(premise: Premise) -> Premise | None:
-    """`f(x) = x^2` is likely to be meant of every `x`."""
+    """`f(x) = x^2` is likely to be meant of every `x`, and `w_{t+1} = w_t - g_t` of every round."""
     term = premise.term
     if term.op not in EQUATIONS or term.args[0].op != "apply":
         return None
     function, points = term.args[0], []
     while function.op == "apply":
         function, point = function.args
-        points.append(point.args[0] if point.op == "table" else point)
-    general = all(point.op == "var" and point in term.args[1].variables for point in points)
-    if function.op != "var" or not general or function in subterms(term.args[1]):
+        points.append(point.args[0] if point.op == "table" or (point.op == "add" and point.args[1] is ONE) else point)
+    if function.op not in ("var", "named") or not all(
+        point.op == "var" and point in term.args[1].variables for point in points
+    ):
         return None
+    is_recursion = function.op == "var" and function in term.args[1].variables
     for point in points:
-        term = forall(point, term)
+        term = forall(point, term, _ROUNDS if is_recursion and point.type is REAL else None)
     return taken(
         term, Standing.OPEN if premise.fact and premise.fact.step is not None else Standing.GUESSED, premise.fact
     )

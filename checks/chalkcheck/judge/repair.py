@@ -28,6 +28,9 @@ from .edits import (
     Edit,
     at_relation,
     change_sign,
+    complement,
+    exchange,
+    extend,
     in_sides,
     invert,
     negate,
@@ -38,13 +41,14 @@ from .edits import (
     repower,
     rescale,
     reverse,
+    shift,
+    transpose,
     turn,
 )
 from .relations import EQUATIONS, RELATIONS, sides_of
 from .wording import math
 
 _CANDIDATES, _SEARCHES, _PROOFS = 400, 16, 3
-NUMBER_CHANGED = "a number changed"
 _NEW_VALUE = "the value changed"
 
 
@@ -121,15 +125,16 @@ def slips(claim: Term, facts: Sequence[Term], symbols: Mapping[Term, Symbol]) ->
     whole |= {part.args[1] for part in subterms(claim) if part.op == "range"}
     factors = [num(2), *(variable for variable in variables if variable in whole)]
     domains = [symbols[variable].domain for variable in variables if variable in symbols]
-    all_square = len({size for domain in domains if domain.op == "matrices" for size in domain.args}) == 1
+    sizes = {size for domain in domains if domain.op == "matrices" for size in domain.args}
+    all_square = len(sizes) == 1
     if _is_equation(claim):
         # A written sign is turned before a new one is added: a - b reads better than a + (-b).
         yield from _edited(claim, "a sign changed", change_sign, negate)
         yield from _edited(claim, "two factors swapped", lambda part: reverse(part, all_square))
-        yield from _edited(claim, NUMBER_CHANGED, renumber)
+        yield from _edited(claim, "a number changed", renumber)
     else:  # a new minus sign makes almost any inequality true
         yield from _turned(claim)
-        yield from _edited(claim, NUMBER_CHANGED, renumber)
+        yield from _edited(claim, "a number changed", renumber)
         yield from _edited(claim, "a sign changed", change_sign)
         yield from _edited(claim, "two factors swapped", lambda part: reverse(part, all_square=False))
     yield from _edited(claim, "a factor changed", partial(rescale, factors=factors))
@@ -137,6 +142,15 @@ def slips(claim: Term, facts: Sequence[Term], symbols: Mapping[Term, Symbol]) ->
     yield from _edited(claim, "an index changed", reindex)
     yield from _edited(claim, "an inverse changed", lambda part: invert(part, symbols))
     yield from _edited(claim, "an operation changed", reoperate)
+    yield from _edited(claim, "a transpose changed", transpose)
+    yield from _edited(claim, "a 1 added or taken away", partial(shift, whole=whole), complement)
+    if _is_equation(claim) and all(side.variables for side in sides_of(claim)):
+        left, right = sides_of(claim)
+        numbers = [one for one in variables if one.type is REAL and one not in sizes]
+        lone = [one for one in numbers if (one in left.variables) != (one in right.variables)]
+        yield from _edited(claim, "a symbol changed", partial(exchange, symbols=numbers))
+        yield from _edited(claim, "a factor changed", partial(rescale, factors=[v for v in lone if v not in whole]))
+        yield from _edited(claim, "a term added", partial(extend, sides=(left, right), terms=lone))
 
 
 def _edited(claim: Term, name: str, *kinds: Edit) -> Iterator[Repair]:

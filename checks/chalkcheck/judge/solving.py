@@ -8,6 +8,7 @@ from itertools import islice
 
 from ..terms import ONE, ZERO, Term, lam, num, op, substitute
 from .examining import Examination, opened
+from .instances import at_same_letters
 from .relations import EQUATIONS, ORDERS, relation_of
 
 _ROWS = 2
@@ -37,13 +38,16 @@ def put_back(solution: Term, row: Term) -> Term | None:
 def rows_solved(alone: Examination, formulas: Sequence[Term]) -> Iterator[tuple[Term, Term, Examination]]:
     """Each formula that the step may solve, the equation in it, and that equation examined with the value put back."""
     candidates = (
-        (formula, row) for formula in formulas for row in _equations(formula, alone.claim) if put_back(alone.claim, row)
+        (formula, row)
+        for formula in formulas
+        for row in _equations(at_same_letters(formula, alone.claim), alone.claim)
+        if put_back(alone.claim, row)
     )
     for formula, row in islice(candidates, _ROWS):
         conditions, row = opened(row)
         claim = put_back(alone.claim, row)
-        if claim and not replace(alone, claim=row, conditions=tuple(conditions)).sampled().holds:
-            yield formula, row, replace(alone, claim=claim, conditions=(*alone.conditions, *conditions)).sampled()
+        if claim and not replace(alone, claim=row, conditions=tuple(conditions)).holds:
+            yield formula, row, replace(alone, claim=claim, conditions=(*alone.conditions, *conditions))
 
 
 def _equations(formula: Term, claim: Term) -> list[Term]:

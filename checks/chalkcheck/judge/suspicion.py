@@ -8,42 +8,50 @@ hypothesis seldom gives.
 from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
 from itertools import islice
 from typing import Literal
 
-from ..refuter import Counterexample, work_of
-from ..runtime.searches import refute
+from ..refuter import work_of
 from ..terms import AMBIENT, MATRIX, REAL, Term, make, num, op, subterms
-from .examining import Examination, unspoken
+from .examining import MANY_MODELS, MODELS, Examination, is_size
+from .instances import at_same_letters
+from .premises import variables_of
 from .relations import EQUATIONS, ORDERS, sides_of
-from .repair import NUMBER_CHANGED, Repair, says_nothing, slips
+from .repair import Repair, says_nothing, slips
 from .solving import put_back
 
-Form = Literal["no symbols", "recovers", "like sides"]
+Form = Literal["no symbols", "recovers", "like sides", "no solution"]
+# Which signs count: none, those for what may be a mere mention, those for what the text only states, or all.
+Signs = Literal["none", "edits", "taken", "all"]
 Sign = int | Form  # a number counts through the claim's slips
 
-_EDITS, _WORK, _SEARCHES = 400, 80_000, 3
-_MODELS = 5
+_EDITS, _WORK, _SEARCHES = 600, 80_000, 2
+_KEEPING_SHAPE = ("a number changed", "a power changed")
 _SLACK = Fraction(1, 5)  # the share by which a sharp bound cannot be improved
 
 
 def edit_that_mends(found: Examination, *, may_turn: bool) -> int | None:
     claim = found.claim
-    if not sides_of(claim) or (claim.op in EQUATIONS and _has_a_stranger(found.put(claim))):
+    is_equation = claim.op in EQUATIONS
+    if not sides_of(claim) or (is_equation and len(_strangers(found, claim)) > 2):
         return None
-    fuller, searches = None, 0
-    for number, repair in _holding_edits(found, claim, lambda mended: mended):
+    searches = 0
+    for number, repair in _holding_edits(found, claim, lambda one: None if _strangers(found, one) else one):
         mended = repair.claim
         is_turned = mended.op != claim.op
-        fuller = fuller or found.sampled(_MODELS)
-        # With other formulas in play, the opposite bound is often just what the text showed before.
-        if is_turned and (found.used or not may_turn) or not fuller.is_true(mended) or _redefines(claim, mended):
+        if (is_turned and not may_turn) or _redefines(claim, mended):
             continue
-        if claim.op in EQUATIONS:
-            return number if fuller.seldom_holds else None
+        if is_equation:
+            return number if found.seldom_holds else None
+        if (is_turned and not found.seldom_holds) or not found.is_true(mended, MANY_MODELS):
+            continue
+        if found.used and len(found.models(MANY_MODELS)) < (MANY_MODELS if is_turned else MODELS):
+            break  # too few to tell it from chance
         searches += 1
-        if (fuller.seldom_holds or not is_turned) and _is_sharp(fuller, repair):
+        if _is_sharp(found, repair):
             return number
         if searches == _SEARCHES:
             break
@@ -53,83 +61,112 @@ def edit_that_mends(found: Examination, *, may_turn: bool) -> int | None:
 def edit_that_solves(claim: Term, row: Term, back: Examination) -> int | None:
     """`back` is the examination of the row with the claim's value put back."""
     for number, repair in _holding_edits(back, claim, lambda mended: put_back(mended, row)):
-        mended, solved = repair.claim, put_back(repair.claim, row)
-        if (
-            solved
-            and mended.op == claim.op
-            and mended.args[0] is claim.args[0]
-            and back.sampled(_MODELS).is_true(solved)
-        ):
+        if repair.claim.op == claim.op and repair.claim.args[0] is claim.args[0]:
             return number
     return None
+
+
+def edit_that_rearranges(alone: Examination, row: Term, *, may_turn: bool) -> int | None:
+    """The edit after which the step is the row with its terms moved. That needs no values that meet the row."""
+    claim, row = alone.claim, at_same_letters(row, alone.claim)
+    is_alike = {claim.op, row.op} <= set(ORDERS) or (claim.op == row.op == "eq" and claim.args[0].type is REAL)
+    if not is_alike or row.args[0].type is not REAL or claim.variables != row.variables or not claim.variables:
+        return None
+
+    def moved(relation: Term) -> Term:
+        if relation.op == "eq":
+            return op("eq", _slack(relation) ** 2, _slack(row) ** 2)
+        return op("eq", _slack(relation), _slack(row))
+
+    found = replace(alone, claim=moved(claim))
+    for number, repair in () if found.holds else _holding_edits(found, claim, moved):
+        # A row that the edit merely copies is as likely to be the other half of a system.
+        if set(repair.claim.args) != set(row.args) and (may_turn or repair.claim.op == claim.op):
+            return number if (repair.claim.op == "eq") == (claim.op == "eq") else None
+    return None
+
+
+def _slack(relation: Term) -> Term:
+    low, high = relation.args if relation.op in ("le", "lt") else relation.args[::-1]
+    return high - low
+
+
+def is_no_solution(claim: Term, row: Term, back: Examination) -> bool:
+    """With the same symbols as the row, it can hardly have come from another equation."""
+    is_alike = claim.op in EQUATIONS and claim.variables == row.variables and len(claim.variables) > 2
+    return is_alike and bool(back.models()) and not back.is_rough and back.seldom_holds
 
 
 def _holding_edits(
     found: Examination, claim: Term, test: Callable[[Term], Term | None]
 ) -> Iterator[tuple[int, Repair]]:
-    work = 0
-    for number, repair in enumerate(islice(slips(claim, found.ranges, found.symbols), _EDITS if found.models else 0)):
-        tested = test(repair.claim)
-        holds = tested is not None and found.is_true(tested)
-        work += work_of(found.models[0]) + repair.claim.size
-        if holds and not says_nothing(repair.claim):
-            yield number, repair
+    work, models = 0, found.models()
+    for number, repair in enumerate(islice(slips(claim, found.ranges, found.symbols), _EDITS if models else 0)):
+        work += repair.claim.size
+        if tested := test(repair.claim):
+            holds = found.is_true(tested, 1)
+            work += work_of(models[0])
+            if holds and not says_nothing(repair.claim) and found.is_true(tested, MODELS + 1):
+                yield number, repair
         if work > _WORK:
             return
 
 
+def _subject_of(claim: Term) -> Term | None:
+    """The symbol that an equation gives a value or a formula."""
+    left = claim.args[0] if claim.op in EQUATIONS else claim
+    while (left.op == "apply" and left.args[1].op in ("var", "num", "table")) or (
+        left.op == "pow" and left.args[1].op == "num"
+    ):
+        left = left.args[0]
+    return left if claim.op in EQUATIONS and left.op in ("named", "var") else None
+
+
 def _redefines(claim: Term, mended: Term) -> bool:
     """An equation for one symbol may give it a new meaning. Only an edit within its right side speaks against that."""
-    left = claim.args[0]
-    while left.op == "apply" or (left.op == "pow" and left.args[1].op == "num"):
-        left = left.args[0]
-    if claim.op not in EQUATIONS or left.op not in ("named", "var"):
+    if not (subject := _subject_of(claim)):
         return False
-    is_negated = mended.args[1].op == "neg" and mended.args[1].args[0] is claim.args[1]
-    is_bare = claim.args[0].op != "apply" or not claim.args[0].args[1].args
-    return is_bare and (
-        mended.args[0] is not claim.args[0] or not claim.args[1].variables or (is_negated and left.op == "named")
-    )
+    left, right = mended.args[:2]
+    is_negated = right.op == "neg" and right.args[0] is claim.args[1] and subject.op == "named"
+    is_circular = subject in right.variables - claim.args[1].variables
+    return left is not claim.args[0] or not claim.args[1].variables or is_negated or is_circular
 
 
-def _has_a_stranger(equation: Term) -> bool:
-    """Whether a symbol stands just once in it. No small edit can make that cancel."""
+def _strangers(found: Examination, claim: Term) -> list[Term]:
+    """The symbols that stand just once in an equation, and in nothing that is assumed. They cannot cancel."""
+    if claim.op not in EQUATIONS:
+        return []
+    equation, tied = found.put(claim), variables_of(found.conditions) | {AMBIENT}
     left, right = (side.variables for side in equation.args[:2])
-    lone = (one for one in left ^ right if one is not AMBIENT and _count(one, equation) == 1)
-    return any(not _is_a_size(one, equation) for one in lone)
+    return [one for one in (left ^ right) - tied if _count(one, equation) == 1 and not is_size(one, equation)]
 
 
+@lru_cache(maxsize=4096)
 def _count(variable: Term, term: Term) -> int:
     return int(term is variable) + sum(_count(variable, part) for part in term.args if variable in part.variables)
-
-
-def _is_a_size(variable: Term, equation: Term) -> bool:
-    sized = (part for part in subterms(equation) if part.op == "range" or (part.args and part.args[0].type is MATRIX))
-    return any(variable in part.args[1:] for part in sized)
 
 
 def _is_sharp(found: Examination, repair: Repair) -> bool:
     """Almost any inequality can be weakened until it holds. The one that was meant is no weaker than it need be."""
     mended, is_turned = repair.claim, repair.claim.op != found.claim.op
-    if _fails_somewhere(found, mended):
-        return False
     if mended.op not in ORDERS:
         return is_turned
     equal = op("eq", *mended.args)
     if is_turned:  # where the sides are equal, the text may only have set that case aside
-        return not found.is_true(equal) and {mended.op, found.claim.op} not in ({"le", "lt"}, {"ge", "gt"})
+        is_opposite = {mended.op, found.claim.op} not in ({"le", "lt"}, {"ge", "gt"})
+        return is_opposite and not found.is_true(equal) and not _fails_somewhere(found, mended)
     bounds = [op("eq", *one.args) for one in found.conditions if one.op in ORDERS]
     if found.is_true(equal) or any(found.given(bound).is_true(equal) for bound in bounds):
-        return True
+        return not _fails_somewhere(found, mended)
     low, high = mended.args if mended.op in ("le", "lt") else mended.args[::-1]
     tighter = op("le", low, high - num(_SLACK) * op("abs", high))
-    is_plain = repair.edit == NUMBER_CHANGED and not found.conditions and bool(high.variables)
-    return is_plain and high.variables <= low.variables and _fails_somewhere(found, tighter)
+    is_plain = not found.conditions and bool(high.variables) and high.variables <= low.variables
+    is_plain &= repair.edit in _KEEPING_SHAPE
+    return is_plain and _fails_somewhere(found, tighter) and not _fails_somewhere(found, mended)
 
 
 def _fails_somewhere(found: Examination, formula: Term) -> bool:
-    search = refute(found.put(formula), found.facts, found.symbols, effort="modest", simplest=False)
-    return isinstance(search, Counterexample)
+    return not found.is_true(formula, MANY_MODELS) or found.counterexample(formula) is not None
 
 
 def sign_in_its_form(found: Examination, following: Term | None, assumed: Container[Term]) -> Form | None:
@@ -141,15 +178,13 @@ def sign_in_its_form(found: Examination, following: Term | None, assumed: Contai
         return None
     if following is not None and following.op == claim.op and following.args[0] is claim.args[1]:
         ends = make(claim.op, (claim.args[0], *following.args[1:]))
-        if ends.variables <= claim.variables and found.is_true(ends) and found.sampled(_MODELS).is_true(ends):
+        if ends.variables <= claim.variables and found.is_true(ends, MODELS + 1):
             return "recovers"
-    if not _have_like_symbols(*claim.args[:2]) or any(one in assumed for one in found.left_out):
+    if found.is_rough or not _have_like_symbols(*claim.args[:2]) or any(one in assumed for one in found.left_out):
         return None
     if any(part.op == "apply" and part.args[1].op == "table" and part.type is MATRIX for part in subterms(claim)):
         return None  # a function of a matrix may keep it symmetric, or commute with it
-    hidden = unspoken(found)
-    fails = found.sampled(_MODELS).seldom_holds and not (hidden and found.given(*hidden).holds)
-    return "like sides" if fails else None
+    return "like sides" if found.seldom_holds else None
 
 
 def _have_like_symbols(left: Term, right: Term) -> bool:
@@ -171,10 +206,15 @@ def _unknowns(term: Term) -> Iterator[Term]:
 
 
 def second_sign(
-    stages: Sequence[Examination], following: Term | None, assumed: Container[Term], *, only_edits: bool
+    stages: Sequence[Examination], following: Term | None, assumed: Container[Term], rows: Sequence[Term], signs: Signs
 ) -> Sign | None:
-    tested = [stage for stage in stages if stage.models]
-    for found in tested[:: max(len(tested) - 1, 1)]:  # the first and the last
-        if (number := edit_that_mends(found, may_turn=not only_edits)) is not None:
+    """`rows` are the formulas that the text draws the step from."""
+    tested = [stage for stage in stages if stage.models()]
+    if not tested or (signs != "all" and _subject_of(tested[0].claim)):  # it may just give a symbol a new meaning
+        return None
+    for found in [*tested[:2], *tested[2:][-1:]]:  # alone, with the nearest formula, and with all
+        # With other formulas in play, the opposite bound is often just what the text showed before.
+        may_turn = signs != "edits" and all(one in rows for one in found.used)
+        if (number := edit_that_mends(found, may_turn=may_turn)) is not None:
             return number
-    return sign_in_its_form(tested[-1], following, assumed) if tested and not only_edits else None
+    return sign_in_its_form(tested[-1], following, assumed) if signs != "edits" else None

@@ -1,34 +1,48 @@
-"""Models with ordinary values: no zeros, no ties, no sizes of 1. An equation that holds in a few is likely true."""
+"""Models with ordinary values: no zeros, no ties, no sizes of 1. An equation that holds in a few is likely true.
+
+They are evidence and no more. A statement about infinitely many points counts as met if it holds at some samples, and
+an operator that cannot be worked out may have a finite stand-in. So no step is ever accused on their strength.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from flint import fmpq
 
 from ..terms import MATRIX, Term, Trait, having, op, subterms
+from ..theories import merged
+from .candidate import Candidate
 from .evaluation import arithmetic
 from .evaluator import value_in
-from .failures import NoValue, TooClose
+from .failures import NoValue, TooClose, TooLarge
 from .model import Meter, Model
 from .numbers import Number, floor
-from .problem import pose
+from .problem import pose, room_for_subscripts
 from .refuting import _joined
 from .sampler import Range, Sampler
 from .search import Budget, Search
+from .unknowns import label_of
 
 if TYPE_CHECKING:
     from ..reader.statements import Symbol
 
-_BUDGET = Budget(work=20_000, reserve=0, trial_work=6_000, repairs=2, climbs=False)
-_TRIALS = 3  # that may fail
+_BUDGET = Budget(work=9_000, reserve=0, trial_work=6_000, repairs=2, climbs=False)  # for each model
+_TRIALS = 3  # that may fail, besides one for each that succeeds
+_PLAIN = 3  # models, after which the values are spread more widely
+_SCALES = ((1, 1, 3), (fmpq(1, 10), fmpq(1, 10), 1), (1, 3, 10), (fmpq(1, 10), 1, 10))
 
 
 class _Ordinary(Sampler):
     """Its `span` is the least whole number that it draws."""
 
     forms = (2,)
+    scales: Sequence[Number] = _SCALES[0]
+    choices = 1  # among so many whole numbers
+    signs: tuple[int, ...] = (1,)  # most quantities are positive
 
     def size(self) -> int:
         return 2 + self.below(2)
@@ -37,14 +51,12 @@ class _Ordinary(Sampler):
         return fmpq(2 + self.below(13), 17)
 
     def integer(self, within: Range) -> int:
-        if within.high is not None:
-            return super().integer(within)
-        return max(self.span, 0 if within.low is None else int(floor(within.low))) + self.below(max(self.span, 2))
+        drawn = max(self.span, 0 if within.low is None else int(floor(within.low))) + self.below(self.choices)
+        return drawn if within.admits(drawn) else super().integer(within)
 
     def real(self, within: Range) -> Number:
-        """Positive where it may be, as most quantities are."""
         for _ in range(3):
-            x = self.share() * (1, 1, 3)[self.below(3)]
+            x = self.share() * self.random.choice(self.scales) * self.random.choice(self.signs)
             if within.admits(x) and x not in self.drawn:
                 break
         else:
@@ -54,33 +66,63 @@ class _Ordinary(Sampler):
 
 
 class _OrdinarySearch(Search):
+    def __init__(self, claim: Term, facts: tuple[Term, ...]) -> None:
+        super().__init__(claim, facts, "quick")
+        self.budget, self.left = _BUDGET, _BUDGET.work
+        parts = [part for formula in (claim, *facts) for part in subterms(formula)]
+        self._is_costly = any(part.type is MATRIX or part.op in having(Trait.WEIGHS) for part in parts)
+        self._branches = any(part.op in ("ite", "ind", "max", "min") for part in subterms(claim))
+        self._sums = any(part.op == "range" for part in parts)
+        sizes = (size for part in parts if part.op in ("range", "matrices") for size in part.args[part.op == "range" :])
+        self._sizes = {label_of(size) for size in sizes if size.op == "var"}
+
     def _start(self, trial: int) -> None:
-        local, failed = self.local, trial - len(self.held)
-        costly = any(part.type is MATRIX or part.op in having(Trait.WEIGHS) for part in subterms(self.claim))
-        least = max((2 if costly else 3) - failed, 1)  # an index must also fit the sizes
-        local.sampler = _Ordinary(local.random, local.constants, 2, least, weighs=False)
-        if failed > _TRIALS:
+        local, found = self.local, len(self.held)
+        failed = trial - found
+        sampler = local.sampler = _Ordinary(local.random, local.constants, 2, 2 if self._is_costly else 3)
+        # Sizes that the text forgot to equate must be equal.
+        sampler.choices = 1 if failed % 2 else 2 if self._is_costly else 3 if self._sums else 6
+        sampler.scales = _SCALES[found % len(_SCALES) if found >= _PLAIN else 0]
+        sampler.signs = (1, -1) if failed > 1 + found or (self._branches and found % 2) else (1,)
+        if failed > _TRIALS + found:
             self.left = 0
 
+    def _settled(self, candidate: Candidate, postponed: list[Term]) -> bool:
+        """A formula that does not belong here can often be met by zeros, where nearly every step holds."""
+        for (path, kind), value in candidate.cells.items():
+            if (kind in ("real", "mass") and value == 0) or (path[0] in self._sizes and value < 2):
+                return False
+        candidate.sealed = True
+        return all(_is_not_false(candidate, fact) for fact in postponed)
 
-def ordinary_models(claim: Term, facts: Sequence[Term], symbols: Mapping[Term, Symbol], count: int) -> list[Model]:
-    """Up to so many models of the facts that bear on the claim, in which it has a truth value."""
-    models: list[Model] = []
+
+def _is_not_false(candidate: Candidate, fact: Term) -> bool:
     try:
-        with arithmetic():
-            problem = pose(op("iff", claim, claim), facts, symbols)
-            search = _OrdinarySearch(claim, problem.facts, "quick")
-            search.budget, search.left = _BUDGET, _BUDGET.work
-            for tried, candidate in enumerate(search.models()):
-                model = _joined([candidate], Meter())
-                if seems_true(claim, model) is not None:
-                    models.append(model)
-                    search.held.add(tried)
-                if len(models) == count:
-                    break
+        return bool(value_in(candidate, fact))
+    except TooLarge:
+        candidate.meter.left = _BUDGET.trial_work // 2
+        return True
     except NoValue:
-        pass
-    return models
+        return True
+
+
+def ordinary_models(claim: Term, facts: Sequence[Term], symbols: Mapping[Term, Symbol]) -> Iterator[Model]:
+    """Models of the facts that bear on the claim, in which it has a truth value. Each is found when it is asked for."""
+    with suppress(NoValue):
+        with arithmetic():
+            near = pose(op("iff", claim, claim), facts, symbols).facts
+            search = _OrdinarySearch(claim, (*near, *room_for_subscripts(claim, near, letters=True)))
+        candidates = search.models()
+        while True:
+            with arithmetic():
+                candidate = next(candidates, None)
+            if candidate is None:
+                return
+            model = _joined([candidate], Meter())
+            if seems_true(claim, model) is not None:
+                search.held.add(len(search.held))
+                search.left = _BUDGET.work
+                yield model
 
 
 def work_of(model: Model) -> int:
@@ -98,3 +140,20 @@ def seems_true(formula: Term, model: Model) -> bool | None:
         return formula.op not in ("lt", "gt", "ne")
     except NoValue:
         return None
+
+
+@lru_cache(maxsize=4096)
+def with_stand_ins(term: Term) -> Term:
+    """The term with a finite sum for each integral, and so on. What holds by linearity or monotonicity still does."""
+    term = term.with_args(tuple(map(with_stand_ins, term.args)))
+    stand_in = merged("evaluate", "STAND_INS").get(term.op)
+    return (stand_in and stand_in(term)) or term
+
+
+def needs_stand_ins(term: Term) -> bool:
+    """Whether such an operator is applied to an unknown function, or ranges over what cannot be searched."""
+    replaced = (part for part in subterms(term) if part.op in merged("evaluate", "STAND_INS"))
+    return any(
+        with_stand_ins(part) is not part and any(one.type.kind in ("fun", "dist") for one in part.variables)
+        for part in replaced
+    )

@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING
 
 from ..terms import (
     AMBIENT,
+    INTEGERS,
     MATRIX,
     OUTCOME,
+    REAL,
     Term,
     Type,
     beta,
@@ -56,7 +58,7 @@ def pose(claim: Term, given: Sequence[Term], symbols: Mapping[Term, Symbol]) -> 
         else:
             break
     pieces = list(dict.fromkeys(piece for fact in facts for piece in _pieces(fact)))
-    pieces += _room_for_subscripts(claim, pieces)
+    pieces += room_for_subscripts(claim, pieces)
     pieces = [piece for piece in pieces if piece.op != "or" or set(pieces).isdisjoint(piece.args)]
     near, rest = _gather(_symbols_of(claim), pieces)
     apart = []
@@ -75,14 +77,15 @@ def _can_happen(membership: Term) -> list[Term]:
     return [op("gt", over("prob", domain.args[0], lambda drawn: eq(drawn, point)), 0)]
 
 
-def _room_for_subscripts(claim: Term, facts: Sequence[Term]) -> list[Term]:
-    """Whoever writes x₂ of x₁, …, xₙ means that n ≥ 2."""
+def room_for_subscripts(claim: Term, facts: Sequence[Term], *, letters: bool = False) -> list[Term]:
+    """Whoever writes x₂ of x₁, …, xₙ means that n ≥ 2. With `letters`, xₖ is taken to mean that k is one of 1, …, n."""
     numbered = [
         (part.args[0], place, index)
         for part in subterms(claim)
         if part.op in ("apply", "entry") and part.args[0].op == "var"
         for place, index in enumerate(part.args[1:])
-        if index.op == "num" and index.value > 1 and index.value.denominator == 1
+        if (index.op == "num" and index.value > 1 and index.value.denominator == 1)
+        or (letters and index.op == "var" and (part.op == "entry" or "#s" in part.args[0].name) and index.type is REAL)
     ]
     room = []
     for part in (part for formula in (claim, *facts) for part in subterms(formula)) if numbered else ():
@@ -91,7 +94,21 @@ def _room_for_subscripts(claim: Term, facts: Sequence[Term]) -> list[Term]:
                 room += [le(index, part.args[0].args[1])] * (variable.type is not MATRIX)
             elif part.op == "member" and part.args[0] is variable and part.args[1].op == "matrices":
                 room.append(le(index, part.args[1].args[place]))
-    return [bound for bound in dict.fromkeys(room) if bound.args[1].op == "var"]
+    room = [bound for bound in dict.fromkeys(room) if bound.args[1].op == "var" and bound.args[0] is not bound.args[1]]
+    if letters:
+        room += [op("member", index, INTEGERS) for index in _index_letters(claim)]
+        limits = (part.args for part in subterms(claim) if part.op == "range" and not part.loose)
+        room += [op("lt", first, last) for first, last in limits if first.variables and last.op == "var"]
+    return room
+
+
+def _index_letters(claim: Term) -> list[Term]:
+    scripts = (part.args[1:] for part in subterms(claim) if part.op in ("apply", "entry"))
+    indices = {one for script in scripts for index in script if index.type is REAL for one in index.variables}
+    scripted = any("#s" in one.name or "#p" in one.name or one.type is MATRIX for one in claim.variables)
+    return [
+        one for one in in_order(indices) if scripted and one.type is REAL and one.name.partition("#")[0] in "ijklnst"
+    ]
 
 
 def in_order(variables: Iterable[Term]) -> list[Term]:

@@ -3,7 +3,7 @@
 | part | hands to | tables |
 |---|---|---|
 | notation.py | the printer and the reader | `PRINTED`, and `FUNCTIONS` |
-| evaluate.py | the refuter | `PURE`, `IN_A_MODEL` and `COMPILED` |
+| evaluate.py | the refuter | `PURE`, `IN_A_MODEL`, `COMPILED` and `STAND_INS` |
 | methods | the prover | `METHODS` |
 
 `evaluate.py` never reaches the kernel or the methods, nor they it, so that prover and refuter test each other.

@@ -33,6 +33,7 @@ from ..statements import Fact
 from .clauses import Clause
 from .dependence import doubt_if_general, note_ties, treats_a_constant_as_random
 from .items import Item
+from .notation import CONVENTION
 from .propositions import binders, joined, under
 from .revising import confirm, succeed, unset, update
 from .softening import is_type
@@ -146,11 +147,19 @@ class Introducer:
                 unset(state, node)
             if relation == "=" and node.args[0].kind == "product" and not self.qualifiers:
                 doubt_if_general(state, node)
-            for statement in item.statements():
+            for statement in self._assumed(item, relation):
                 self.assume(statement)
             named = names(node.args[-1]) if relation in ("=", *ORDERS) else []
             if len(named) == 1 and named[0].islower() and named[0] not in names(node.args[0]):
                 self._keep_parameters(named)
+
+    def _assumed(self, item: Item, relation: str) -> list[Node]:
+        """In "let $f(x) g(x) = … = …$" the later links are a calculation, unless they give a symbol its value."""
+        first, *rest = item.statements() or [item.node]
+        if self.mode != "let" or relation != "=" or first is not item.node or item.condition or self.qualifiers:
+            return item.statements()
+        links = [link.node for at, link in enumerate(item.math.links) if not at or subjects(link.node)]
+        return [*links, *rest] if len(links) < len(item.math.links) else item.statements()
 
     def _is_update(self, node: Node, relation: str) -> bool:
         """ "Set $w = w - g$"."""
@@ -309,12 +318,14 @@ class Introducer:
         self.state.introduced.append(place)
         self.state.guess(meanings[0].facts, place)
         self.state.guess(meanings[0].start, place)
+        unsure = [need for need in self.state.notation.needs(node, self.state.is_declared) if need != CONVENTION]
+        guesses = [*meanings[0].presumptions, *(f"it may not be meant that {need}" for need in unsure)]
         for term in conjuncts(terms[0]) if len(terms) == 1 else [op("or", *terms)]:
             if not self.antecedent and treats_a_constant_as_random(term):
                 self.state.guess([term], place)
                 self.state.suspect(names(node), f"line {place.line} speaks of it as if it were random")
             else:
-                self.add(term, kind, place, guess=next(iter(meanings[0].presumptions), ""))
+                self.add(term, kind, place, guess=next(iter(guesses), ""))
         self.state.guess(terms[:1] * (len(terms) > 1), place)
         self.state.block.presumed += terms[1:] + [meaning.term for meaning in readings if "log" in meaning.choices]
 

@@ -106,6 +106,7 @@ class Interpreter:
         if words:
             describe_new(state, sentence)
         state.topic = letters_of(sentence) or state.topic
+        state.old_topic = state.topic or state.old_topic
         state.gap, state.glossed, state.cut_off = "", False, []
 
 

@@ -11,8 +11,9 @@ from ..document import Boundary, Heading, Text
 from .sentences import Math, Passage, Sentence, Word
 
 Kind = Literal[
-    "section", "problem", "statement", "proof", "qed", "case", "base", "induction", "item", "bullet", "aside", "end"
-]
+    "section", "problem", "statement", "proof", "qed", "case", "base", "induction", "item", "bullet", "aside", "end",
+    "frame",  # an environment of an unknown name, which may say how its text is meant
+]  # fmt: skip
 
 _STATEMENTS = "theorem|lemma|proposition|corollary|claim|fact"
 _PROBLEMS = "problem|exercise|question|task|problema|aufgabe|exercice|ejercicio"
@@ -38,6 +39,12 @@ _LEADS: tuple[tuple[Kind, re.Pattern[str]], ...] = (
     ("base", re.compile(r"(?:for )?(?:the )?(?:base case|base step|basis)(?: [:,]|$| is(?= @)|(?= [(@]))")),
     ("induction", re.compile(r"(?:for )?(?:the )?induct(?:ive|ion) (?:step|hypothesis|case)(?: [:,]|$)")),
     ("qed", re.compile(r"(?:[∎□■]|qed|q\.e\.d\.?|this (?:completes|concludes|finishes|ends) the proof.*)$")),
+)
+_NEUTRAL = re.compile(
+    r"(?:sub|my)?(?:solutions?|sol|soln|answers?|ans|definition|defn|def|notation|assumption|note|tip|hint|important|"
+    r"observation|derivation|result|property|homeworkproblem|parts?|questions|problems|abstract|document|frame|block|"
+    r"columns?|center|flushleft|flushright|minipage|multicols|figure|table|tabular|itemize|enumerate|description|"
+    r"framed|mdframed|tcolorbox|shaded|box|small|cell)"
 )
 _SETTING = re.compile(
     r"notation|set-?up|setting|preliminar|definitions?\b|assumptions|conventions|statement", re.IGNORECASE
@@ -159,6 +166,8 @@ def _boundary(boundary: Boundary) -> Iterator[Marker]:
             yield Marker("problem", 9, name, number=number[1] if number else boundary.number)
     elif kind := _environment(name):
         yield Marker(kind if boundary.kind == "begin" else "end", 9, name, title, enclosed=True)
+    elif boundary.kind == "begin" and not _NEUTRAL.fullmatch(name):
+        yield Marker("frame", name=name)
 
 
 def _environment(name: str) -> Kind | None:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from ..formula import Node, spelled
+from ..formula import Node, names, spelled
 from .sentences import Sentence
 
 
@@ -45,7 +45,10 @@ _RIVALLED = (
         lambda node: node.kind == "chain",
         rf"(?:^|, |\b(?:all|here|every) )(?:(?:integer|matrix|vector) )?(?:{_OPERATIONS}) (?:of \w+ )?\w|"
         r"\bwork(?:ing)? (?:in|over|mod)|\b(?:plus|minus|times|equals?) sign|\bconvention|"
-        r"^[^@]*(?<!this)(?<!which)(?<!that) (?:means|denotes|stands for) (?!that)[^@]*$",
+        r"^[^@]*(?<!this)(?<!which)(?<!that) (?:means|denotes|stands for) (?!that)[^@]*$|"
+        # Whatever a sentence without formulas says of the whole text, it may say of the notation.
+        r"^(?=[^@]*$)(?:(?:all|every|each|throughout|henceforth|from (?:now|here) on|in what follows)\b|"
+        r".*\b(?:below|that follows?|throughout|everywhere)\b)",
         only_if_named=True,
     ),
     _Rivalled(
@@ -78,6 +81,7 @@ class Notation:
     unsure: set[_Rivalled] = field(default_factory=set)
     settled: set[_Rivalled] = field(default_factory=set)  # the text has said that it means the usual
     spoken_of: set[str] = field(default_factory=set)  # expressions that unknown words have said to be something
+    patterns: dict[tuple[str, str], str] = field(default_factory=dict)  # operators that they show, each as it was shown
     missed_words: bool = False  # some sentence of the document was not understood
 
     def settle(self, sentence: Sentence) -> bool:
@@ -90,8 +94,8 @@ class Notation:
                 return True
         return False
 
-    def unsettle(self, sentence: Sentence, *, everything: bool) -> None:
-        """After a sentence that was not understood."""
+    def unsettle(self, sentence: Sentence, is_own: Callable[[str], bool], *, everything: bool) -> None:
+        """After a sentence that was not understood. `is_own` tells the letters that the text has given a meaning."""
         self.missed_words |= everything
         alone = [math.node for math in sentence.maths if not math.links]
         shown = [part for node in alone for part in node.walk()]
@@ -100,6 +104,9 @@ class Notation:
         self.spoken_of.update(
             spelled(node) for node in nodes if node in alone and node.kind in ("sup", "group", "product")
         )
+        for node in alone if everything else ():
+            if (operator := _operator_of(node)) and _is_pattern(node, is_own):
+                self.patterns[operator] = spelled(node)
         for one in _RIVALLED:
             named = re.search(one.named, sentence.outline) or any(map(one.is_in, alone if one.only_if_named else shown))
             if named or (everything and not one.only_if_named and one not in self.settled):
@@ -116,8 +123,23 @@ class Notation:
         """`is_own` tells the letters that the text has given a meaning itself."""
         parts = [part for part in _without_subscripted(node) if not (part.kind == "symbol" and is_own(part.text))]
         written = self.spoken_of.intersection(map(spelled, parts)) if self.spoken_of else ()
+        shown = {self.patterns.get(_operator_of(part) or ("", "")) for part in parts} if self.patterns else set()
+        written = {*written, *filter(None, shown)}
         needs = [one.need for one in _RIVALLED if one in self.unsure and any(map(one.is_in, parts))]
         return needs + [f"${expression}$ has its usual meaning" for expression in sorted(written)]
+
+
+def _operator_of(node: Node) -> tuple[str, str] | None:
+    head = node.args[0] if node.kind == "product" else node
+    is_operator = head.kind in ("name", "apply") or (head.kind == "group" and head.text not in ("()", "[]", r"\{\}"))
+    return (head.kind, head.text) if is_operator else None
+
+
+def _is_pattern(node: Node, is_own: Callable[[str], bool]) -> bool:
+    """An operator alone, or on letters that stand for anything, is spoken of itself: `\\max`, `\\binom{n}{k}`."""
+    parts = list(node.walk())[1:]
+    is_plain = all(part.kind not in ("number", "sum", "term", "apply", "sub", "sup") for part in parts)
+    return is_plain and not any(map(is_own, names(node)))
 
 
 def _without_subscripted(node: Node) -> Iterator[Node]:

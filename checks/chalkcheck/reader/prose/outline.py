@@ -161,6 +161,9 @@ class _Outline:
         if marker.kind == "bullet":
             end_suppositions(self.state, "another item of the list has begun")
             return
+        if marker.kind == "frame":
+            self.blocks.top.unclear = self.blocks.top.unclear or f"its environment “{marker.name}” is not known"
+            return
         self.mood, self.spoken, self.interpreter.wanting = "none", "", False
         self.state.paragraph = len(self.state.steps)
         match marker.kind:
@@ -420,7 +423,9 @@ def _supposes(unit: Unit) -> bool:
 
 
 def _first_marker(ahead: Sequence[Unit], passing: Sequence[str]) -> str:
-    return next((unit.kind for unit in ahead if isinstance(unit, Marker) and unit.kind not in (*passing, "bullet")), "")
+    return next(
+        (unit.kind for unit in ahead if isinstance(unit, Marker) and unit.kind not in (*passing, "bullet", "frame")), ""
+    )
 
 
 def _proof_follows(ahead: Sequence[Unit]) -> bool:
@@ -435,7 +440,7 @@ def _contradicted(ahead: Sequence[Unit]) -> bool:
     """Whether a contradiction comes before anything else is supposed."""
     for unit in ahead:
         if isinstance(unit, Marker):
-            if unit.kind not in ("item", "case", "bullet"):
+            if unit.kind not in ("item", "case", "bullet", "frame"):
                 return False
         elif FOR_CONTRADICTION.search(unit.outline) or _SUPPOSING.match(unit.outline):
             return False

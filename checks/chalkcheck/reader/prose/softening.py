@@ -33,11 +33,12 @@ def take_gap(state: State, sentence: Sentence, words: str, place: Place) -> None
     reason = f"“{words}” on line {place.line} was not understood"
     bare = [atom.written for atom in sentence.atoms if isinstance(atom, Word) and _BARE_LETTER.fullmatch(atom.written)]
     letters = _spoken_of(state, sentence) + bare
-    letters = letters or (state.topic if _may_go_on(state, sentence) else [])
+    if not letters and _may_go_on(state, sentence):
+        letters = state.topic or (state.old_topic if _names_a_thing(sentence) else [])
     state.gap = reason
     state.bare.update(bare)
     state.gaps.append(Gap(place, words, frozenset(state.variables_named(letters))))
-    state.notation.unsettle(sentence, everything=not in_context)
+    state.notation.unsettle(sentence, state.is_declared, everything=not in_context)
     for node in state.notation.explained(sentence):
         reserve(node, state.scope)
     soften(state, hypotheses_on(state, letters, in_context=in_context), reason)
@@ -60,13 +61,16 @@ def _may_go_on(state: State, sentence: Sentence) -> bool:
     outline, has_pronoun = sentence.outline, bool(_PRONOUN.search(sentence.outline))
     if not state.is_running or any(block.kind == "proof" for block in state.blocks.stack):
         return has_pronoun and len(sentence.atoms) <= _SHORT
-    names_a_thing = any(phrase_at(sentence.atoms, at, NOUNS) for at in range(len(sentence.atoms)))
     return (
         has_pronoun
-        or names_a_thing
+        or _names_a_thing(sentence)
         or not _OWN_SUBJECT.match(outline)
         or bool(re.search(" (?:sign|letter|symbol|value)", outline))
     )
+
+
+def _names_a_thing(sentence: Sentence) -> bool:
+    return any(phrase_at(sentence.atoms, at, NOUNS) for at in range(len(sentence.atoms)))
 
 
 def take_update(state: State, sentence: Sentence) -> None:

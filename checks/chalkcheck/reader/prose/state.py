@@ -33,6 +33,7 @@ class State:
     glossed: bool = False  # its unknown words only say what its subject stands for
     displayed: bool = False  # the formula that is being claimed
     topic: list[str] = field(default_factory=list)  # the letters of the last sentence that had any
+    old_topic: list[str] = field(default_factory=list)  # the same, even if a paragraph has begun since
     in_rival: bool = False  # the last supposition took the place of another, so that it is a case
     supposing: bool = False  # what this clause states is a supposition or an example, and no standing hypothesis
     seeks_contradiction: bool = False  # this sentence does

@@ -11,13 +11,16 @@ from .clauses import CLAIMING, INTRODUCING, QUALIFYING, RANGING, Clause
 from .harmless import is_reason
 from .items import Item
 from .sentences import ROW, Atom, Math, Sentence, Word, text_of
-from .vocabulary import CUES, phrase_at, word_set
+from .vocabulary import CUES, FILLERS, phrase_at, word_set
 
 # What may stand between the formulas of a clause that describes none of them.
 _GLUE = word_set(
     f", : ; ( ) ⇒ {ROW} and but or that we it this which is true holds hold also now und y et ist gilt que"
 )
 _GLUE_OF_A_GOAL = _GLUE | word_set("to us let let's our will must shall you can")
+_PICKING = FILLERS & word_set("first next two three some its their our")
+_PREPOSITIONS = word_set("in on over under within inside at among according up modulo mod outside with without using")
+_OF_ALL = word_set("all any each every arbitrary fixed given both")
 _PUNCTUATION = word_set(f", : ; {ROW}")
 
 
@@ -53,6 +56,7 @@ def _unknown_in(clause: Clause) -> Iterator[str]:
     introduces = clause.cue in (*INTRODUCING, *RANGING, "where", "exists", "some")
     if items and (introduces or any(item.description.verb and item.description for item in items)):
         yield from clause.stray_words
+        yield from _picking(clause)
         yield from (word for item in items for word in item.description.unknown)
     else:
         glue = _GLUE_OF_A_GOAL if clause.cue in ("goal", "demand") or not items else _GLUE
@@ -74,6 +78,21 @@ def _unknown_in(clause: Clause) -> Iterator[str]:
             yield _quoted(second)
 
 
+def _picking(clause: Clause) -> Iterator[str]:
+    """Before a member of a family or its index, a word that is otherwise idle picks some out: "two $a_i$ are 0"."""
+    idle: list[str] = []
+    for atom in clause.atoms:
+        if isinstance(atom, Math):
+            parts = list(atom.node.walk())
+            is_member = any(part.kind == "sub" and names(part.args[1]) for part in parts)
+            is_index = clause.cue in RANGING and atom.node.kind == "symbol" and len(clause.items) == 1
+            if (is_member and all(part.kind != "dots" for part in parts)) or is_index:
+                yield from (word for word in idle if word in _PICKING or (is_member and idle[-1] in ("a", "an")))
+            idle = []
+        else:
+            idle = [*idle, text_of(atom)] if text_of(atom) not in _PUNCTUATION else []
+
+
 def _may_restrict(last: Item, first: Item) -> bool:
     """`|x| = x, x \\ge 0`."""
     node = last.node
@@ -92,9 +111,10 @@ def _misplaced(clauses: Sequence[Clause]) -> Iterator[str]:
             needs_math = one.cue in (*INTRODUCING, *QUALIFYING, "goal", "demand") and one.cue != "otherwise"
             if needs_math and not one.has_math and not (one is clause and one.cue not in QUALIFYING and follows):
                 yield one.words or one.cue
-        for one in clause.trailing:  # "for a constant $c$" may say that there is one
-            if one.cue == "for" and one.atoms and text_of(one.atoms[0]) in ("a", "an", "some"):
-                yield f"for {text_of(one.atoms[0])}"
+        for one in clause.trailing:  # "for a constant $c$" or "for the last two $i$" is about some, and not all
+            first = text_of(one.atoms[0]) if one.atoms else "@"
+            if one.cue == "for" and first in FILLERS and first not in _OF_ALL:
+                yield f"for {first}"
         leads = clause.cue in ("if", "otherwise", "setting", "since", "using", *RANGING)
         ranges = clause.cue in RANGING and at and clauses[at - 1].cue in INTRODUCING and clauses[at - 1].has_math
         if (leads and not concluded and not ranges and not _in_existence(clauses[:at])) or clause.cue == "some":
@@ -118,6 +138,8 @@ def is_glossed(clauses: Sequence[Clause]) -> bool:
 
 def _is_gloss(atoms: Sequence[Atom]) -> bool:
     words = [text_of(atom) for atom in atoms]
+    if any(math.links for math in [atom for atom in atoms if isinstance(atom, Math)][1:]):
+        return False  # the words may deny that condition, or weaken it
     before = (
         words[0] in ("the", "a", "an")
         and "@" in words
@@ -128,6 +150,8 @@ def _is_gloss(atoms: Sequence[Atom]) -> bool:
 
 def among_unknown_words(sentence: Sentence, clauses: Sequence[Clause]) -> list[Math]:
     """The formulas that such words may deny or go on with, since no comma or "we have" stands between."""
+    if _is_framed(clauses):
+        return [math for math in sentence.maths if math.links]
     found, atoms = [], sentence.atoms
     for at, math in enumerate(atoms):
         if isinstance(math, Math) and math.links and not (_is_led(atoms, at) and _is_ended(atoms, at + 1)):
@@ -143,6 +167,12 @@ def _is_led(atoms: Sequence[Atom], at: int) -> bool:
         at -= 1
     cued = any((found := phrase_at(atoms, at - size, CUES)) and found[0] == size for size in range(1, min(at, 4) + 1))
     return not at or cued or text_of(atoms[at - 1]) in _PUNCTUATION
+
+
+def _is_framed(clauses: Sequence[Clause]) -> bool:
+    """Whether unknown words open the sentence by saying where it holds: "in that ring, …"."""
+    first = next((clause for clause in clauses if clause.atoms), None)
+    return first is not None and text_of(first.atoms[0]) in _PREPOSITIONS and any(_unknown_in(first))
 
 
 def _is_ended(atoms: Sequence[Atom], at: int) -> bool:

@@ -10,8 +10,10 @@ from ...refuter.evaluator import Code, Compiler, compiled
 from ...refuter.failures import CannotTell
 from ...refuter.model import Model, Value
 from ...refuter.numbers import Number, divide, is_integer, sign, whole, within_limit
+from ...refuter.stand_ins import between as points_between
+from ...refuter.stand_ins import some_points
 from ...refuter.values import Function, Set, anything
-from ...terms import REAL, Term, beta, fresh
+from ...terms import REAL, TRUE, Term, beta, fresh, op
 from ..sets.evaluate import INTEGERS
 from .expansions import Diverges, far_out, limit, total
 from .quadrature import between, everywhere, is_narrow
@@ -91,6 +93,17 @@ def _of_partial_sums(term: Term, parts: list[Code]) -> Code | None:
     return lambda model, scope: meaning(model, start(model, scope), function(model, scope))
 
 
+def _mean_times_length(integral: Term) -> Term:
+    function, start, end = integral.args
+    return op("sum", points_between(start, end), function) * (end - start) / 2
+
+
+STAND_INS: dict[str, Callable[[Term], Term | None]] = {
+    "integral": lambda term: (points := some_points(term.args[0])) and op("sum", points, term.args[1]),
+    "integrable": lambda term: TRUE,
+    "integral_between": _mean_times_length,
+    "series": lambda term: op("sum", op("range", term.args[0], 3), term.args[1]),
+}
 COMPILED: dict[str, Compiler] = dict.fromkeys(("limit", "converges"), _of_partial_sums)
 IN_A_MODEL: dict[str, Callable[..., Value]] = {
     "integral": _integral,

@@ -8,8 +8,9 @@ from ...refuter.failures import CannotTell, NoValue, Undefined
 from ...refuter.model import Model, Value
 from ...refuter.numbers import Number, divide, is_rational, larger, sign, smaller, within_limit
 from ...refuter.quantifiers import for_all
+from ...refuter.stand_ins import is_infinite, some_points
 from ...refuter.values import Function, Set, finite_members, finite_set, is_listable, members
-from ...terms import REAL
+from ...terms import REAL, Term
 from ..calculus.evaluate import derivative
 
 _NO_OPTIMUM = "the largest or smallest value over an empty set"
@@ -83,6 +84,12 @@ def _newton_step(function: Callable[[Number], Number], start: Number) -> Number:
     return start - divide(derivative(function, start), derivative(lambda x: derivative(function, x), start))
 
 
+def _over_some_points(optimum: Term) -> Term | None:
+    points = some_points(optimum.args[0]) if is_infinite(optimum.args[0]) else None
+    return points and optimum.with_args((points, optimum.args[1]))
+
+
+STAND_INS = dict.fromkeys(("max_over", "min_over", "sup", "inf"), _over_some_points)
 IN_A_MODEL: dict[str, Callable[..., Value]] = {
     "sum": _sum,
     "prod": _product_over,

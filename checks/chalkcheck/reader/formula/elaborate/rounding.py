@@ -54,7 +54,7 @@ def _new_decimals(side: Node, other: Node, is_left: bool = False) -> list[Node]:
     if is_left and not is_exact:
         return []  # the decimals on the left are what the right was worked out from
     has_letters = not set(names(side) + names(other)) <= {"e", r"\pi"}
-    shortest = 3 if not is_exact else 2 if has_letters else 3 if is_left else 1
+    shortest = 3 if not is_exact else 2 if has_letters else 4 if is_left else 1  # signs, the point among them
     return [
         part
         for part in side.walk()
