@@ -26,6 +26,7 @@ from ..terms import (
     Term,
     Trait,
     beta,
+    by_key,
     conjuncts,
     forall,
     fun,
@@ -116,8 +117,11 @@ class Examination:
         return not corner
 
     def counterexample(self, formula: Term) -> Counterexample | None:
-        """Among all values. This takes a hundred times as long as trying ordinary ones."""
-        search = refute(self.put(formula), self.facts, self.symbols, effort="modest", simplest=False)
+        """Among all values that keep their ordinary signs. This takes a hundred times as long as trying a few."""
+        formula = self.put(formula)
+        signs = [op("gt", one, 0) for one in by_key(formula.variables) if one.type is REAL]
+        positive = [one for one in signs if all(seems_true(one, model) for model in self.models(MODELS))]
+        search = refute(formula, [*self.facts, *positive], self.symbols, effort="modest", simplest=False)
         return search if isinstance(search, Counterexample) else None
 
     @cached_property

@@ -106,7 +106,7 @@ class _Question:
             return sign
         edits = chain(
             (edit_that_solves(alone.claim, row, back) for _, row, back in unsolved),
-            (edit_that_rearranges(alone, row, may_turn=row in above) for row in above or self.formulas[:2]),
+            (edit_that_rearranges(alone, row, is_above=row in above) for row in above or self.formulas[:2]),
         )
         if (number := next((one for one in edits if one is not None), None)) is not None:
             return number

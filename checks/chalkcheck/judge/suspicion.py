@@ -46,6 +46,8 @@ def edit_that_mends(found: Examination, *, may_turn: bool) -> int | None:
             continue
         if is_equation:
             return number if found.seldom_holds else None
+        if _chances_in(mended) != _chances_in(claim):
+            continue
         if (is_turned and not found.seldom_holds) or not found.is_true(mended, MANY_MODELS):
             continue
         if found.used and len(found.models(MANY_MODELS)) < (MANY_MODELS if is_turned else MODELS):
@@ -66,11 +68,13 @@ def edit_that_solves(claim: Term, row: Term, back: Examination) -> int | None:
     return None
 
 
-def edit_that_rearranges(alone: Examination, row: Term, *, may_turn: bool) -> int | None:
+def edit_that_rearranges(alone: Examination, row: Term, *, is_above: bool) -> int | None:
     """The edit after which the step is the row with its terms moved. That needs no values that meet the row."""
     claim, row = alone.claim, at_same_letters(row, alone.claim)
-    is_alike = {claim.op, row.op} <= set(ORDERS) or (claim.op == row.op == "eq" and claim.args[0].type is REAL)
+    is_alike = {claim.op, row.op} <= set(ORDERS) or (is_above and claim.op == row.op == "eq")
     if not is_alike or row.args[0].type is not REAL or claim.variables != row.variables or not claim.variables:
+        return None
+    if claim.args[0].type is not REAL or _chances_in(claim) or (_subject_of(claim) and claim.args[0] is row.args[0]):
         return None
 
     def moved(relation: Term) -> Term:
@@ -81,9 +85,14 @@ def edit_that_rearranges(alone: Examination, row: Term, *, may_turn: bool) -> in
     found = replace(alone, claim=moved(claim))
     for number, repair in () if found.holds else _holding_edits(found, claim, moved):
         # A row that the edit merely copies is as likely to be the other half of a system.
-        if set(repair.claim.args) != set(row.args) and (may_turn or repair.claim.op == claim.op):
+        if set(repair.claim.args) != set(row.args) and (is_above or repair.claim.op == claim.op):
             return number if (repair.claim.op == "eq") == (claim.op == "eq") else None
     return None
+
+
+def _chances_in(claim: Term) -> set[Term]:
+    """At ordinary values most of these are 0, so that an edit within one proves little."""
+    return {part for part in subterms(claim) if part.op in ("prob", "cond_prob")}
 
 
 def _slack(relation: Term) -> Term:
