@@ -14,6 +14,7 @@ from . import wording
 from .accusation import held_back, suspect
 from .carrying import Carrier
 from .docket import Docket
+from .examining import opened
 from .findings import Proof
 from .granting import prove_granting
 from .grounds import Grounds
@@ -21,11 +22,13 @@ from .meanings import symbols_of
 from .premises import Standing, variables_of
 from .probing import Probe, probe
 from .rulings import Ruling, ruling
+from .suspicion import subject_of
 from .upholding import uphold
 
 _READINGS = 3
 _SMALL = 60  # the size of a claim that is worth a longer search
 _GIVEN = "The text states it without deriving it, so it is taken as given."
+_FIRST_WORD = "No formula before it says what its left side is, so it is taken as given."
 _MESSAGES = {
     "holds": "No proof was found, but it held on ordinary values.",
     "holds if": "It needs something that the text was not seen to say.",
@@ -57,9 +60,18 @@ def hear_loosely(docket: Docket) -> tuple[Ruling, Standing]:
         return ruling(step, "undecided", message, claim, kind="given" if step.taken else "open"), Standing.OPEN
     if suspected := suspect(docket, found, held_back(docket)):
         return suspected
-    kind = "given" if step.taken else "open"
-    message = _GIVEN if step.taken else f"{_MESSAGES[found.outcome]} {wording.sentence(held_back(docket))}"
-    return ruling(step, "undecided", message, claim, kind=kind), Standing.SUSPECT
+    if step.taken or _is_first_word(docket, found):
+        return ruling(step, "undecided", _GIVEN if step.taken else _FIRST_WORD, claim, kind="given"), Standing.SUSPECT
+    message = f"{_MESSAGES[found.outcome]} {wording.sentence(held_back(docket))}"
+    return ruling(step, "undecided", message, claim, kind="open"), Standing.SUSPECT
+
+
+def _is_first_word(docket: Docket, found: Probe) -> bool:
+    """Whether it gives a value to an unknown that no formula before it has tied down, as a definition would."""
+    step, before = docket.step, docket.ledger.rulings[-1:]
+    is_later_link = step.chain is not None and any(one.step.chain == step.chain for one in before)
+    subject = subject_of(opened(step.readings[0].term)[1])
+    return bool(subject and subject.op == "var") and not (is_later_link or found.used or step.role == "goal")
 
 
 def _prove_patiently(docket: Docket, grounds: Grounds, found: Probe) -> Proof | None:

@@ -74,7 +74,7 @@ def edit_that_rearranges(alone: Examination, row: Term, *, is_above: bool) -> in
     is_alike = {claim.op, row.op} <= set(ORDERS) or (is_above and claim.op == row.op == "eq")
     if not is_alike or row.args[0].type is not REAL or claim.variables != row.variables or not claim.variables:
         return None
-    if claim.args[0].type is not REAL or _chances_in(claim) or (_subject_of(claim) and claim.args[0] is row.args[0]):
+    if claim.args[0].type is not REAL or _chances_in(claim) or (subject_of(claim) and claim.args[0] is row.args[0]):
         return None
 
     def moved(relation: Term) -> Term:
@@ -121,7 +121,7 @@ def _holding_edits(
             return
 
 
-def _subject_of(claim: Term) -> Term | None:
+def subject_of(claim: Term) -> Term | None:
     """The symbol that an equation gives a value or a formula."""
     left = claim.args[0] if claim.op in EQUATIONS else claim
     while (left.op == "apply" and left.args[1].op in ("var", "num", "table")) or (
@@ -133,7 +133,7 @@ def _subject_of(claim: Term) -> Term | None:
 
 def _redefines(claim: Term, mended: Term) -> bool:
     """An equation for one symbol may give it a new meaning. Only an edit within its right side speaks against that."""
-    if not (subject := _subject_of(claim)):
+    if not (subject := subject_of(claim)):
         return False
     left, right = mended.args[:2]
     is_negated = right.op == "neg" and right.args[0] is claim.args[1] and subject.op == "named"
@@ -219,7 +219,7 @@ def second_sign(
 ) -> Sign | None:
     """`rows` are the formulas that the text draws the step from."""
     tested = [stage for stage in stages if stage.models()]
-    if not tested or (signs != "all" and _subject_of(tested[0].claim)):  # it may just give a symbol a new meaning
+    if not tested or (signs != "all" and subject_of(tested[0].claim)):  # it may just give a symbol a new meaning
         return None
     for found in [*tested[:2], *tested[2:][-1:]]:  # alone, with the nearest formula, and with all
         # With other formulas in play, the opposite bound is often just what the text showed before.

@@ -203,7 +203,11 @@ def take_left_over(state: State, sentence: Sentence, steps: int, introduced: int
 
 
 def _is_unreadable(node: Node) -> bool:
-    return any(part.kind == "error" for part in node.walk())
+    return any(part.kind == "error" or _is_unknown_macro(part) for part in node.walk())
+
+
+def _is_unknown_macro(node: Node) -> bool:
+    return node.kind == "symbol" and node.span.source == node.text.replace("mathrm{", "").rstrip("}") != node.text
 
 
 def contradiction(state: State, place: Place, source: str) -> None:
