@@ -290,6 +290,9 @@ def _same_order(cx: Context, first: Value, second: Value) -> Term | None:
     points, others = (cx.finished(side.term.args[0]) for side in (first, second))
     element = cx.resolved(first.shape.parts[0])
     is_space = points is others and (element.kind == "matrix" or points is NUMBER.everything)
+    symbols = [cx.scope.symbols.get(one) for one in first.term.variables | second.term.variables]
+    if all(one and one.origin == "declared" for one in symbols):  # then the sets themselves can be proved equal
+        return None
     if not is_space or cx.choose("optima", "the optima read by their order", "the optima read as sets", remote=True):
         return None
     cx.presume("equal optima read as objectives that rank all points alike")
