@@ -41,10 +41,34 @@ def turn(relation: Term) -> list[Term]:
 
 def in_sides(relation: Term, *edits: Edit) -> Iterator[Term]:
     """The relation with one part edited: on the right, where a step's new work is, before the left."""
+    if _is_crossed(relation):
+        yield from _in_both_copies(relation, edits)
+        return
     for side, edit in product((1, 0), edits):
         shared = {part for part in subterms(relation.args[1 - side]) if part.size > _COPIED}
         for edited in _anywhere(relation.args[side], edit, shared):
             yield _with_arg(relation, side, edited)
+
+
+def _is_crossed(relation: Term) -> bool:
+    """Whether it is `f(x) g(x') = f(x') g(x)`, which says that `f` is proportional to `g`."""
+    left, right = relation.args[:2]
+    has_copy = any(one.name.partition("#")[0].endswith("'") for one in left.variables & right.variables)
+    sizes = [[factor.size for factor in side.args] for side in (left, right)]
+    return (
+        relation.op == "eq"
+        and left.op == right.op == "mul"
+        and len(sizes[0]) == 2
+        and sizes[0] == sizes[1]
+        and has_copy
+    )
+
+
+def _in_both_copies(relation: Term, edits: Sequence[Edit]) -> Iterator[Term]:
+    left, right = relation.args
+    for factor, edit in product((1, 0), edits):
+        for pair in zip(*(_anywhere(side.args[factor], edit, ()) for side in (left, right)), strict=False):
+            yield op("eq", _with_arg(left, factor, pair[0]), _with_arg(right, factor, pair[1]))
 
 
 def _anywhere(term: Term, edit: Edit, shared: Container[Term], *, is_factor: bool = False) -> Iterator[Term]:

@@ -37,7 +37,7 @@ from ..terms import (
     subterms,
     var,
 )
-from .instances import at_same_letters, between_variables, defined_function, instances
+from .instances import at_same_letters, between_variables, defined_function, differentiated, instances, within_binders
 from .premises import variables_of
 from .relations import EQUATIONS, ORDERS, relation_of
 
@@ -110,16 +110,27 @@ class Examination:
     def holds(self) -> bool:
         if not self.is_true(self.claim, MODELS if self.claim.op in EQUATIONS else MANY_MODELS):
             return False
+        if self.is_void(self.claim):
+            return False
         # At ordinary values, most tails are empty and most bounds on them hold.
         is_tail_bound = self.claim.op in ORDERS and any(part.op == "prob" for part in subterms(self.claim))
         corner = self.counterexample(self.claim) if is_tail_bound and not self.used else None
         self._supply[0][:0] = [corner.model] if corner else []
         return not corner
 
-    def counterexample(self, formula: Term) -> Counterexample | None:
-        """Among all values that keep their ordinary signs. This takes a hundred times as long as trying a few."""
+    def is_void(self, equation: Term) -> bool:
+        """Whether a side that should vary is always 0. Events that never happen do that, and so do wrong formulas."""
+        if equation.op not in EQUATIONS or not all(side.variables for side in equation.args[:2]):
+            return False
+        zero = op("constant_matrix", 0) if equation.op == "mat_eq" else op("sub", 0, 0)
+        if zero.type is not equation.args[0].type or not (self.conditions or _has_cases(equation)):
+            return False
+        return self.is_true(equation.with_args((equation.args[0], zero, *equation.args[2:])))
+
+    def counterexample(self, formula: Term, *, any_sign: bool = False) -> Counterexample | None:
+        """Among all values, or all that keep their ordinary signs. This takes a hundred times as long as a few."""
         formula = self.put(formula)
-        signs = [op("gt", one, 0) for one in by_key(formula.variables) if one.type is REAL]
+        signs = [op("gt", one, 0) for one in by_key(formula.variables) if one.type is REAL and not any_sign]
         positive = [one for one in signs if all(seems_true(one, model) for model in self.models(MODELS))]
         search = refute(formula, [*self.facts, *positive], self.symbols, effort="modest", simplest=False)
         return search if isinstance(search, Counterexample) else None
@@ -153,7 +164,7 @@ def examine(
         formula, more = following
         waiting.remove(formula)
         more = replace(more, used=(*found.used, formula), left_out=list(found.left_out))
-        if more.models() and not (more.holds and _is_degenerate(more, found)):
+        if more.models() and (found.is_void(claim) or not more.is_void(claim)):
             stages.append(found := more)
         else:
             found.left_out.append(formula)
@@ -174,7 +185,9 @@ def _definition(found: Examination, waiting: Sequence[Term]) -> tuple[Term, Exam
                 continue
             equations = (relation_of(one) for one in instances(between_variables(formula), claim))
             values = [(one.args[0], one.args[1]) for one in equations if one.op in EQUATIONS and _gives(one, parts)]
-            if values:
+            values += within_binders(formula, claim)
+            sides = () if values else [(one, differentiated(one, formula)) for one in claim.args[:2]]
+            if values := values or [(old, new) for old, new in sides if old is not new]:
                 return formula, replace(found, values=(*found.values, *values))
     return None
 
@@ -191,6 +204,8 @@ def _constraint(found: Examination, waiting: Sequence[Term]) -> tuple[Term, Exam
     for formula in waiting if found.models() else ():
         if _bears_on(found.put(formula), claim, reached) or formula.op == "forall":
             near = at_same_letters(formula, claim)
+            if near is not formula and is_property(formula):  # one instance may not be the one that the step needs
+                near = near & formula
             if _bears_on(found.put(near), claim, reached) and _is_unmet(found, near, reached):
                 return formula, found.given(near)
     return None
@@ -227,15 +242,15 @@ def is_size(variable: Term, formula: Term) -> bool:
     return variable.type is REAL and any(variable in part.args[1:] for part in sized)
 
 
-def _is_degenerate(found: Examination, before: Examination) -> bool:
-    """A wrong formula can force a side to 0, where nearly every equation holds."""
-    claim = found.claim
-    if found.values != before.values or claim.op not in EQUATIONS or not all(side.variables for side in claim.args[:2]):
-        return False
-    if claim.op == "eq" and claim.args[0].type is not REAL:
-        return False
-    zero = op("constant_matrix", 0) if claim.op == "mat_eq" else op("sub", 0, 0)
-    return found.is_true(claim.with_args((claim.args[0], zero, *claim.args[2:])))
+def is_property(formula: Term) -> bool:
+    """Whether it is an inequality at all points, as convexity and smoothness are."""
+    return (
+        formula.op == "forall" and formula.args[0].op in ("universe", "matrices") and relation_of(formula).op in ORDERS
+    )
+
+
+def _has_cases(equation: Term) -> bool:
+    return any(part.op in ("ind", "ite", "prob", "cond_prob") for part in subterms(equation))
 
 
 def opened(claim: Term) -> tuple[list[Term], Term]:

@@ -10,6 +10,7 @@ from ..terms import (
     by_key,
     conjunction,
     forall,
+    fresh,
     implies,
     lam,
     op,
@@ -64,13 +65,49 @@ def at_same_letters(formula: Term, claim: Term) -> Term:
     return conjunction(instances(formula, claim)) if any(instances(formula, claim)) else formula
 
 
+def differentiated(term: Term, equation: Term) -> Term:
+    """The term with the equation's right side for its left, wherever that is differentiated in its own variable."""
+    if equation.op not in EQUATIONS or equation.args[0].variables.isdisjoint(term.variables):
+        return term
+    term = term.with_args(tuple(differentiated(arg, equation) for arg in term.args))
+    if (
+        term.op not in ("derivative", "gradient")
+        or (point := term.args[1]).op != "var"
+        or point in term.args[0].variables
+    ):
+        return term
+    body = beta(term.args[0], point)
+    changed = substitute(body, {equation.args[0]: equation.args[1]}) if point in equation.args[0].variables else body
+    return term if changed is body else term.with_args((lam(point, changed), *term.args[1:]))
+
+
+def within_binders(formula: Term, claim: Term) -> Iterator[tuple[Term, Term]]:
+    """Each sum of the claim, or other binder, in which a universal equation applies, and what it becomes."""
+    variables, _, equation = _opened(formula)
+
+    def rewritten(term: Term) -> Term:
+        values: dict[Term, Term] = {}
+        if _match(equation.args[0], term, variables, values) and len(values) == len(variables):
+            return substitute(equation.args[1], values)
+        if term.op == "lambda":
+            point = fresh(term.type.args[0])
+            return lam(point, rewritten(beta(term, point)), term.name)
+        return term.with_args(tuple(map(rewritten, term.args)))
+
+    for part in subterms(claim) if variables and equation.args[0] not in variables else ():
+        is_binder = not part.loose and any(arg.op == "lambda" for arg in part.args)
+        if is_binder and equation.args[0].variables & part.variables and (new := rewritten(part)) is not part:
+            yield part, new
+
+
 def defined_function(formula: Term) -> Term | None:
     """The `f` of "for all `t`, `f(t + 1) = …`"."""
     variables, _, equation = _opened(formula)
     function, points = equation.args[0] if equation.op in EQUATIONS else equation, []
     while function.op == "apply":
         function, point = function.args
-        points.append(point.args[0] if point.op in ("table", "add") else point)
+        is_shifted = point.op == "add" and function.op != "apply"  # a rule recurs in its first argument only
+        points.append(point.args[0] if point.op == "table" or is_shifted else point)
     is_general = bool(variables) and len(points) == len(variables) and set(points) == set(variables)
     return function if is_general and function.op == "var" else None
 

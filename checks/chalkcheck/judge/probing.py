@@ -10,11 +10,12 @@ from typing import Literal
 from ..reader.statements import Symbol
 from ..runtime.answers import answers_in_use, digest
 from ..terms import AMBIENT, INTEGERS, ONE, REAL, Term, by_key, forall, make, op, over, subterms
+from .conventions import means_in
 from .docket import Docket
 from .examining import Examination, closed, examine, is_range, opened, unspoken
 from .grounds import Grounds
 from .premises import Premise, Standing, taken, terms_of, variables_of
-from .relations import EQUATIONS
+from .relations import EQUATIONS, ORDERS, sides_of
 from .relevance import tied_to
 from .repair import Repair, slips
 from .solving import rows_solved
@@ -104,9 +105,10 @@ class _Question:
             and (sign := second_sign(stages, self.following, self.assumed, above, signs)) is not None
         ):
             return sign
+        near = above or [one for one in self.formulas[:1] if signs == "all" and one.op in ORDERS]
         edits = chain(
             (edit_that_solves(alone.claim, row, back) for _, row, back in unsolved),
-            (edit_that_rearranges(alone, row, is_above=row in above) for row in above or self.formulas[:2]),
+            (edit_that_rearranges(alone, row, is_above=row in near) for row in above or self.formulas[:3]),
         )
         if (number := next((one for one in edits if one is not None), None)) is not None:
             return number
@@ -121,7 +123,7 @@ def probe(docket: Docket, grounds: Grounds) -> Probe:
     given += [taken(term, Standing.GUESSED) for term in grounds.presumed if not step.wanted]
     premises = _formulas(docket, grounds, [one for one in given if not is_range(one.term)])
     ranges = _ranges(claim, premises, given, symbols)
-    may_suspect = not (step.disowned or docket.false_links) and claim is step.readings[0].term
+    may_suspect = not (step.disowned or _follows_a_slip(docket, claim)) and claim is step.readings[0].term
     question = _Question(
         claim,
         tuple(terms_of(ranges)),
@@ -145,6 +147,11 @@ def probe(docket: Docket, grounds: Grounds) -> Probe:
     return replace(found, sign=repair.advice, repair=repair)
 
 
+def _follows_a_slip(docket: Docket, claim: Term) -> bool:
+    """One miscopied line makes two links fail, and is reported once."""
+    return any(sides_of(link.term)[1:] == sides_of(claim)[:1] for link in docket.false_links)
+
+
 def _ranges(
     claim: Term, formulas: Sequence[Premise], given: Sequence[Premise], symbols: Mapping[Term, Symbol]
 ) -> list[Premise]:
@@ -163,6 +170,7 @@ def _formulas(docket: Docket, grounds: Grounds, given: Sequence[Premise]) -> lis
     earlier = grounds.earlier(*_USABLE)
     assumed = tied_to(grounds.claim.variables - {AMBIENT}, given)
     formulas = [*rows, *_whole_chains(docket, earlier), *earlier, *assumed][:_FORMULAS]
+    formulas += [taken(one, Standing.GUESSED) for one in means_in(grounds.claim, terms_of(formulas))]
     formulas += filter(None, map(_at_new_arguments, formulas))
     return _distinct([*formulas, *grounds.earlier(Standing.FALSE, effort="quick")])
 

@@ -149,7 +149,9 @@ def slips(claim: Term, facts: Sequence[Term], symbols: Mapping[Term, Symbol]) ->
         numbers = [one for one in variables if one.type is REAL and one not in sizes]
         lone = [one for one in numbers if (one in left.variables) != (one in right.variables)]
         yield from _edited(claim, "a symbol changed", partial(exchange, symbols=numbers))
-        yield from _edited(claim, "a factor changed", partial(rescale, factors=[v for v in lone if v not in whole]))
+        for lost in (one for one in lone if one not in whole):
+            found = _edited(claim, "a factor changed", partial(rescale, factors=[lost]))
+            yield from (one for one in found if all(lost in side.variables for side in sides_of(one.claim)))
         yield from _edited(claim, "a term added", partial(extend, sides=(left, right), terms=lone))
 
 

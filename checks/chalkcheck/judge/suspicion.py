@@ -7,6 +7,7 @@ hypothesis seldom gives.
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -15,8 +16,8 @@ from itertools import islice
 from typing import Literal
 
 from ..refuter import work_of
-from ..terms import AMBIENT, MATRIX, REAL, Term, make, num, op, subterms
-from .examining import MANY_MODELS, MODELS, Examination, is_size
+from ..terms import AMBIENT, MATRIX, OUTCOME, REAL, ZERO, Term, Type, make, num, op, subterms
+from .examining import MANY_MODELS, MODELS, Examination, is_property, is_size
 from .instances import at_same_letters
 from .premises import variables_of
 from .relations import EQUATIONS, ORDERS, sides_of
@@ -45,7 +46,7 @@ def edit_that_mends(found: Examination, *, may_turn: bool) -> int | None:
         if (is_turned and not may_turn) or _redefines(claim, mended):
             continue
         if is_equation:
-            return number if found.seldom_holds else None
+            return number if found.seldom_holds and not found.is_void(mended) else None
         if _chances_in(mended) != _chances_in(claim):
             continue
         if (is_turned and not found.seldom_holds) or not found.is_true(mended, MANY_MODELS):
@@ -72,7 +73,7 @@ def edit_that_rearranges(alone: Examination, row: Term, *, is_above: bool) -> in
     """The edit after which the step is the row with its terms moved. That needs no values that meet the row."""
     claim, row = alone.claim, at_same_letters(row, alone.claim)
     is_alike = {claim.op, row.op} <= set(ORDERS) or (is_above and claim.op == row.op == "eq")
-    if not is_alike or row.args[0].type is not REAL or claim.variables != row.variables or not claim.variables:
+    if not is_alike or row.args[0].type is not REAL or not _proper(claim) or _proper(claim) != _proper(row):
         return None
     if claim.args[0].type is not REAL or _chances_in(claim) or (subject_of(claim) and claim.args[0] is row.args[0]):
         return None
@@ -88,6 +89,11 @@ def edit_that_rearranges(alone: Examination, row: Term, *, is_above: bool) -> in
         if set(repair.claim.args) != set(row.args) and (is_above or repair.claim.op == claim.op):
             return number if (repair.claim.op == "eq") == (claim.op == "eq") else None
     return None
+
+
+def _proper(formula: Term) -> set[Term]:
+    """Its symbols, without the sizes of its vectors."""
+    return {one for one in formula.variables if not is_size(one, formula)}
 
 
 def _chances_in(claim: Term) -> set[Term]:
@@ -146,6 +152,7 @@ def _strangers(found: Examination, claim: Term) -> list[Term]:
     if claim.op not in EQUATIONS:
         return []
     equation, tied = found.put(claim), variables_of(found.conditions) | {AMBIENT}
+    tied |= variables_of(part.args[1] for part in subterms(equation) if part.op in ("derivative", "gradient"))
     left, right = (side.variables for side in equation.args[:2])
     return [one for one in (left ^ right) - tied if _count(one, equation) == 1 and not is_size(one, equation)]
 
@@ -162,8 +169,9 @@ def _is_sharp(found: Examination, repair: Repair) -> bool:
         return is_turned
     equal = op("eq", *mended.args)
     if is_turned:  # where the sides are equal, the text may only have set that case aside
+        is_bare = any(side.op in ("var", "apply") for side in mended.args) and ZERO in mended.args
         is_opposite = {mended.op, found.claim.op} not in ({"le", "lt"}, {"ge", "gt"})
-        return is_opposite and not found.is_true(equal) and not _fails_somewhere(found, mended)
+        return is_opposite and not found.is_true(equal) and not _fails_somewhere(found, mended, any_sign=is_bare)
     bounds = [op("eq", *one.args) for one in found.conditions if one.op in ORDERS]
     if found.is_true(equal) or any(found.given(bound).is_true(equal) for bound in bounds):
         return not _fails_somewhere(found, mended)
@@ -174,8 +182,8 @@ def _is_sharp(found: Examination, repair: Repair) -> bool:
     return is_plain and _fails_somewhere(found, tighter) and not _fails_somewhere(found, mended)
 
 
-def _fails_somewhere(found: Examination, formula: Term) -> bool:
-    return not found.is_true(formula, MANY_MODELS) or found.counterexample(formula) is not None
+def _fails_somewhere(found: Examination, formula: Term, *, any_sign: bool = False) -> bool:
+    return not found.is_true(formula, MANY_MODELS) or found.counterexample(formula, any_sign=any_sign) is not None
 
 
 def sign_in_its_form(found: Examination, following: Term | None, assumed: Container[Term]) -> Form | None:
@@ -191,6 +199,10 @@ def sign_in_its_form(found: Examination, following: Term | None, assumed: Contai
             return "recovers"
     if found.is_rough or not _have_like_symbols(*claim.args[:2]) or any(one in assumed for one in found.left_out):
         return None
+    left, right = ({part for part in subterms(side) if part.op == "named"} for side in claim.args[:2])
+    random = [one for one in claim.variables if _is_random(one.type)]
+    if left != right or (len(random) > 1 and any(one.type.args[0] is not OUTCOME for one in random)):
+        return None  # a definition may be out of date, and the members of families may be independent
     if any(part.op == "apply" and part.args[1].op == "table" and part.type is MATRIX for part in subterms(claim)):
         return None  # a function of a matrix may keep it symmetric, or commute with it
     return "like sides" if found.seldom_holds else None
@@ -201,8 +213,23 @@ def _have_like_symbols(left: Term, right: Term) -> bool:
     differing = [pair for pair in zip(left.args, right.args, strict=False) if pair[0] is not pair[1]]
     if left.op == right.op == "apply" and len(differing) == 1 and left.args[0] is right.args[0]:
         return _have_like_symbols(*differing[0])
-    own = frozenset(_unknowns(left))
-    return bool(own) and own == frozenset(_unknowns(right))
+    summands = [Counter(_summands(side, 1)) for side in (left, right)]
+    own, other = (
+        {unknown for _, part in one - another for unknown in _unknowns(part)}
+        for one, another in (summands, summands[::-1])
+    )
+    return bool(own) and own == other
+
+
+def _summands(term: Term, sign: int) -> Iterator[tuple[int, Term]]:
+    if term.op not in ("add", "sub"):
+        yield sign, term
+    for at, part in enumerate(term.args if term.op in ("add", "sub") else ()):
+        yield from _summands(part, -sign if at and term.op == "sub" else sign)
+
+
+def _is_random(type: Type) -> bool:
+    return type.kind == "fun" and (type.args[0] is OUTCOME or _is_random(type.args[1]))
 
 
 def _unknowns(term: Term) -> Iterator[Term]:
@@ -223,7 +250,7 @@ def second_sign(
         return None
     for found in [*tested[:2], *tested[2:][-1:]]:  # alone, with the nearest formula, and with all
         # With other formulas in play, the opposite bound is often just what the text showed before.
-        may_turn = signs != "edits" and all(one in rows for one in found.used)
+        may_turn = signs != "edits" and all(one in rows or (one in assumed and is_property(one)) for one in found.used)
         if (number := edit_that_mends(found, may_turn=may_turn)) is not None:
             return number
     return sign_in_its_form(tested[-1], following, assumed) if signs != "edits" else None

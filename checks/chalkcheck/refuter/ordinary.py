@@ -13,12 +13,12 @@ from typing import TYPE_CHECKING
 
 from flint import fmpq
 
-from ..terms import MATRIX, Term, Trait, having, op, subterms
+from ..terms import MATRIX, ONE, REAL, ZERO, Term, Trait, by_key, having, op, subterms, universe
 from ..theories import merged
 from .candidate import Candidate
 from .evaluation import arithmetic
 from .evaluator import value_in
-from .failures import NoValue, TooClose, TooLarge
+from .failures import NoValue, TooClose
 from .model import Meter, Model
 from .numbers import Number, floor
 from .problem import pose, room_for_subscripts
@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from ..reader.statements import Symbol
 
 _BUDGET = Budget(work=9_000, reserve=0, trial_work=6_000, repairs=2, climbs=False)  # for each model
+_SAMPLING_WORK = 800  # for a statement about infinitely many points
 _TRIALS = 3  # that may fail, besides one for each that succeeds
 _PLAIN = 3  # models, after which the values are spread more widely
 _SCALES = ((1, 1, 3), (fmpq(1, 10), fmpq(1, 10), 1), (1, 3, 10), (fmpq(1, 10), 1, 10))
@@ -97,13 +98,27 @@ class _OrdinarySearch(Search):
 
 
 def _is_not_false(candidate: Candidate, fact: Term) -> bool:
+    left = candidate.meter.left
+    candidate.meter.left = _SAMPLING_WORK
     try:
         return bool(value_in(candidate, fact))
-    except TooLarge:
-        candidate.meter.left = _BUDGET.trial_work // 2
-        return True
     except NoValue:
         return True
+    finally:
+        candidate.meter.left = left
+
+
+def _labels(claim: Term) -> list[Term]:
+    """A function whose values the claim compares with 0 or 1 must sometimes take them."""
+    compared: dict[Term, set[Term]] = {}
+    for part in subterms(claim):
+        if part is not claim and part.op == "eq" and part.args[0].op == "apply" and part.args[1].op == "num":
+            compared.setdefault(part.args[0].args[0], {ZERO, ONE}).add(part.args[1])
+    return [
+        op("member", one, op("maps", universe(one.type.args[0]), op("listed", *by_key(values))))
+        for one, values in compared.items()
+        if one.op == "var" and one.type.args[0] is REAL
+    ]
 
 
 def ordinary_models(claim: Term, facts: Sequence[Term], symbols: Mapping[Term, Symbol]) -> Iterator[Model]:
@@ -111,7 +126,7 @@ def ordinary_models(claim: Term, facts: Sequence[Term], symbols: Mapping[Term, S
     with suppress(NoValue):
         with arithmetic():
             near = pose(op("iff", claim, claim), facts, symbols).facts
-            search = _OrdinarySearch(claim, (*near, *room_for_subscripts(claim, near, letters=True)))
+            search = _OrdinarySearch(claim, (*near, *room_for_subscripts(claim, near, letters=True), *_labels(claim)))
         candidates = search.models()
         while True:
             with arithmetic():

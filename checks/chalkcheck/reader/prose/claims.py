@@ -9,7 +9,20 @@ from dataclasses import dataclass, field, replace
 
 from ...terms import FALSE, REAL, ZERO, op
 from ..document import Place
-from ..formula import FormulaError, Link, Mark, Meaning, Node, Unread, connect, names, read, spelled, subjects
+from ..formula import (
+    FormulaError,
+    Link,
+    Mark,
+    Meaning,
+    Node,
+    Unread,
+    connect,
+    names,
+    predicate,
+    read,
+    spelled,
+    subjects,
+)
 from ..formula.patterns import ORDERS, is_subject
 from ..statements import Demand, Fact, Reading, Step
 from .blocks import Goal
@@ -63,6 +76,9 @@ def step_for(state: State, node: Node, doubt: str, link: Link | None = None, cha
         readings = [replace(one, note=one.note or LOGARITHM, fallback=False) for one in readings]  # all bases may do
     else:
         caveats += notation
+    if state.remarked == state.paragraphs and not meanings[0].term.variables and CONVENTION not in caveats:
+        caveats.append(CONVENTION)  # no declared type says what kind of numbers these are
+    _guess_curvature(state, node)
     doubt = doubt or (f"its reading is a guess ({caveats[0]})" if caveats else "")
     return Step(
         place,
@@ -84,6 +100,17 @@ def step_for(state: State, node: Node, doubt: str, link: Link | None = None, cha
         caveats=tuple(caveats),
         sentence=state.sentence,
     )
+
+
+def _guess_curvature(state: State, node: Node) -> None:
+    """In a text about convexity, an unknown function on both sides of an inequality is likely to be convex."""
+    if state.curvature != {"convex"} or node.kind != "chain" or node.args[1].text not in ORDERS:
+        return
+    for part in (part for part in node.args[0].walk() if part.kind == "symbol" and part.text in names(node.args[2])):
+        entry = state.scope.entries.get(part.text)
+        if entry and entry.variable in state.block.doubted and entry.value.shape.kind == "map":
+            with suppress(FormulaError):
+                state.guess([read(predicate("convex", part), state.scope)[0].term], node.span.place)
 
 
 def doubt_on(state: State, math: Math, plain: Plain) -> str:

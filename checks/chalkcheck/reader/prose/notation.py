@@ -70,6 +70,12 @@ _RIVALLED = (
         r"(?:the inner product is|(?:let )?@ (?:is|be|denotes?)) "
         r"the (?:dot|(?:standard|usual|euclidean) inner) product",
     ),
+    _Rivalled(
+        "angles are in radians",
+        lambda node: node.kind == "name" and node.text in (r"\sin", r"\cos", r"\tan", r"\arctan"),
+        r"\b(?:angles?|degrees)\b",
+        r"(?:all )?angles are (?:measured )?in radians",
+    ),
     _Rivalled("square brackets only group", _is_integer_part, r"\bbrackets?\b"),
     _Rivalled(r"$\pi$ is the circle's constant", lambda node: node.is_("symbol", r"\pi"), r"\bpi\b"),
     _Rivalled("$e$ is Euler's number", lambda node: node.is_("symbol", "e"), r"\bletter e\b", only_if_named=True),
@@ -100,12 +106,15 @@ class Notation:
         alone = [math.node for math in sentence.maths if not math.links]
         shown = [part for node in alone for part in node.walk()]
         subjects = (sentence.outline.count("@", 0, found.end()) - 1 for found in _SAID_TO_BE.finditer(sentence.outline))
-        nodes = (sentence.maths[at].node for at in subjects)
+        said = [sentence.maths[at].node for at in subjects]
         self.spoken_of.update(
-            spelled(node) for node in nodes if node in alone and node.kind in ("sup", "group", "product")
+            spelled(node) for node in said if node in alone and node.kind in ("sup", "group", "product")
         )
         for node in alone if everything else ():
-            if (operator := _operator_of(node)) and _is_pattern(node, is_own):
+            inner = node.args[0] if node.kind == "group" and node.text in ("()", "[]") and node.args else node
+            if (operator := _operator_of(inner, signs=node in said or len(sentence.maths) == 1)) and _is_pattern(
+                inner, is_own
+            ):
                 self.patterns[operator] = spelled(node)
         for one in _RIVALLED:
             named = re.search(one.named, sentence.outline) or any(map(one.is_in, alone if one.only_if_named else shown))
@@ -129,7 +138,11 @@ class Notation:
         return needs + [f"${expression}$ has its usual meaning" for expression in sorted(written)]
 
 
-def _operator_of(node: Node) -> tuple[str, str] | None:
+def _operator_of(node: Node, *, signs: bool = True) -> tuple[str, str] | None:
+    """Without `signs`, only an operator with a name or brackets of its own."""
+    if node.kind in ("sum", "term", "sup"):
+        sign = next((part.text for part in node.args[1:] if part.kind in ("sign", "group")), "")
+        return (node.kind, sign) if signs else None
     head = node.args[0] if node.kind == "product" else node
     is_operator = head.kind in ("name", "apply") or (head.kind == "group" and head.text not in ("()", "[]", r"\{\}"))
     return (head.kind, head.text) if is_operator else None
@@ -138,6 +151,7 @@ def _operator_of(node: Node) -> tuple[str, str] | None:
 def _is_pattern(node: Node, is_own: Callable[[str], bool]) -> bool:
     """An operator alone, or on letters that stand for anything, is spoken of itself: `\\max`, `\\binom{n}{k}`."""
     parts = list(node.walk())[1:]
+    parts = parts[:1] if node.kind == "sup" and node.args[1].kind == "group" else parts  # `x^{(2)}`
     is_plain = all(part.kind not in ("number", "sum", "term", "apply", "sub", "sup") for part in parts)
     return is_plain and not any(map(is_own, names(node)))
 

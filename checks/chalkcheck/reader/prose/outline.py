@@ -46,7 +46,7 @@ _LOOK_AHEAD = 200  # sentences
 
 def read(document: Document, context: Sequence[Document] = ()) -> Derivation:
     """The steps of the context and then of the document."""
-    state = State(frozenset(path for path, _ in document.sources))
+    state = State(frozenset(path for path, _ in document.sources), has_context=bool(context))
     outline = _Outline(state)
     units = _units(document, state)
     for given in context:
@@ -272,6 +272,7 @@ class _Outline:
         state, outline, unchanged = self.state, sentence.outline, sentence
         self._end_before(sentence, ahead)
         if sentence.opens_paragraph and not self.after_display:
+            state.paragraphs += 1
             state.paragraph = len(state.steps)
         self.after_display = bool(sentence.maths) and sentence.maths[-1].display
         seeking = self.blocks.top.kind == "contradiction" and _SEEKING.fullmatch(outline)

@@ -37,6 +37,9 @@ def take_gap(state: State, sentence: Sentence, words: str, place: Place) -> None
         letters = state.topic or (state.old_topic if _names_a_thing(sentence) else [])
     state.gap = reason
     state.bare.update(bare)
+    state.curvature.update(re.findall(r"(?<!-)\b(convex|concav)", sentence.outline))
+    if not (sentence.maths or state.has_context):
+        state.remarked = state.paragraphs
     state.gaps.append(Gap(place, words, frozenset(state.variables_named(letters))))
     state.notation.unsettle(sentence, state.is_declared, everything=not in_context)
     for node in state.notation.explained(sentence):
