@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from ...terms import FALSE, REAL, ZERO, op
+from ...terms import FALSE, REAL, ZERO, op, subterms
 from ..document import Place
 from ..formula import (
     FormulaError,
@@ -71,7 +71,8 @@ def step_for(state: State, node: Node, doubt: str, link: Link | None = None, cha
     caveats += [need for span, need in state.cut_off if _overlap(span, place)]
     caveats += dict.fromkeys(note for meaning in meanings if not meaning.fallback for note in meaning.presumptions)
     readings = [Reading(meaning.term, meaning.note, meaning.fallback, meaning.choices) for meaning in meanings]
-    notation = state.notation.needs(node, state.is_declared)
+    symbols = {letter_of(part) for part in subterms(meanings[0].term) if part.op in ("var", "named")}
+    notation = state.notation.needs(node, lambda name: name in symbols and state.is_declared(name))
     if notation == [LOGARITHM] and not caveats and len(readings) > 1 and all(one.fallback for one in readings[1:]):
         readings = [replace(one, note=one.note or LOGARITHM, fallback=False) for one in readings]  # all bases may do
     else:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from ..document import Source, Text
+from ..formula import names
 from .phrasebook import BORROWED, LABEL, NOTE, PROPERTIES, RULES, TOPIC
 from .sentences import Atom, Math, Sentence, Word, words_in
 
@@ -32,7 +33,7 @@ def without_harmless(sentence: Sentence, stated: Container[str], titles: Sequenc
     """`stated` are the adjectives that the text has assumed of something, and `titles` the names of its results."""
     atoms, cut = _without_asides(_without_titles(sentence.atoms, titles))
     shape = shape_of(atoms)
-    for pattern, plainly in RULES if sum(isinstance(atom, Word) for atom in atoms) < _LONGEST else ():
+    for pattern, words in RULES if sum(isinstance(atom, Word) for atom in atoms) < _LONGEST else ():
         at = 0
         while found := pattern.search(shape, at):
             start, end = (shape.count(" ", 0, offset) for offset in found.span())
@@ -41,6 +42,9 @@ def without_harmless(sentence: Sentence, stated: Container[str], titles: Sequenc
                 at = found.start() + 1
                 continue
             cut += found[0]
+            # "The mean is $(1 + 3)/2 = 2$" can be no definition, as it has no letters.
+            is_worked_out = found[0].endswith(" is ") and not words and _has_only_numbers(atoms[end:])
+            plainly = ["then"] if is_worked_out else words
             atoms[start:end] = [replace(first, text=word) for word in plainly]
             shape, at = shape_of(atoms), found.start() + sum(map(len, plainly))
     unstated = [word for word, adjective in PROPERTIES.items() if adjective not in stated]
@@ -97,6 +101,10 @@ def is_reason(note: str) -> bool:
 def is_borrowed(note: str) -> bool:
     """Whether a note on a sign points to something that the text may have been told elsewhere."""
     return re.search("^(?!by # $).*#|assum|hypothesis", _shape_of_note(note)) is not None
+
+
+def _has_only_numbers(atoms: Sequence[Atom]) -> bool:
+    return len(atoms) == 1 and isinstance(atoms[0], Math) and not names(atoms[0].node)
 
 
 def is_topic(title: str) -> bool:

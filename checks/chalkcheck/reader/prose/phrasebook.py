@@ -56,7 +56,7 @@ _QUANTITIES = (
     "loss risk objective cost error bias probability probabilities likelihood log-likelihood expression expressions "
     "numerator numerators denominator denominators fraction fractions lhs rhs side penalty regularizer regulariser "
     "residual average sigmoid moment discriminant quadratic polynomial series summation summations integral "
-    "term terms bracket brackets total"
+    "term terms bracket brackets total count value answer area"
 )
 # What is worked on, and the laws that hold of everything.
 _WORKING = (
