@@ -77,8 +77,8 @@ def step_for(state: State, node: Node, doubt: str, link: Link | None = None, cha
         readings = [replace(one, note=one.note or LOGARITHM, fallback=False) for one in readings]  # all bases may do
     else:
         caveats += notation
-    if state.remarked == state.paragraphs and not meanings[0].term.variables and CONVENTION not in caveats:
-        caveats.append(CONVENTION)  # no declared type says what kind of numbers these are
+    if _are_of_any_kind(state, meanings[0]) and CONVENTION not in caveats:
+        caveats.append(CONVENTION)
     _guess_curvature(state, node)
     doubt = doubt or (f"its reading is a guess ({caveats[0]})" if caveats else "")
     return Step(
@@ -101,6 +101,12 @@ def step_for(state: State, node: Node, doubt: str, link: Link | None = None, cha
         caveats=tuple(caveats),
         sentence=state.sentence,
     )
+
+
+def _are_of_any_kind(state: State, meaning: Meaning) -> bool:
+    """Bare numerals, where a remark may have said how they are meant, and no declared type says otherwise."""
+    is_remarked = state.remarked >= state.paragraphs and not meaning.term.variables
+    return is_remarked and not any(one.origin == "declared" for one in state.scope.symbols.values())
 
 
 def _guess_curvature(state: State, node: Node) -> None:

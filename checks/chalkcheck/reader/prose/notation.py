@@ -45,10 +45,7 @@ _RIVALLED = (
         lambda node: node.kind == "chain",
         rf"(?:^|, |\b(?:all|here|every) )(?:(?:integer|matrix|vector) )?(?:{_OPERATIONS}) (?:of \w+ )?\w|"
         r"\bwork(?:ing)? (?:in|over|mod)|\b(?:plus|minus|times|equals?) sign|\bconvention|"
-        r"^[^@]*(?<!this)(?<!which)(?<!that) (?:means|denotes|stands for) (?!that)[^@]*$|"
-        # Whatever a sentence without formulas says of the whole text, it may say of the notation.
-        r"^(?=[^@]*$)(?:(?:all|every|each|throughout|henceforth|from (?:now|here) on|in what follows)\b|"
-        r".*\b(?:below|that follows?|throughout|everywhere)\b)",
+        r"^[^@]*(?<!this)(?<!which)(?<!that) (?:means|denotes|stands for) (?!that)[^@]*$",
         only_if_named=True,
     ),
     _Rivalled(

@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from math import inf
 
 from ...terms import INTEGERS, REAL, op
 from ..document import Place
@@ -23,6 +24,8 @@ _PRONOUN = re.compile(r" (?:it|its|them|their|the two|both)\b")
 _OWN_SUBJECT = re.compile(r"(?:the|this|that|my|our|an?|there|it is|i) ")
 _SHORT = 8  # words. A longer sentence is likely to hold what its pronoun stands for.
 _CONVERSE = re.compile(r"(?:\bif @|@ implies|@ ⇒).*@.* (and (?:conversely|vice versa))$")
+_OF_THE_WHOLE = re.compile(r"^(?:all|every|each|from (?:now|here) on)\b|\b(?:below|follows?|throughout|henceforth)\b")
+_OF_NUMBERS = re.compile(r"\b(?:integer|number|real|natural|positive|negative|zero)")
 # A sentence can name hypotheses without naming their symbols.
 _OF_HYPOTHESES = re.compile(r"\b(?:assum|hypothesis that|restriction|requirement|condition\b|independence|positivity)")
 
@@ -34,12 +37,12 @@ def take_gap(state: State, sentence: Sentence, words: str, place: Place) -> None
     bare = [atom.written for atom in sentence.atoms if isinstance(atom, Word) and _BARE_LETTER.fullmatch(atom.written)]
     letters = _spoken_of(state, sentence) + bare
     if not letters and _may_go_on(state, sentence):
-        letters = state.topic or (state.old_topic if _names_a_thing(sentence) else [])
+        letters = state.topic or (state.old_topic if _OF_NUMBERS.search(sentence.outline) else [])
     state.gap = reason
     state.bare.update(bare)
     state.curvature.update(re.findall(r"(?<!-)\b(convex|concav)", sentence.outline))
     if not (sentence.maths or state.has_context):
-        state.remarked = state.paragraphs
+        state.remarked = max(state.remarked, inf if _OF_THE_WHOLE.search(sentence.outline) else state.paragraphs)
     state.gaps.append(Gap(place, words, frozenset(state.variables_named(letters))))
     state.notation.unsettle(sentence, state.is_declared, everything=not in_context)
     for node in state.notation.explained(sentence):
@@ -66,14 +69,10 @@ def _may_go_on(state: State, sentence: Sentence) -> bool:
         return has_pronoun and len(sentence.atoms) <= _SHORT
     return (
         has_pronoun
-        or _names_a_thing(sentence)
+        or any(phrase_at(sentence.atoms, at, NOUNS) for at in range(len(sentence.atoms)))
         or not _OWN_SUBJECT.match(outline)
         or bool(re.search(" (?:sign|letter|symbol|value)", outline))
     )
-
-
-def _names_a_thing(sentence: Sentence) -> bool:
-    return any(phrase_at(sentence.atoms, at, NOUNS) for at in range(len(sentence.atoms)))
 
 
 def take_update(state: State, sentence: Sentence) -> None:

@@ -18,7 +18,7 @@ _GLUE = word_set(
     f", : ; ( ) ⇒ {ROW} and but or that we it this which is true holds hold also now und y et ist gilt que"
 )
 _GLUE_OF_A_GOAL = _GLUE | word_set("to us let let's our will must shall you can")
-_PICKING = FILLERS & word_set("first next two three some its their our")
+_PICKING = FILLERS & word_set("first next two three some")
 _PREPOSITIONS = word_set("in on over under within inside at among according up modulo mod outside with without using")
 _OF_ALL = word_set("all any each every arbitrary fixed given both")
 _PUNCTUATION = word_set(f", : ; {ROW}")
@@ -81,7 +81,7 @@ def _unknown_in(clause: Clause) -> Iterator[str]:
 def _picking(clause: Clause) -> Iterator[str]:
     """Before a member of a family or its index, a word that is otherwise idle picks some out: "two $a_i$ are 0"."""
     idle: list[str] = []
-    for atom in clause.atoms:
+    for atom in () if clause.cue == "define" else clause.atoms:
         if isinstance(atom, Math):
             parts = list(atom.node.walk())
             is_member = any(part.kind == "sub" and names(part.args[1]) for part in parts)
