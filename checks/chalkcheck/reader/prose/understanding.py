@@ -138,14 +138,14 @@ def is_glossed(clauses: Sequence[Clause]) -> bool:
 
 def _is_gloss(atoms: Sequence[Atom]) -> bool:
     words = [text_of(atom) for atom in atoms]
-    if any(math.links for math in [atom for atom in atoms if isinstance(atom, Math)][1:]):
-        return False  # the words may deny that condition, or weaken it
     before = (
         words[0] in ("the", "a", "an")
         and "@" in words
         and _PUNCTUATION.issuperset(set(words[words.index("@") :]) - {"@", "and"})
     )
-    return before or (words[0] == "@" and words[1:2] in (["be"], ["denote"]) and words[2:3] in (["the"], ["a"], ["an"]))
+    after = words[0] == "@" and words[1:2] in (["be"], ["denote"]) and words[2:3] in (["the"], ["a"], ["an"])
+    has_condition = any(isinstance(atom, Math) and atom.links for atom in atoms[1:])  # which the words may deny
+    return before or (after and not has_condition)
 
 
 def among_unknown_words(sentence: Sentence, clauses: Sequence[Clause]) -> list[Math]:
