@@ -12,6 +12,7 @@ from .coercion import (
     as_columns,
     as_vector,
     at_own_parameters,
+    bare_letter,
     by_rows,
     entrywise,
     fit,
@@ -191,7 +192,10 @@ def transpose(cx: Context, value: Value, node: Node) -> Value:
     value = numeric(cx, value, node)
     if value.shape == NUMBER:
         suspect_matrix(cx, node)
-        if (found := cx.open_entry(value.term)) and found[0].name in cx.hints.fixed:
+        found = cx.open_entry(value.term)
+        if found and is_letter(node) and value.term not in cx.counts and bare_letter(found[0].name) not in "ijknT":
+            cx.revise(value, cx.open_matrix(found[0].name, vector=True))  # the multipliers in `\lambda^T b`
+        if found and found[0].name in cx.hints.fixed:
             raise Misfit(f"{quoted(node)} is transposed, but is a number", node.span)
         return value
     return Value(op("transpose", value.term), matrix(*value.shape.size[::-1]))

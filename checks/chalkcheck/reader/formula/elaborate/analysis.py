@@ -62,7 +62,7 @@ def _moves(function: Value) -> bool:
 def integral(cx: Context, factors: list[Node], at: int) -> tuple[Value, int]:
     """From the sign to the `dx` that closes it."""
     head = factors[at]
-    ends = [end for kind in ("sub", "sup") if (end := script(head, kind))]
+    ends = [one for kind in ("sub", "sup") if (one := script(head, kind))]
     variable, body, end = _integrand(cx, factors, at)
     ranges = [chain(variable, sign, variable).args[:2] for sign in ("=", r"\in")]
     if any(one.kind == "chain" and one.args[:2] not in ranges for one in ends):

@@ -61,7 +61,7 @@ def differentiate(cx: Context, variable: Node, body: Callable[[], Value], node: 
         owner = next((entry.value for entry in cx.scope.entries.values() if entry.value.term is whole), None)
         if owner:
             moved = fresh(whole.type, peel(variable)[0].text)
-            return Value(op("entry", _at(lam(moved, substitute(value.term, {whole: moved})), owner).term, *place))
+            return Value(op("entry", slope_at(lam(moved, substitute(value.term, {whole: moved})), owner).term, *place))
     if value.shape.kind == "matrix" == point.shape.kind:
         column = term if value.shape.is_vector else op("transpose", term)
         rows = _jacobian(moved, column, value.shape.size[not value.shape.is_vector], point)
@@ -75,12 +75,12 @@ def differentiate(cx: Context, variable: Node, body: Callable[[], Value], node: 
             entrywise(row, column, op("derivative", lam(moved, op("entry", term, row, column)), point.term)),
             value.shape,
         )
-    return _at(lam(moved, term), point)
+    return slope_at(lam(moved, term), point)
 
 
 def _jacobian(variable: Term, vector: Term, length: Term, point: Value) -> Value:
     row, column = fresh(REAL, "i"), fresh(REAL, "j")
-    slopes = _at(lam(variable, op("entry", vector, row, 1)), point).term
+    slopes = slope_at(lam(variable, op("entry", vector, row, 1)), point).term
     return Value(entrywise(row, column, op("entry", slopes, column, 1)), matrix(length, point.shape.size[0]))
 
 
@@ -90,9 +90,9 @@ def hessian(gradient: Value, node: Node) -> Value:
         raise Unread("only a function of a number or a vector has a Hessian here", node.span)
     function, point = gradient.term.args[:2]
     moved = Value(fresh(point.type, "w"), gradient.shape)
-    slope = _at(function, moved).term
+    slope = slope_at(function, moved).term
     if gradient.shape == NUMBER:
-        return _at(lam(moved.term, slope), Value(point))
+        return slope_at(lam(moved.term, slope), Value(point))
     return _jacobian(moved.term, slope, gradient.shape.size[0], Value(point, gradient.shape))
 
 
@@ -133,7 +133,7 @@ def _moving(point: Term, moved: Term) -> dict[Term, Term]:
     return {point: moved} if point.op in ("var", "named") else {}
 
 
-def _at(function: Term, point: Value) -> Value:
+def slope_at(function: Term, point: Value) -> Value:
     if point.shape == NUMBER:
         return Value(op("derivative", function, point.term))
     return Value(op("gradient", function, point.term, *point.shape.size), point.shape)
@@ -158,13 +158,13 @@ def gradient_of(cx: Context, function: Value, arguments: list[tuple[Value, Node]
     value = applied(cx, function, [(moved, place), *arguments[1:]], node)
     if value.shape != NUMBER or point.shape.kind not in ("number", "matrix"):
         raise Misfit("only a function from numbers or matrices to numbers has a gradient here", node.span)
-    return _at(lam(moved.term, value.term), point)
+    return slope_at(lam(moved.term, value.term), point)
 
 
 def _partial(cx: Context, function: Value, arguments: list[tuple[Value, Node]], at: int, node: Node) -> Term:
     (point, place), moved = arguments[at], fresh(REAL, "u")
     value = applied(cx, function, [*arguments[:at], (Value(moved), place), *arguments[at + 1 :]], node)
-    return _at(lam(moved, fit(cx, value, NUMBER, node).term), point).term
+    return slope_at(lam(moved, fit(cx, value, NUMBER, node).term), point).term
 
 
 def evaluated(cx: Context, node: Node) -> Value:
@@ -178,6 +178,9 @@ def evaluated(cx: Context, node: Node) -> Value:
         raise Unread("a restriction to a set is not in the language", node.span)
     elif len(letters := [name for name in names(group) if name not in ("d", "e")]) == 1:
         letter = Node("symbol", letters[0], (), node.span)
+    elif integrated := [name for name in letters if f"d {name}" in spelled(cx.root)]:
+        letter = Node("symbol", integrated[0], (), node.span)
+        cx.presume(f"the bar read as giving its values to {quoted(letter)}")
     elif (
         len(
             usual := [

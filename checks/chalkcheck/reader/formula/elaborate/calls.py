@@ -1,8 +1,8 @@
 """A letter before a bracket: a function or a factor?"""
 
 from ..lex.spellings import words
-from ..patterns import ORDERS, peel, quoted, unbracketed
-from ..shapes import NUMBER, Value
+from ..patterns import ORDERS, is_letter, peel, quoted, unbracketed
+from ..shapes import NUMBER, Value, map_shape
 from ..syntax import Node, branch, spelled
 from .coercion import SCALARS, bare_letter, is_capital
 from .context import Context
@@ -23,12 +23,16 @@ def is_call(cx: Context, value: Value, head: Node, group: Node) -> bool:
         return True
     letter = bare_letter(core.text)
     is_power = head.kind == "sup" and not head.args[1].is_("group", "()")
+    if value.shape.kind == "matrix" and cx.open_entry(value.term) and not is_power and is_letter(inner):
+        if letter in _FUNCTION_LETTERS and not _stands_alone(cx, head):
+            cx.revise(value, map_shape(cx.value(inner).shape, value.shape))
+        return False
     if is_power or cx.open_entry(value.term) is None or value.shape.kind not in ("number", "set"):
         return value.shape == NUMBER and head.kind != "sup" and _is_call_of_a_number(cx, head, inner)
     if group.text == "[]":
         return True
     is_plain = inner.kind in ("symbol", "sub", "number") and not peel(inner)[0].text.startswith(r"\mathrm{{")
-    if _stands_alone(cx, head) or (letter in _SELDOM_FUNCTIONS and head.kind == "symbol" and inner.kind != "symbol"):
+    if _stands_alone(cx, head) or (letter in _SELDOM_FUNCTIONS and head.kind == "symbol" and not is_letter(inner)):
         return False
     if is_plain or core.text.startswith(r"\mathrm"):
         return True
@@ -43,7 +47,8 @@ def _is_call_of_a_number(cx: Context, head: Node, inner: Node) -> bool:
         return False
     name = peel(head)[0].text
     ways = [f"{quoted(head)} read as {what}" for what in ("a factor", "a function, though declared a number")]
-    if bare_letter(name) in (*"fghpq", r"\ell") and not _stands_alone(cx, head):
+    is_prior = name == r"\pi" and peel(inner)[0].text not in "rRd" and not cx.known(name)
+    if is_prior or (bare_letter(name) in (*"fghpq", r"\ell") and not _stands_alone(cx, head)):
         return not cx.choose(f"call of {name}", *ways[::-1])
     return cx.choose(f"call of {name}", *ways, remote=True) == 1
 

@@ -7,7 +7,7 @@ from ....terms import BOOL, ONE, REAL, ZERO, Term, beta, fresh, lam, make, op, s
 from ..lex.spellings import words
 from ..patterns import quoted
 from ..shapes import NUMBER, TRUTH, Shape, Value, map_shape, matrix, set_shape
-from ..syntax import Misfit, Node, Unread, branch
+from ..syntax import Misfit, Node, Unread, branch, spelled
 from .context import Context
 from .intervals import lies_outside
 
@@ -245,6 +245,7 @@ def suspect_matrix(cx: Context, node: Node, shape: Shape | None = None, vector: 
         suspect_matrix(cx, node.args[0], None, vector)
     elif key := key_of(node):
         letter = key.rstrip("_^")
+        key = spelled(node) if cx.find(spelled(node)) else key  # `\Sigma_0` may be no member of a family
         entry = cx.find(key)
         if (
             entry

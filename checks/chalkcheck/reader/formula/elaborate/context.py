@@ -311,9 +311,9 @@ class Context:
         return False
 
     def _is_a_length(self, side: Term) -> bool:
-        """Whether it is the open size of a symbol that was taken for a vector."""
-        shapes = (result_of(entry.value.shape) for entry in self.open.values())
-        return side.name.startswith("?") and any(one.is_vector and self.size(one.size[0]) is side for one in shapes)
+        """Whether it is the open size that alone keeps a guessed vector or matrix from being a number."""
+        sizes = (result_of(entry.value.shape).size for entry in self.open.values())
+        return side.name.startswith("?") and any({*map(self.size, size)} - {ONE} == {side} for size in sizes)
 
     def same_shape(self, first: Shape, second: Shape) -> bool:
         return (

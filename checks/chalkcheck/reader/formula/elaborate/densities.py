@@ -2,7 +2,7 @@
 
 from ....terms import ZERO, op
 from ..lex.spellings import words
-from ..patterns import is_letter, peel, quoted
+from ..patterns import family_item, is_letter, peel, quoted
 from ..shapes import NUMBER, Value, matrix
 from ..syntax import Node, Unread, spelled
 from .coercion import bare_letter, fit, key_of
@@ -96,7 +96,7 @@ def density(cx: Context, head: Node, inner: Node) -> Value:
     if any(value.kind == "dots" for value in values):
         cx.presume(f"{quoted(head)} read as depending only on the arguments beside the dots")
         values = [value for value in values if value.kind != "dots"]
-    if any(part.kind == "chain" for value in values for part in value.walk()):
+    if any(part.kind == "chain" for value in values if not family_item(value) for part in value.walk()):
         raise Unread(rf"{quoted(head)} is not declared as a probability; write `\Pr`", head.span)
     signature = "|".join(",".join(map(_letter, side)) for side in sides)
     letter, layers = peel(head)

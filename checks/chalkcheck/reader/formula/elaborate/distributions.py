@@ -55,6 +55,7 @@ def named_law(cx: Context, node: Node) -> Value | None:
     name, items = _NAMES.get(word, rf"\mathrm{{{word.lstrip(chr(92))}}}"), group.args[0].items
     if word == "Bernoulli" or (name == r"\mathrm{Unif}" and len(items) != 2) or word == "lambda":
         return None
+    items = tuple(item.args[2] if item.kind == "chain" and item.args[1].text == "=" else item for item in items)
     parameters = [numeric(cx, cx.value(item), item) for item in items]
     sized = next((value.shape for value in parameters if value.shape.kind == "matrix"), None)
     if not sized and (operator := _OPERATORS.get((name, len(items)))) and not _has_a_rival(operator, word, items):

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ....printing import latex
 from ....terms import AMBIENT, ONE, REAL, Term, fresh, lam, op
+from ..infer.usage import outside_averages
 from ..parse.ellipses import Run, has_dots, runs_and_items
 from ..patterns import MEASURES, clauses, is_letter, is_subject, names, peel, quoted, tuple_items, unbracketed
 from ..scope import OMEGA, Entry
@@ -182,15 +183,36 @@ def stated_draws(cx: Context, below: Node, argument: Node) -> list[Draw] | None:
 
 
 def is_label(cx: Context, below: Node, argument: Node) -> bool:
-    """The parameter in `E_\\theta[X]`, which draws nothing. Two different ones are two distributions."""
-    letter = peel(below)[0].text
-    if not is_letter(below) or bare_letter(letter) not in _PARAMETERS or not {"X", "Y"} & argument.texts:
+    """The `\\theta` of `E_\\theta[X]` and the `D` of `E_D[\\hat f(x)]` draw nothing that the formula shows.
+
+    Two different subscripts are two distributions.
+    """
+    measures = [part for part in cx.parts if part.kind == "sub" and _is_measure(part.args[0])]
+    letters = [part for part in below.walk() if part.kind == "symbol"]
+    is_plain = all(part.kind in ("symbol", "list") or part.is_("infix", r"\mid") for part in below.walk())
+    if not is_plain or any(part.args[1] != below for part in measures):
         return False
-    entry = cx.find(letter)
-    if entry and (entry.value.shape.kind == "distribution" or cx.scope.random_in(entry.value.term)):
+    entries = [entry for letter in letters for entry in cx.scope.lookup(letter.text)]
+    if any(entry.value.shape.kind == "distribution" or cx.scope.random_in(entry.value.term) for entry in entries):
         return False
-    measures = (part for part in cx.parts if part.kind == "sub" and part.args[0].text in (*MEASURES, "E", "P"))
-    return all(part.args[1] == below for part in measures)
+    if below.kind == "symbol" and bare_letter(below.text) in _PARAMETERS and {"X", "Y"} & argument.texts:
+        return True
+    shown = (entry.value.term.variables for name in names(argument) for entry in cx.scope.lookup(name))
+    is_hidden = all(variables.isdisjoint(entry.variable for entry in entries) for variables in shown)
+    sets = [letter for letter in letters if letter.text.startswith(r"\mathcal") and below.kind != "symbol"]
+    is_absent = all(letter in sets or cx.parts.count(letter) == len(measures) for letter in letters)
+    return is_absent and is_hidden and not (bare_letter(below.text) in _LAWS and _data_in(cx, argument))
+
+
+def _is_measure(head: Node) -> bool:
+    return head.text in MEASURES or (head.kind == "symbol" and bare_letter(head.text) in ("E", "P"))
+
+
+def _data_in(cx: Context, argument: Node) -> list[Node]:
+    """The letters that a distribution in a subscript may draw, but not the point at which an estimate is taken."""
+    data = (part for part in argument.walk() if part.is_("symbol", *_DATA) and part.text in names(argument))
+    is_estimate = any(text.startswith(r"\hat") for text in cx.root.texts)
+    return [part for part in dict.fromkeys(data) if not (is_estimate and part.text in outside_averages(cx.root))]
 
 
 def _as_draw(cx: Context, clause: Node, argument: Node) -> Node:
@@ -211,9 +233,7 @@ def _as_draw(cx: Context, clause: Node, argument: Node) -> Node:
         (entry.settled and entry.value.shape.kind != "distribution") or entry.value in cx.scope.laws.values()
     ):
         return clause
-    data = list(
-        dict.fromkeys(part for part in argument.walk() if part.is_("symbol", *_DATA) and part.text in names(argument))
-    )
+    data = _data_in(cx, argument)
     if not data or any(_is_indexed(cx, letter) for letter in data):
         return clause
     laws = {below for part in cx.parts if part.kind == "sub" and (below := part.args[1]).text in _LAWS}

@@ -146,7 +146,8 @@ def _subscripted(cx: Context, node: Node) -> Value:
     if family is None and (rows := _rows_of(cx, name)):
         return member(cx, rows, [below], node)
     indices = index_nodes(cx, below, family.subscripts if family else 0)
-    if family is None and is_label(cx, below) and not _is_indexed_elsewhere(cx, name):
+    is_name = is_label(cx, below) or _names_its_argument(cx, node)
+    if family is None and is_name and not _is_indexed_elsewhere(cx, name, node):
         return symbol(cx, Node("symbol", spelled(node), (), node.span))
     if family and len(indices) != family.subscripts:
         has_entries = family.origin == "declared" or family.value.shape.parts[-1].is_vector
@@ -283,10 +284,18 @@ def _only_names(cx: Context, letter: Node) -> bool:
     return not is_usual_index(letter.text) and as_script == cx.parts.count(letter)
 
 
-def _is_indexed_elsewhere(cx: Context, name: str) -> bool:
-    return any(
-        part.kind == "sub" and part.args[0].is_("symbol", name) and not is_label(cx, part.args[1]) for part in cx.parts
-    )
+def _names_its_argument(cx: Context, node: Node) -> bool:
+    """The density `f_x(x)`."""
+    below = node.args[1]
+    if below.kind != "symbol" or below.text in "ijklmnrst":
+        return False
+    pairs = (pair for part in cx.parts if part.kind == "product" for pair in pairwise(part.args))
+    return any(head == node and after.is_("group", "()") and after.args == (below,) for head, after in pairs)
+
+
+def _is_indexed_elsewhere(cx: Context, name: str, node: Node) -> bool:
+    others = (part for part in cx.parts if part.kind == "sub" and part.args[0].is_("symbol", name) and part != node)
+    return any(not (is_label(cx, part.args[1]) or _names_its_argument(cx, part)) for part in others)
 
 
 def _rows_of(cx: Context, name: str) -> Entry | None:

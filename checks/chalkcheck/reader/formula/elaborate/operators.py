@@ -67,7 +67,11 @@ def _measure_kind(cx: Context, factors: list[Node], at: int) -> str | None:
         return None
     if core.text.startswith(r"\mathcal"):
         return kind if bracketed and (is_statement(group.args[0]) or group.text == "[]") else None
-    if kind == "expect" and below and peel(factors[at + 1])[0] == core:  # `E_X E_{Y|X} …`
+    if (
+        kind == "expect" and below and (peel(factors[at + 1])[0] == core or below.is_("infix", r"\mid"))
+    ):  # `E_X E_{Y|X} …`
+        return kind
+    if core.text == r"\mathrm{E}" and group.kind != "sign":
         return kind
     return kind if bracketed or (kind == "expect" and _starts_random(cx, factors[at + 1 :])) else None
 

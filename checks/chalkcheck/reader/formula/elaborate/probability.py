@@ -34,14 +34,14 @@ def measure(cx: Context, operator: str, below: Node | None, argument: Node) -> V
         raise Unread(f"the semicolon in {quoted(argument)} is not understood", argument.span)
     if operator == "prob" and below is None and (outcomes := outcomes_such_that(argument)):
         below, argument = outcomes
+    if below and is_label(cx, below, argument):
+        cx.presume(f"the subscript {quoted(below)} read as a name for the one distribution of all that is random")
+        below = None
     given = None
     if argument.is_("infix", r"\mid"):
         argument, given = argument.args
     if below and below.is_("infix", r"\mid") and is_subject(below.args[0]):
         below, given = below.args[0], given or below.args[1]
-    if below and is_label(cx, below, argument):
-        cx.presume(f"the subscript {quoted(below)} read as a name for the one distribution of all that is random")
-        below = None
     with cx.nested():
         stated = stated_draws(cx, below, argument) if below else None
         outer, cx.drawing = cx.drawing, [variable for variable, _ in stated or ()] or cx.drawing

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from ....terms import fresh, lam, op
 from ..parse.ellipses import collapsed, has_dots
@@ -125,7 +125,7 @@ def _is_total(operator: Node, term: Node) -> bool:
 
 
 def term(cx: Context, node: Node) -> Value:
-    factors = _with_sigmas(cx, slashed(cx, flattened(node)))
+    factors = _with_sigmas(cx, _with_increments(cx, slashed(cx, flattened(node))))
     if has_dots(factors):
         if any(factor.is_("sign", "/") for factor in factors):
             raise Unread("a product with dots and slashes is not read", node.span)
@@ -167,6 +167,29 @@ def _with_calls_joined(factors: list[Node]) -> list[Node]:
             factor = branch("product", "", joined.pop(), factor)
         joined.append(factor)
     return joined
+
+
+def _with_increments(cx: Context, factors: list[Node]) -> list[Node]:
+    """`\\Delta x` is one symbol, unless the text has a `\\Delta` of its own."""
+    if r"\Delta" not in cx.root.texts or cx.known(r"\Delta"):
+        return factors
+    pairs = (pair for part in cx.parts if part.kind == "product" for pair in pairwise(part.args))
+    leads = sum(first.is_("symbol", r"\Delta") and peel(second)[0].kind == "symbol" for first, second in pairs)
+    if leads < sum(part.is_("symbol", r"\Delta") for part in cx.parts):
+        return factors
+    joined: list[Node] = []
+    for factor in factors:
+        if joined and joined[-1].is_("symbol", r"\Delta"):
+            cx.presume(rf"$\Delta {peel(factor)[0].text}$ read as one symbol")
+            factor = replace(_as_increment(factor), span=joined.pop().span.to(factor.span))
+        joined.append(factor)
+    return joined
+
+
+def _as_increment(node: Node) -> Node:
+    if node.kind == "symbol":
+        return replace(node, text=rf"{{\Delta {node.text}}}")
+    return replace(node, args=(_as_increment(node.args[0]), *node.args[1:]))
 
 
 def _with_sigmas(cx: Context, factors: list[Node]) -> list[Node]:

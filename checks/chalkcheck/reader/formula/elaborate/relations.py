@@ -16,7 +16,7 @@ from .coercion import alike, bare_letter, fit, number, truth
 from .context import Context
 from .distributions import has_law
 from .growth import compares_growth, growth
-from .proportion import proportional
+from .proportion import notice_density, proportional, up_to_a_constant
 from .rounding import rounded, with_plain_numerals
 from .unknowns import unknown
 
@@ -158,6 +158,10 @@ def relation(cx: Context, left: Node, sign: str, right: Node) -> Term:
             cx.randomise([entry for entry in uncertain if bare_letter(entry.name) in ("X", "Y", "Z")])
             raise Misfit(f"{quoted(left)} is not declared as a random variable", left.span)
         return has_law(cx, fit(cx, value, law.shape.parts[0], left), law)
+    if sign == r"\propto" or (sign == "=" and (r"\mid" in left.texts or r"\log" in left.texts)):
+        notice_density(cx, left)
+    if sign == "=" and (same_slope := up_to_a_constant(cx, left, right)):
+        return same_slope
     if sign == r"\propto":
         return proportional(cx, left, right)
     if sign not in (*_EQUALS, *_ORDERS, r"\approx", r"\succeq", r"\succ", r"\perp"):

@@ -1,6 +1,7 @@
 """What a subscript, a superscript, a prime or `!` does to a value."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from ....terms import REAL, fresh, lam, op
 from ..patterns import peel, quoted
@@ -87,7 +88,16 @@ def _is_transpose(cx: Context, value: Value, base: Node, above: Node) -> bool:
         base.kind == "group" and any(part.kind == "number" for part in base.args[0].args)
     )
     is_rate = base.is_("symbol", "e", r"\rho", r"\gamma", r"\alpha", r"\eta", r"\lambda")
+    is_rate = is_rate and not _are_multipliers(cx, base)
     return not (value.shape == NUMBER and (uses > raised or has_constant or is_rate))
+
+
+def _are_multipliers(cx: Context, letter: Node) -> bool:
+    """An undeclared `\\lambda^T` or `\\alpha^T` before a letter or a bracket."""
+    pairs = (pair for part in cx.parts if part.kind == "product" for pair in pairwise(part.args))
+    followers = (peel(after)[0] for head, after in pairs if head.kind == "sup" and head.args[0] == letter)
+    is_usual = letter.text in (r"\lambda", r"\alpha") and not cx.known(letter.text)
+    return is_usual and any(after.kind == "symbol" or after.is_("group", "()") for after in followers)
 
 
 def _marked(cx: Context, value: Value, base: Node, mark: str) -> Value:

@@ -38,7 +38,7 @@ def symbol(cx: Context, node: Node) -> Value:
     if _may_be_imaginary(cx, node):
         cx.presume(f"${name}$ read as a real number, not as the imaginary unit")
     entry = cx.find(name)
-    if entry:
+    if entry and not (name == r"\pi" and entry.value.shape != NUMBER and _follows_two(cx, node)):
         return entry.value
     if value := _built_in(cx, name) or _derived(cx, node) or _in_other_font(cx, node):
         return value
@@ -48,6 +48,14 @@ def symbol(cx: Context, node: Node) -> Value:
     shape = likely_shape(cx, name)
     plain = shape == NUMBER and not name.startswith(r"\mathrm") and name not in cx.hints.particular
     return cx.guess(name, shape, plain=plain).value
+
+
+def _follows_two(cx: Context, letter: Node) -> bool:
+    """`2\\pi` has the constant, though the text also calls a prior or a policy so."""
+    pairs = (pair for part in cx.parts if part.kind == "product" for pair in pairwise([*part.args, part]))
+    followers = {id(first): second for first, second in pairs}
+    twos = (part for part in cx.parts if part.is_("number", "2"))
+    return any(followers.get(id(two)) is letter for two in twos) and followers[id(letter)].kind != "group"
 
 
 def _in_other_font(cx: Context, letter: Node) -> Value | None:

@@ -27,6 +27,8 @@ def alternatives(cx: Context, trouble: Span, fixed: Mapping[str, Shape]) -> Iter
         for kind, cost in costs.items():
             if kind == "number" and entry.origin == "declared" and result_of(entry.value.shape).kind == "matrix":
                 continue
+            if kind == "number" and result_of(entry.value.shape) == NUMBER:
+                continue  # that is the shape which did not fit
             result = NUMBER if kind == "number" else cx.open_matrix(entry.name, kind == "vector")
             if result_of(entry.value.shape).kind in ("number", "matrix"):
                 yield (

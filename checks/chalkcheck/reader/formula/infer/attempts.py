@@ -18,7 +18,7 @@ Result = TypeVar("Result")
 _MAX_RETRIES = 40
 _MAX_READINGS = 16
 # Of other shapes: with the scope as it is, without what earlier formulas guessed, and without some letters.
-_TRIALS, _TRIALS_AFRESH, _TRIALS_WITHOUT = 16, 8, 3
+_TRIALS, _TRIALS_AFRESH, _TRIALS_WITHOUT = 12, 6, 2
 _MAX_SINGLE_LETTERS = 3
 
 
@@ -135,10 +135,15 @@ def every_way(node: Node, scope: Scope, job: Callable[[Context], Result]) -> lis
     pending: list[dict[str, int]] = [{}]
     found: list[tuple[Context, Result]] = []
     errors: list[FormulaError] = []
+    last_resorts: set[str] = set()  # the usual way has tried the other shapes and meanings already
     for choices in pending:
         if len(pending) > _MAX_READINGS:
             raise Unread(f"it can be read in more than {_MAX_READINGS} ways; brackets would settle it", node.span)
-        cx, result = attempt(node, scope, job, choices)
+        if any(map(choices.get, last_resorts)):
+            cx, result = _fitted(node, scope, job, choices, _TRIALS_WITHOUT)
+        else:
+            cx, result = attempt(node, scope, job, choices)
+        last_resorts |= cx.last_resorts
         if isinstance(result, FormulaError):
             errors.append(result)
         else:

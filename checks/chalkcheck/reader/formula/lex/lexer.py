@@ -25,7 +25,9 @@ _TWO_ARGUMENTS = re.compile(r"\s*\{(?:[^{}]|\{[^{}]*\})*\}\{")
 _FONT_AND_LETTER = re.compile(r"\\(bold|bf|cal)([A-Za-z])")  # from a style file that was not handed in
 _WORDED = re.compile(r"\\(text|mbox)|(?<![\\A-Za-z])[A-Za-z]{4}")
 _LIKE_TEXT = re.compile(r"\\(?:text[a-z]*|[a-z]*text)\s*\{")
-_FRACTION_OF_NUMBERS = re.compile(r"\s*\{\s*-?\s*(?:\\[dt]?frac(?:\s*\{[0-9., ]+\}|\s*[0-9]){2}|[0-9]+/[0-9]+)\s*\}")
+_RESULT = re.compile(
+    r"\s*\{\s*-?\s*(?:\\[dt]?frac(?:\s*\{[0-9., ]+\}|\s*[0-9]){2}|[0-9]+/[0-9]+|[0-9]+[a-z]\^[2-9][-+0-9a-z^ ]+)\s*\}"
+)
 _ASKING = re.compile(r"\W*[?!]\W*|.*\b(set|want)\b\W*")
 
 
@@ -100,8 +102,8 @@ class _Lexer(Scanner):
             self.structure(name, start)
 
     def holds_a_result(self) -> bool:
-        """In a bold fraction of numbers, the 1 is no vector of ones."""
-        return bool(_FRACTION_OF_NUMBERS.match(self.source, self.at))
+        """A fraction of numbers or a polynomial is bold for emphasis, and has no vectors."""
+        return bool(_RESULT.match(self.source, self.at))
 
     def structure(self, name: str, start: int) -> None:
         if name in (r"\underbrace", r"\overbrace"):
@@ -233,10 +235,12 @@ class _Lexer(Scanner):
             end = begin + len(self.skip("[A-Za-z]+"))
         else:
             begin, end = self.raw_argument()
-        after, inside = self.at, self.source[begin:end]
+        after, inside, count = self.at, self.source[begin:end], len(self.tokens)
         word = SPACING.sub("", inside)
         if word in known.WORDS:
             self.emit("name", known.WORDS[word], start)
+        elif word in ("E", "const.") and command != r"\textbf":
+            self.emit("symbol", upright(word.rstrip(".")), start)
         elif command in known.UPRIGHT and re.fullmatch(r"[A-Za-z][A-Za-z0-9-]*", word) and word not in known.PROSE:
             if " " in inside.strip() and not known.PROSE.isdisjoint(LETTERS.findall(inside)):
                 return self.emit("text", SPACING.sub(" ", inside), start)
@@ -255,6 +259,8 @@ class _Lexer(Scanner):
         else:
             self.prose(begin, end)
         self.at = max(self.at, after)
+        if len(self.tokens) == count + 1:
+            self.widen(count, start)
         return None
 
     def prose(self, begin: int, end: int) -> None:

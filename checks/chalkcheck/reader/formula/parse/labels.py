@@ -5,6 +5,8 @@ from dataclasses import replace
 
 from ..lex.spellings import upright
 from ..syntax import Node, Span, listed, spelled
+from .brackets import Group, is_sign
+from .recovery import leaf
 
 
 def letter_of(node: Node) -> Node | None:
@@ -30,6 +32,24 @@ def conditioned(letter: Node, below: Node, span: Span) -> Node:
     """`f_{X|Y}` and `\\Sigma_{1|2}` are symbols of their own, and `x_{t|t-1}` is a family."""
     symbol = marked(letter, f"_{{{spelled(below)}}}", span)
     indices = list(dict.fromkeys(part for part in below.walk() if part.is_("symbol", *"ijknt")))
+    return Node("sub", "", (symbol, listed(indices)), span) if indices else symbol
+
+
+def under_policy(letter: Node, above: Node, span: Span) -> Node | None:
+    """The value `V^\\pi` of a policy is no power."""
+    is_policy = above.kind == "symbol" and above.text.startswith(r"\pi")
+    return marked(letter, f"^{{{above.text}}}", span) if is_policy and letter.is_("symbol", *"VQABPT") else None
+
+
+def summed_out(letter: Node, script: Group, span: Span) -> Node | None:
+    """The average `\\bar{y}_{i \\cdot}` and the count `n_{\\cdot j}` are families of their own."""
+    slots = [item for item in script.items if not is_sign(item, ",")]
+    dots = sum(is_sign(item, r"\cdot", ".") for item in slots)
+    indices = [leaf(item) for item in slots if item.kind in ("symbol", "number")]
+    is_total = letter.text.startswith(r"\bar") or letter.text in ("n", "N") or dots > 1
+    if letter.kind != "symbol" or not (dots and is_total) or dots + len(indices) < len(slots):
+        return None
+    symbol = marked(letter, "_{" + "".join("." if item.kind == "sign" else "*" for item in slots) + "}", span)
     return Node("sub", "", (symbol, listed(indices)), span) if indices else symbol
 
 

@@ -17,7 +17,7 @@ from .brackets import (
     pair_bars,
     span_of,
 )
-from .labels import conditioned, label_in, letter_of, marked
+from .labels import conditioned, label_in, letter_of, marked, summed_out, under_policy
 from .numerals import linear, numeral
 from .quantifiers import CONNECTIVES, QUANTIFIERS, pattern_end
 from .recovery import TOO_DEEP, leaf, or_error, spelled_error, unreadable
@@ -358,6 +358,8 @@ def _script(base: Node, mark: str, script: Group) -> Node:
         indexed = base.args[1].is_("group", "()") and base.args[0].kind == "symbol" and signs not in _MARKS
         if not indexed:
             return Node("sup", "", (_script(base.args[0], mark, script), base.args[1]), span)
+    if mark == "_" and (margin := summed_out(base, script, span)):
+        return margin
     if mark == "_" and (sliced := _slice(script)):
         return Node("apply", sliced[0], (base, _formula(sliced[1], span)), span)
     if len(script.items) == 2 and is_sign(script.items[0], mark) and isinstance(script.items[1], Group):
@@ -377,6 +379,8 @@ def _script(base: Node, mark: str, script: Group) -> Node:
             if is_layer and letter.text != "e" and inner.args[0].kind not in ("list", "chain")
             else inner
         )
+    if mark == "^" and (value := under_policy(base, inner, span)):
+        return value
     if inner.is_("name", r"\Pr"):  # the risk `L_\mathbb{P}` names a distribution
         inner = replace(inner, kind="symbol", text=r"\mathbb{P}")
     if mark == "_" and base.is_("symbol", r"\Sigma", r"\Pi") and (inner.kind == "chain" or inner.is_("infix", ":")):
