@@ -60,6 +60,8 @@ def test_outcome(case: str) -> None:
     answer = marked(case)
     assert answer.outcome == outcome, answer.reason
     assert outcome == "flawed" or words in answer.reason
+    points_at_a_step = outcome == "flawed" or re.search("probably a mistake|seem right|seems wrong", answer.reason)
+    assert (answer.first_error_line is not None) == bool(points_at_a_step)
 
 
 @pytest.mark.parametrize("problem", PROBLEMS)

@@ -67,5 +67,14 @@ def test_an_empty_submission_has_results_too(root: Path) -> None:
     assert [test["name"] for test in run_autograder(root)["tests"][:2]] == ["Problem 1: missing", "Problem 2: missing"]
 
 
+def test_it_fits_the_default_container(root: Path) -> None:
+    """It is three processes: itself, one worker and the solver."""
+    run_autograder(root, "okriben_LATE_102_9002_hw.md")
+    environment = {**os.environ, "AUTOGRADER_ROOT": str(root)}
+    _, _, usage = os.wait4(os.posix_spawn(root / "run_autograder", ["run_autograder"], environment), 0)
+    largest = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    assert 0 < 3 * largest < 768 * 10**6
+
+
 def test_setup_is_a_shell_script(root: Path) -> None:
     assert subprocess.run(["bash", "-n", root / "source" / "setup.sh"]).returncode == 0

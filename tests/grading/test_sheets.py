@@ -3,6 +3,7 @@
 # ruff: noqa: E501
 
 import json
+import pickle
 import zipfile
 from dataclasses import asdict
 from pathlib import Path
@@ -16,7 +17,6 @@ from chalkcheck.grading.intake.submissions import File, Submission
 from chalkcheck.grading.output.gradescope import build_autograder
 from chalkcheck.grading.sheet.drafting import draft_key, save_draft
 from chalkcheck.grading.sheet.loading import load_sheet, sheet_of
-from chalkcheck.grading.sheet.packing import pack, unpack
 from chalkcheck.reader.source import load_text
 
 FIRST = "Let $a, b$ be real numbers. Show that $a^2 + b^2 \\ge 2ab$."
@@ -79,7 +79,7 @@ WITH_SOLUTIONS = [
 def test_a_loaded_sheet_holds_nothing_of_a_model_solution(text: str, name: str) -> None:
     sheet = sheet_of(load_text(text, name))
     assert [(problem.number, len(problem.goals)) for problem in sheet.problems] == [("1", 1), ("2", 1)]
-    assert "zebra" not in pack(sheet) and "+ 777" not in pack(sheet)
+    assert b"zebra" not in pickle.dumps(sheet) and b"+ 777" not in pickle.dumps(sheet)
 
 
 def test_a_model_solution_changes_no_grade_and_reaches_no_file(tmp_path: Path) -> None:
@@ -98,12 +98,6 @@ def test_a_macro_that_hides_solutions_hides_no_answer(tmp_path: Path) -> None:
     sheet = load_sheet(written(tmp_path, *latex("\\sol{}", "\\newcommand{\\sol}[1]{}")))
     work = f"\\section*{{Problem 1}} \\sol{{{SOLVED}}}"
     assert marked(sheet, tmp_path, work, "work.tex")["1"].outcome == "correct"
-
-
-def test_a_packed_sheet_grades_alike(tmp_path: Path) -> None:
-    sheet = load_sheet(written(tmp_path, *latex("", "\\newcommand{\\gap}{(a-b)}")))
-    work = "## Problem 1\nWe have $a^2 + b^2 - 2ab = \\gap^2 \\ge 0$."
-    assert marked(unpack(pack(sheet)), tmp_path, work)["1"].outcome == "correct"
 
 
 @pytest.mark.parametrize(

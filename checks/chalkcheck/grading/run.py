@@ -67,7 +67,7 @@ def grade(
     frozen = pickle.dumps(problems)
     overrides.read_overrides(folder / overrides.FILE_NAME, encoding)  # a typo should not cost a whole run
     with TemporaryDirectory(prefix="chalkcheck-") as scratch:
-        found, left_out = find_submissions(source, Path(scratch), ignore=[folder, *problems.files])
+        found, left_out = find_submissions(source, Path(scratch), ignore=[folder, *map(Path, problems.files)])
         accounts = [one.account for one in found]
         book = given_gradebook(Path(gradebook) if gradebook else None, column, problems.title, accounts, encoding)
         with locked(folder, "run", waiting):

@@ -21,19 +21,8 @@ from .work import new_claims
 
 # What is still to be worked out, unless the key's answer has it too.
 _UNEVALUATED = {"expect", "variance", "covariance", "prob", "cond_prob", "cond_expect", "sum", "prod", "derivative"}
-_UNEVALUATED |= {
-    "gradient",
-    "integral",
-    "limit",
-    "max_over",
-    "min_over",
-    "sup",
-    "inf",
-    "argmin",
-    "argmax",
-    "card",
-    "det",
-}
+_UNEVALUATED |= {"gradient", "integral", "limit", "max_over", "min_over", "sup", "inf", "argmin", "argmax"}
+_UNEVALUATED |= {"card", "det"}
 _BOXED = re.compile(r"\\boxed\s*\{((?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\})*)\}")
 
 

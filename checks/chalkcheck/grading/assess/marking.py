@@ -48,12 +48,13 @@ def as_html(passage: Passage, judgement: Judgement | None, prefix: str) -> str:
     return str(typeset_document(replace(result, document=replace(passage.document, pieces=passage.pieces)), prefix))
 
 
-def _as_it_stands(step: Step) -> Step:
+def _as_it_stands(step: Step, problem: Problem) -> Step:
     """A supposition that may still be in force is taken to be. It must then be discharged like any other.
 
     The doubts of its reading still shield it from accusation, but no longer keep it from a thorough search.
     """
-    return replace(step, soft={fact: why for fact, why in step.soft.items() if not fact.supposed}, caveats=())
+    firm = {fact for fact in step.soft if fact.supposed or in_sheet(fact.place) and problem.needs_its_soft_facts}
+    return replace(step, soft={fact: why for fact, why in step.soft.items() if fact not in firm}, caveats=())
 
 
 def _unaccused(ruling: Ruling, problem: Problem) -> Ruling:
@@ -73,14 +74,16 @@ def _marked(sheet: Sheet, problem: Problem, passage: Passage, seconds: float | N
             raise _OutOfTime
 
     pieces = bare(problem.original.removed_from(passage.pieces))
-    if sheet.key and not problem.has_key and not problem.goals and any(isinstance(one, Formula) for one in pieces):
+    if sheet.has_key and not problem.has_key and not problem.goals and any(isinstance(one, Formula) for one in pieces):
         return Answer("review", "Not checked: neither the sheet nor the key says what it must reach."), None
     respelled = in_the_sheets_letters(pieces, problem)
     derivation = without_goals(problem, read(only(passage.document, respelled or pieces), passage.context(problem)))
     own = [at for at, step in enumerate(derivation.steps) if not in_sheet(step.place)]
     is_too_long = len(own) > MOST_STEPS
     derivation = replace(derivation, steps=derivation.steps[: own[MOST_STEPS]]) if is_too_long else derivation
-    judged = judge(replace(derivation, steps=list(map(_as_it_stands, derivation.steps))), progress=watch)
+    judged = judge(
+        replace(derivation, steps=[_as_it_stands(step, problem) for step in derivation.steps]), progress=watch
+    )
     if problem.is_open:
         judged = replace(judged, rulings=[_unaccused(ruling, problem) for ruling in judged.rulings])
     answer, judgement = decide(sheet, problem, judged)

@@ -1,6 +1,7 @@
 """What `run_autograder` runs on Gradescope: one submission in, results.json out."""
 
 import json
+import pickle
 import sys
 from collections.abc import Mapping
 from functools import partial
@@ -10,7 +11,6 @@ from ..assess.submission import mark_submission, unchecked
 from ..intake.submissions import File, Submission, files_under
 from ..model import Answer
 from ..pool import Failure, run_jobs
-from ..sheet.packing import unpack
 from ..sheet.problems import Problem, Sheet
 from .saving import save
 
@@ -26,7 +26,7 @@ _OPENINGS = {
 
 
 def main(root: Path) -> None:
-    sheet = unpack((root / "source" / "sheet.json").read_text(encoding="utf-8"))
+    sheet = pickle.loads((root / "source" / "sheet.pickle").read_bytes())  # the same chalkcheck wrote it
     folder = root / "submission"
     names = {path.relative_to(folder).as_posix(): path for path in files_under(folder)}
     submission = Submission("", {name: File(path, name) for name, path in names.items()})

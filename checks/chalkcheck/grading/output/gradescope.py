@@ -1,10 +1,11 @@
 """The zip that Gradescope builds an autograder from."""
 
+import pickle
+from dataclasses import replace
 from importlib import metadata
 from pathlib import Path
 
 from ..sheet.loading import load_sheet
-from ..sheet.packing import pack
 from .saving import save
 from .store import SOLVERS
 from .wheel import build_wheel, zipped
@@ -45,7 +46,7 @@ def build_autograder(sheet_path: Path, target: Path, encoding: str | None = None
         wheel_name: wheel,
         # The same solvers as here give the same verdicts as here.
         "constraints.txt": "".join(f"{name}=={metadata.version(name)}\n" for name in SOLVERS).encode(),
-        "sheet.json": pack(sheet).encode(),
+        "sheet.pickle": pickle.dumps(replace(sheet, files=(), notes=()), protocol=5),
     }
     save(target, zipped(files))
     return list(sheet.notes)

@@ -23,6 +23,7 @@ _SHOWING = re.compile(
     r"(?:show|prove|verify|deduce|conclude) that",
     re.IGNORECASE,
 )
+_REMARK = re.compile(r"\((?:This|That|Such|These) (?:is|are|was|were|result|bound|inequality|identity|problem)s?\b")
 HINT = re.compile(r"\W*(?:hint|tip|suggestion)s?\b", re.IGNORECASE)
 _ASKING = re.compile(r"\b(?:show|prov|deriv|establish|verif)(?:e|y|ing)?\b", re.IGNORECASE)
 _REQUIRING = re.compile(
@@ -34,7 +35,7 @@ _REQUIRING = re.compile(
 
 
 def as_context(pieces: Sequence[Piece]) -> Iterator[Piece]:
-    """Without the rules on citing or what a hint asks for, and with each required result as a goal."""
+    """Without rules on citing, remarks in brackets or what a hint asks for, and with each required result as a goal."""
     under_hint = False
     for sentence in by_sentence(pieces):
         words = words_of(sentence)
@@ -44,7 +45,8 @@ def as_context(pieces: Sequence[Piece]) -> Iterator[Piece]:
         is_hint = under_hint or bool(HINT.match(words))
         under_hint = is_hint and len(words.split()) == 1
         is_rule = _RULE.search(opening) and not (relations or _GRANTING.search(words) or _ASKING.search(words))
-        if is_rule or is_hint and relations and _ASKING.search(words):
+        is_remark = _REMARK.match(words) and not formulas
+        if is_rule or is_remark or is_hint and relations and _ASKING.search(words):
             yield from (piece for piece in sentence if not isinstance(piece, Prose | Formula))
         elif relations and _GIVING.fullmatch(opening):
             yield from (saying(" Assume that ", sentence[formulas[0]]), *sentence[formulas[0] :])

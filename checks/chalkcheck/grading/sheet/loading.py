@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from ...reader.document import Boundary, Document, Formula, Heading, Piece
 from ...reader.source import load
@@ -37,7 +38,7 @@ def load_sheet(path: Path, encoding: str | None = None, key: Path | None = None)
     """Raises `InputError` if a file cannot be opened. Whatever else is amiss costs its own problem, and gets a note."""
     document = load(path, encoding=encoding)
     keyed = load(key, macros_from=[document], encoding=encoding) if key else None
-    return vetted(replace(sheet_of(document, keyed), encoding=encoding, key=key))
+    return vetted(replace(sheet_of(document, keyed), encoding=encoding, has_key=key is not None))
 
 
 def sheet_of(document: Document, key: Document | None = None) -> Sheet:
@@ -56,9 +57,10 @@ def sheet_of(document: Document, key: Document | None = None) -> Sheet:
     notes = [note for one in (public, private) if one for note in _notes(one)]
     problems = _with_key(problems, list(wanted.values()), notes)
     titles |= {problem.label: "" for problem in problems if problem.label not in titles}
-    files = dict.fromkeys(Path(source.path) for one in (document, key) if one for source in one.sources.values())
-    path = Path(document.path)
-    return Sheet(path, title or path.stem, _redacted(problems), titles, public.macros, list(files), notes=notes)
+    files = dict.fromkeys(source.path for one in (document, key) if one for source in one.sources.values())
+    return Sheet(
+        title or Path(document.path).stem, _redacted(problems), titles, public.macros, list(files), notes=notes
+    )
 
 
 def is_a_sheet(document: Document) -> bool:
@@ -190,17 +192,7 @@ def _redacted(problems: Sequence[Problem]) -> list[Problem]:
     fields = ("shared", "own", "key_shared", "key_own")
     pieces = {id(piece): piece for problem in problems for name in fields for piece in getattr(problem, name)}
     blanked = dict(zip(pieces, redacted(list(pieces.values())), strict=True))
-
-    def moved(some: Sequence[Piece]) -> list[Piece]:
-        return [blanked[id(piece)] for piece in some]
-
-    return [
-        replace(
-            one,
-            shared=moved(one.shared),
-            own=moved(one.own),
-            key_shared=moved(one.key_shared),
-            key_own=moved(one.key_own),
-        )
-        for one in problems
+    moved: list[dict[str, Any]] = [
+        {name: [blanked[id(piece)] for piece in getattr(one, name)] for name in fields} for one in problems
     ]
+    return [Problem(one.number, one.label, one.points, **texts) for one, texts in zip(problems, moved, strict=True)]

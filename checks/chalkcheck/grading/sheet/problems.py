@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import takewhile
-from pathlib import Path
 
 from ...printing import latex
 from ...reader.document import Boundary, Document, Macro, Piece, Place
@@ -100,10 +99,16 @@ class Problem:
         """The goals and the key's answers, in LaTeX, for graders alone."""
         return [goal.latex for goal in self.goals]
 
-    @property
-    def shown_goals(self) -> list[str]:
-        """Those that students may see."""
-        return [goal.latex for goal in self.goals if not goal.is_private]
+    @cached_property
+    def needs_its_soft_facts(self) -> bool:
+        """Whether a goal is false without the hypotheses that unknown words may have lifted. Then they did not."""
+        from ..assess.reasoners import fails
+
+        goals = (step for step in self.derivation.steps if step.role == "goal" and step.readings and step.soft)
+        return any(
+            fails(step.readings[0].term, tuple(fact.term for fact in step.facts if fact not in step.soft), "quick")
+            for step in goals
+        )
 
     @cached_property
     def variables(self) -> frozenset[Term]:
@@ -123,14 +128,13 @@ class Problem:
 class Sheet:
     """It holds nothing of the sheet's model solutions."""
 
-    path: Path
     title: str
     problems: Sequence[Problem]
     titles: Mapping[Label, str]  # of the problems, and of all that have parts
     macros: Mapping[str, Macro] = field(default_factory=dict)
-    files: Sequence[Path] = ()  # itself, the key, and all that they include
+    files: Sequence[str] = ()  # itself, the key, and all that they include
     encoding: str | None = None  # of every file of the run that is not Unicode
-    key: Path | None = None
+    has_key: bool = False
     notes: Sequence[str] = ()  # for the instructor
 
     @property
