@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 
 from ...reader.document import Boundary, Formula, Piece, Prose, Text
-from ..excerpts import asks, by_sentence, words_of
+from ..excerpts import RELATION, asks, by_sentence, words_of
 from .labels import POINTS
 
 Tokens = tuple[str, ...]
@@ -31,7 +31,7 @@ _FEWEST_RUNS = 3
 _SAME_WORDS = 0.8
 _SAME_FORMULAS = 0.7
 _MOSTLY = 0.5
-_REPLY = re.compile(r"(?:solution|answer|proof)\W*(?:$|:)", re.IGNORECASE)
+_REPLIES = ("solution", "answer", "proof")
 
 
 @lru_cache(maxsize=1 << 13)
@@ -93,15 +93,18 @@ class Original:
         return _rejoined([*kept, *bare]) if has_copy else list(pieces)
 
     def _end_of_question(self, sentences: Sequence[Sequence[Piece]]) -> int:
-        """How many sentences stand before "Solution:", if they are mostly the sheet's words. They may be reworded."""
+        """How many sentences stand before "Solution:", if they are the sheet's in slightly different words."""
         for at, sentence in enumerate(sentences):
-            opens = any(
-                isinstance(one, Boundary) and one.kind == "begin" and _REPLY.match(one.name) for one in sentence
-            )
-            if opens or _REPLY.match(words_of(sentence)):
-                before = [piece for one in sentences[: at + opens] for piece in one]
-                return at + opens if share(word_runs(before), self._word_runs) >= _MOSTLY else 0
+            opens = any(isinstance(one, Boundary) and one.kind == "begin" and one.name in _REPLIES for one in sentence)
+            if opens or _words(sentence) in (("solution",), ("proof",)) or words_of(sentence).startswith("Solution:"):
+                before = sentences[: at + opens]
+                stating = (one for one in before if any(RELATION.search(piece.text.value) for piece in one))
+                whole = [piece for one in before for piece in one]
+                return len(before) if self._is_like(whole) and all(map(self._is_like, stating)) else 0
         return 0
+
+    def _is_like(self, pieces: Sequence[Piece]) -> bool:
+        return self._has(pieces) or share(word_runs(pieces), self._word_runs) >= _MOSTLY
 
     def _has(self, sentence: Sequence[Piece]) -> bool:
         words = _words(sentence)
