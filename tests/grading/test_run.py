@@ -4,18 +4,17 @@ import csv
 import json
 import os
 import shutil
-import signal
 import subprocess
 import sys
 import zipfile
+from functools import partial
 from pathlib import Path
 
 import chalkcheck
 import pytest
 from chalkcheck.grading import run
-from chalkcheck.grading.assess.submission import mark_submission
-from chalkcheck.grading.intake.submissions import Submission
-from chalkcheck.grading.model import Answer, GradeResult
+from chalkcheck.grading.model import GradeResult
+from chalkcheck.grading.pool import run_jobs
 
 EXAMPLE = Path(__file__).parents[2] / "docs" / "example"
 OUTCOMES = {"ada": ["correct", "correct"], "ben": ["review", "flawed"], "cho": ["missing", "flawed"]}
@@ -109,15 +108,14 @@ def test_an_interrupted_run_resumes(course: Path) -> None:
     assert (result.checked, outcomes(result)) == (1, OUTCOMES)
 
 
-def kill_at_ben(sheet, submission: Submission, **_) -> dict[str, Answer]:
-    if submission.student == "ben":
-        os.kill(os.getpid(), signal.SIGKILL)
-    return mark_submission(sheet, submission)
+def kill_at_ben(work: dict[str, partial], *options):
+    jobs = {key: partial(os._exit, 9) if job.args[1].student == "ben" else job for key, job in work.items()}
+    return run_jobs(jobs, *options)
 
 
 def test_a_killed_worker_costs_one_students_rows_for_one_run(course: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     with monkeypatch.context() as patch:
-        patch.setattr(run, "mark_submission", kill_at_ben)
+        patch.setattr(run, "run_jobs", kill_at_ben)
         assert outcomes(grade(course)) == {**OUTCOMES, "ben": ["review", "review"]}
     result = grade(course)
     assert (result.checked, outcomes(result)) == (1, OUTCOMES)

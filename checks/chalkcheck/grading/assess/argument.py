@@ -112,14 +112,21 @@ def _conditions(
     for fact in ruling.step.facts:
         if fact.kind not in ("assumed", "declared") or in_sheet(fact.place) or fact.step is not None or fact in idle:
             continue
-        is_over = fact in ruling.step.soft and fact not in ruling.assumptions and ruling.result.verdict == "proved"
-        if is_over or _is_a_range(fact, letters) or _only_names(fact, ruling, letters):
+        if _is_a_range(fact, letters) or _only_names(fact, ruling, letters) or _is_an_earlier_case(fact, ruling):
             continue
         earlier = [claim for claim in claims if claim.term is fact.term] if fact.antecedent else []
         if earlier:
             yield from earlier[-1].conditions
         elif not (fact.antecedent and follows(fact.term, known, "surface")):
             yield fact.term
+
+
+def _is_an_earlier_case(fact: Fact, ruling: Ruling) -> bool:
+    """Whether the step does without it, and stands under a later supposition that rules it out."""
+    step = ruling.step
+    later = [one.term for one in step.facts if one.kind == "assumed" and one.place > fact.place]
+    later = [term for term in later if term.variables & fact.term.variables]
+    return fact in step.soft and fact not in ruling.assumptions and bool(later) and follows(~fact.term, later)
 
 
 def _is_a_range(fact: Fact, letters: frozenset[Term]) -> bool:

@@ -8,7 +8,6 @@ from ...errors import internal_error
 from ...judge import Judgement, Ruling, judge
 from ...reader import read
 from ...reader.document import Formula
-from ...reader.statements import Step
 from ...report.document_pages import typeset_document
 from ...results import DocumentResult
 from ..excerpts import only
@@ -48,15 +47,6 @@ def as_html(passage: Passage, judgement: Judgement | None, prefix: str) -> str:
     return str(typeset_document(replace(result, document=replace(passage.document, pieces=passage.pieces)), prefix))
 
 
-def _as_it_stands(step: Step, problem: Problem) -> Step:
-    """A supposition that may still be in force is taken to be. It must then be discharged like any other.
-
-    The doubts of its reading still shield it from accusation, but no longer keep it from a thorough search.
-    """
-    firm = {fact for fact in step.soft if fact.supposed or in_sheet(fact.place) and problem.needs_its_soft_facts}
-    return replace(step, soft={fact: why for fact, why in step.soft.items() if fact not in firm}, caveats=())
-
-
 def _unaccused(ruling: Ruling, problem: Problem) -> Ruling:
     """A step about the problem's symbols may rest on what the key leaves unsaid."""
     result = ruling.result
@@ -81,9 +71,7 @@ def _marked(sheet: Sheet, problem: Problem, passage: Passage, seconds: float | N
     own = [at for at, step in enumerate(derivation.steps) if not in_sheet(step.place)]
     is_too_long = len(own) > MOST_STEPS
     derivation = replace(derivation, steps=derivation.steps[: own[MOST_STEPS]]) if is_too_long else derivation
-    judged = judge(
-        replace(derivation, steps=[_as_it_stands(step, problem) for step in derivation.steps]), progress=watch
-    )
+    judged = judge(replace(derivation, steps=[problem.as_it_stands(step) for step in derivation.steps]), progress=watch)
     if problem.is_open:
         judged = replace(judged, rulings=[_unaccused(ruling, problem) for ruling in judged.rulings])
     answer, judgement = decide(sheet, problem, judged)

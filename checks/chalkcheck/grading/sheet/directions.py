@@ -18,7 +18,7 @@ _GIVING = re.compile(
     re.IGNORECASE,
 )
 _SHOWING = re.compile(
-    r"(?:(?:first|then|next|now|finally|hence|also|please|you(?:r \w+)? (?:must|should|needs? to)"
+    r"(?:(?:first|then|next|now|finally|hence|also|please|as an? \w+ step|you(?:r \w+)? (?:must|should|needs? to)"
     r"|us(?:e|ing) (?:your|this|that|the (?:previous|above|result)|parts?)\b[^$]*?(?:,| to)),? )*"
     r"(?:show|prove|verify|deduce|conclude) that",
     re.IGNORECASE,
@@ -46,7 +46,7 @@ def as_context(pieces: Sequence[Piece]) -> Iterator[Piece]:
         under_hint = is_hint and len(words.split()) == 1
         is_rule = _RULE.search(opening) and not (relations or _GRANTING.search(words) or _ASKING.search(words))
         is_remark = _REMARK.match(words) and not formulas
-        if is_rule or is_remark or is_hint and relations and _ASKING.search(words):
+        if is_rule or is_remark or under_hint or is_hint and relations and _ASKING.search(words):
             yield from (piece for piece in sentence if not isinstance(piece, Prose | Formula))
         elif relations and _GIVING.fullmatch(opening):
             yield from (saying(" Assume that ", sentence[formulas[0]]), *sentence[formulas[0] :])

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import takewhile
 
 from ...printing import latex
 from ...reader.document import Boundary, Document, Macro, Piece, Place
-from ...reader.statements import Derivation, Fact
+from ...reader.statements import Derivation, Fact, Step
 from ...terms import AMBIENT, Term
 from ..excerpts import document_of, only, overlap
 from ..intake.labels import Label
@@ -99,8 +99,16 @@ class Problem:
         """The goals and the key's answers, in LaTeX, for graders alone."""
         return [goal.latex for goal in self.goals]
 
+    def as_it_stands(self, step: Step) -> Step:
+        """A supposition that may still be in force is taken to be. It must then be discharged like any other.
+
+        The doubts of its reading still shield the step from accusation, but do not keep it from a thorough search.
+        """
+        firm = {fact for fact in step.soft if fact.supposed or in_sheet(fact.place) and self._needs_its_soft_facts}
+        return replace(step, soft={fact: why for fact, why in step.soft.items() if fact not in firm}, caveats=())
+
     @cached_property
-    def needs_its_soft_facts(self) -> bool:
+    def _needs_its_soft_facts(self) -> bool:
         """Whether a goal is false without the hypotheses that unknown words may have lifted. Then they did not."""
         from ..assess.reasoners import fails
 

@@ -63,6 +63,7 @@ def _faults(problem: Problem, remarks: list[str], is_open: bool) -> Iterator[str
         return
     # The checker never accuses a goal, but whoever sets one does assert it.
     asserted = [replace(step, role="claim") if step.role == "goal" else step for step in steps]
+    asserted = [replace(step, soft=problem.as_it_stands(step).soft) for step in asserted]
     judgement = judge(replace(problem.derivation, steps=asserted))
     if clash := judgement.contradictory:
         yield f"the assumptions contradict each other ({', '.join(dict.fromkeys(_place(one.place) for one in clash))})"

@@ -287,7 +287,8 @@ def _bracketed_measure(cx: Context, kind: str, head: Node, argument: Node) -> Va
             for side in ("outside", "inside")
         ]
         inside_first = group.args[0].kind == "sum" and not _has_moment(cx, group.args[0])
-        if cx.choose("power of a mean", *(ways[::-1] if inside_first else ways)) != inside_first:
+        ambiguity = "power of a sum in a mean" if inside_first else "power of a mean"  # a chain keeps to one option
+        if cx.choose(ambiguity, *(ways[::-1] if inside_first else ways)) != inside_first:
             return _measured(cx, kind, head, argument)
     return with_scripts(cx, _measured(cx, kind, head, group), branch("product", "", head, group), layers)
 
