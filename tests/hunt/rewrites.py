@@ -178,6 +178,13 @@ def _on_matrices(term: Term) -> Iterator[Term]:
             yield op(joint, *(term.with_args((part, *term.args[1:])) for part in a.args))
         case "transpose" | "inverse" | "trace" | "norm" | "matmul" | "inner", "scale":
             yield op("scale" if term.type is MATRIX else "mul", a.args[0], term.with_args((a.args[1], *term.args[1:])))
+        case "top_eigenvalue" | "bottom_eigenvalue" | "spectral_norm" | "rank" | "det", _:
+            yield from _on_spectra(term)
+        case "mat_power", _:
+            yield op("matmul", a, term.with_args((a, term.args[1] - 1, term.args[2])), term.args[2])
+        case "norm", "stacked":
+            halves = [op("norm", half, a.args[2], 1) for half in a.args[:2]]
+            yield from (halves[0] + halves[1], op("sqrt", halves[0] ** 2 + halves[1] ** 2))
         case "trace", "matmul":
             x, y, size = a.args
             yield from (op("trace", op("matmul", y, x, size), size), op("trace", x, size) * op("trace", y, size))
@@ -199,6 +206,22 @@ def _on_matrices(term: Term) -> Iterator[Term]:
             yield op("sqrt", op("inner", a, a, *term.args[1:]))
         case "mat_add", _:
             yield op("mat_add", term.args[1], a)
+
+
+def _on_spectra(term: Term) -> Iterator[Term]:
+    a, size = term.args[:2]
+
+    def of(part: Term) -> Term:
+        return term.with_args((part, *term.args[1:]))
+
+    yield from (of(op("transpose", a)), op("norm", a, size, size), op("spectral_norm", a, size, size))
+    yield op("trace", a, size) / size
+    if a.op in ("mat_add", "matmul"):
+        yield op("add" if a.op == "mat_add" else "mul", *map(of, a.args[:2]))
+    elif a.op == "scale":
+        yield a.args[0] * of(a.args[1])
+    elif a.op == "inverse":
+        yield ONE / of(a.args[0])
 
 
 def _is_square(matrix: Term) -> bool:
@@ -227,6 +250,10 @@ def _slope(function: Term, at: Term) -> Term:
                 return ONE / a
             case "abs":
                 return op("ite", eq(a, 0), 0, a / term)
+            case "det":
+                return term * op("trace", op("matmul", op("inverse", a, b), a.args[1].args[1], b), b)
+            case "trace":
+                return -op("trace", op("matmul", op("matmul", a, a.args[0].args[1].args[1], b), a, b), b)
         return term
 
     return beta(lam(point, of(beta(function, point))), at)

@@ -217,6 +217,8 @@ class Writer:
         a, b = self.square(depth - 1), self.square(depth - 2)
         product = op("matmul", a, b, cast.d)
         scaled = op("scale", self.scalars[0], a)
+        if self.random.random() < 0.08:
+            return op("mat_power", a, self.pick((0, 1, 2, cast.d, cast.d + 1)), cast.d)
         return self.pick((product, product, op("mat_add", a, b), op("transpose", a), op("inverse", a, cast.d), scaled))
 
     def vector(self) -> Term:
@@ -226,11 +228,25 @@ class Writer:
 
     def of_matrices(self) -> Term:
         d, luck = self.cast.d, self.random.random()
+        if self.random.random() < 0.25:
+            return self.spectral()
         if luck < 0.3:
             return op("trace", self.square(self.pick((1, 2))), d)
         if luck < 0.6:
             return op("norm", self.vector(), d, 1)
         return op("inner", self.vector(), self.vector(), d, 1)
+
+    def spectral(self) -> Term:
+        d, a = self.cast.d, self.square(self.pick((0, 0, 1)))
+        gram, even = op("matmul", op("transpose", a), a, d), op("mat_add", a, op("transpose", a))
+        extreme = op(self.pick(("top_eigenvalue", "bottom_eigenvalue")), self.pick((a, gram, even, even)), d)
+        blocks = op("norm", op("stacked", self.vector(), self.vector(), d), 2 * d, 1)
+        point = fresh(REAL)
+        moved = op("mat_add", a, op("scale", point, self.square(0)))
+        body = self.pick((op("det", moved, d), op("trace", op("inverse", moved, d), d)))
+        slope = op("derivative", lam(point, body, self.cast.reals[0].name), self.cast.reals[0])
+        sizes = (op("spectral_norm", a, d, d), op("rank", a, d, d), op("det", a, d))
+        return self.pick((extreme, extreme, extreme, sizes[0], *sizes, blocks, slope))
 
     def derivative(self) -> Term:
         point, at = fresh(REAL), self.cast.reals[0]

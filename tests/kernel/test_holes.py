@@ -118,10 +118,11 @@ def test_sup_needs_a_bounded_inhabited_set():
     assert not proved(eq(op("sup", A, a), op("sup", A, a)), op("finite", A))
 
 
-@pytest.mark.parametrize("binder", ["max_over", "argmax"])
-def test_max_needs_attainment(binder):
+@pytest.mark.parametrize(("binder", "relation"), [("max_over", "eq"), ("argmax", "subset")])
+def test_max_needs_attainment(binder, relation):
+    """Only an equation between two sets of best points is defined without it: both may be empty."""
     value = op(binder, op("interval_oo", 0, 1), lam(x, x))
-    assert not proved(eq(value, value))
+    assert not proved(op(relation, value, value))
 
 
 def test_an_unwritten_expectation_bounds_nothing():
