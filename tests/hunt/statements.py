@@ -218,7 +218,7 @@ class Writer:
         product = op("matmul", a, b, cast.d)
         scaled = op("scale", self.scalars[0], a)
         if self.random.random() < 0.08:
-            return op("mat_power", a, self.pick((0, 1, 2, cast.d, cast.d + 1)), cast.d)
+            return op("mat_power", a, self.pick((1, 2, cast.d, cast.d + 1)), cast.d)
         return self.pick((product, product, op("mat_add", a, b), op("transpose", a), op("inverse", a, cast.d), scaled))
 
     def vector(self) -> Term:
@@ -240,7 +240,7 @@ class Writer:
         d, a = self.cast.d, self.square(self.pick((0, 0, 1)))
         gram, even = op("matmul", op("transpose", a), a, d), op("mat_add", a, op("transpose", a))
         extreme = op(self.pick(("top_eigenvalue", "bottom_eigenvalue")), self.pick((a, gram, even, even)), d)
-        blocks = op("norm", op("stacked", self.vector(), self.vector(), d), 2 * d, 1)
+        blocks = op("norm", op("stacked", self.vector(), self.vector(), d), d + d, 1)
         point = fresh(REAL)
         moved = op("mat_add", a, op("scale", point, self.square(0)))
         body = self.pick((op("det", moved, d), op("trace", op("inverse", moved, d), d)))

@@ -15,11 +15,20 @@ from .docket import Docket
 from .examining import Examination, closed, examine, is_range, opened, unspoken
 from .grounds import Grounds
 from .premises import Premise, Standing, taken, terms_of, variables_of
-from .relations import EQUATIONS, ORDERS, sides_of
+from .relations import EQUATIONS, ORDERS, relation_of, sides_of
 from .relevance import tied_to
 from .repair import Repair, slips
 from .solving import rows_solved
-from .suspicion import Sign, Signs, edit_that_rearranges, edit_that_solves, is_no_solution, second_sign
+from .suspicion import (
+    Sign,
+    Signs,
+    edit_that_mends,
+    edit_that_rearranges,
+    edit_that_solves,
+    is_no_solution,
+    second_sign,
+    subject_of,
+)
 
 Outcome = Literal["holds", "holds if", "fails", "untested"]
 
@@ -106,6 +115,13 @@ class _Question:
         ):
             return sign
         near = above or [one for one in self.formulas[:1] if signs == "all" and one.op in ORDERS]
+        # An earlier step that is put in first may hide what the text's own rules give at once.
+        used = stages[-1].used
+        rules = [one for one in used if one in self.assumed and relation_of(one).op in EQUATIONS]
+        if rules and used[0] not in rules and not self.is_wanted_row and not subject_of(alone.claim):
+            direct = examine(self.claim, self.ranges, rules, alone.symbols)[-1]
+            if direct.values and not direct.holds and (number := edit_that_mends(direct, may_turn=False)) is not None:
+                return number
         edits = chain(
             (edit_that_solves(alone.claim, row, back) for _, row, back in unsolved),
             (edit_that_rearranges(alone, row, is_above=row in near) for row in above or self.formulas[:3]),

@@ -250,7 +250,9 @@ def second_sign(
         return None
     for found in [*tested[:2], *tested[2:][-1:]]:  # alone, with the nearest formula, and with all
         # With other formulas in play, the opposite bound is often just what the text showed before.
-        may_turn = signs != "edits" and all(one in rows or (one in assumed and is_property(one)) for one in found.used)
+        may_turn = signs != "edits" and all(
+            one in rows or (one in assumed and (one.op == "eq" or is_property(one))) for one in found.used
+        )
         if (number := edit_that_mends(found, may_turn=may_turn)) is not None:
             return number
     return sign_in_its_form(tested[-1], following, assumed) if signs != "edits" else None

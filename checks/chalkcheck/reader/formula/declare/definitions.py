@@ -8,6 +8,7 @@ from ....terms import ONE, REAL, REALS, ZERO, Term, beta, fresh, lam, make, name
 from ..elaborate.binders import Binder, name_parts, pattern_shape, places_of
 from ..elaborate.coercion import bare_letter, is_capital, number, paired, truth
 from ..elaborate.context import Context, Retry
+from ..elaborate.customary import is_about_a_matrix
 from ..elaborate.draws import name_sample, sample_item
 from ..elaborate.families import is_other_family, namesake
 from ..elaborate.growth import compares_growth
@@ -55,6 +56,8 @@ def is_definition(node: Node, scope: Scope) -> bool:
         return False
     letter = peel(head)[0].text
     if groups and (letter in _OPERATORS or not all(_is_parameter(item) for group in groups for item in group.items)):
+        return False
+    if groups and is_about_a_matrix(scope, head, groups[0]):
         return False
     unprimed = letter.rstrip("'")
     if groups and unprimed != letter and (scope.lookup(unprimed) or unprimed in names(right)):

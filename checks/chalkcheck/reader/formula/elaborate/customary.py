@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ....terms import AMBIENT, OUTCOME, ZERO, Term, conjunction, fresh, lam, named, op, substitute
 from ..patterns import is_letter, peel, quoted
-from ..scope import OMEGA
+from ..scope import OMEGA, Scope
 from ..shapes import Value
 from ..syntax import Node, branch, spelled
 from . import algebra
@@ -30,6 +30,12 @@ def function(cx: Context, factors: list[Node], at: int) -> tuple[Value, int] | N
     if value is None:
         return None
     return with_scripts(cx, value, branch("product", "", head, group), [*powers, *outside]), at + 2
+
+
+def is_about_a_matrix(scope: Scope, name: Node, group: Node) -> bool:
+    """`\\lambda_{max}(A) = 3` is a claim about a declared `A`, and defines no function."""
+    entries = (scope.lookup(spelled(item)) for item in group.items)
+    return bool(_EXTREME.fullmatch(spelled(name))) and any(one and one.value.shape.kind == "matrix" for one in entries)
 
 
 def _extreme(cx: Context, name: Node, inner: Node) -> Value | None:
