@@ -34,8 +34,8 @@ def function(cx: Context, factors: list[Node], at: int) -> tuple[Value, int] | N
 
 def is_about_a_matrix(scope: Scope, name: Node, group: Node) -> bool:
     """`\\lambda_{max}(A) = 3` is a claim about a declared `A`, and defines no function."""
-    entries = (scope.lookup(spelled(item)) for item in group.items)
-    return bool(_EXTREME.fullmatch(spelled(name))) and any(one and one.value.shape.kind == "matrix" for one in entries)
+    entries = (entry for item in group.items for entry in scope.lookup(spelled(item)))
+    return bool(_EXTREME.fullmatch(spelled(name))) and any(one.value.shape.kind == "matrix" for one in entries)
 
 
 def _extreme(cx: Context, name: Node, inner: Node) -> Value | None:
