@@ -241,6 +241,14 @@ def names(node: Node) -> list[str]:
     return list(found)
 
 
+@kept_on_node
+def bare_letters(node: Node) -> frozenset[str]:
+    """The symbols that stand in it without a subscript."""
+    return frozenset(
+        arg.text for part in node.walk() for arg in part.args[part.kind == "sub" :] if arg.kind == "symbol"
+    )
+
+
 def stands_apart(node: Node, letter: str) -> bool:
     """Whether the letter occurs outside all terms whose operators have it in their subscript."""
     factors = [part for arg in node.args for part in (arg.args if arg.kind == "product" else (arg,))]

@@ -123,6 +123,9 @@ class State:
     def fail(self, node: Node, error: FormulaError, line: int | None = None, doubt: str = "") -> None:
         """Record a formula that has no reading. `doubt` says why it is not plainly asserted."""
         place = node.span.place
+        if not self.displayed and node.kind == "chain" and node.args[1].text in (r"\ll", r"\gg"):
+            self.suspect(names(node), f"line {line or place.line} says only roughly how large it is")
+            return
         self.steps.append(
             Step(
                 place,

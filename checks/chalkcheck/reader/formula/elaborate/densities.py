@@ -49,7 +49,7 @@ def is_mass(cx: Context, inner: Node) -> bool:
         entry
         and (entry.value.shape.parts[1] if entry.subscripts else entry.value.shape).kind in ("number", "matrix")
         and not cx.scope.random_in(entry.value.term)
-        and (entry.settled or entry.name[0] not in "abcABCDEFGH")
+        and (entry.settled or entry.name[0] not in "ABCDEFGH")
         for entry in entries
     )
     letters = [peel(item)[0].text for item in items if is_letter(item)]

@@ -1,6 +1,8 @@
 """Distributions that the text calls by name, and what a variable with a given law is known to do."""
 
+import re
 from collections.abc import Sequence
+from itertools import zip_longest
 
 from ....printing import letter
 from ....terms import AMBIENT, ONE, Term, Trait, conjunction, fresh, having, lam, op
@@ -8,7 +10,7 @@ from ....terms.laws import consequences
 from ..patterns import peel
 from ..scope import OMEGA
 from ..shapes import NUMBER, Shape, Value
-from ..syntax import Node
+from ..syntax import Node, spelled
 from .algebra import numeric
 from .coercion import bare_letter
 from .context import Context
@@ -27,6 +29,11 @@ _OPERATORS = {
     (r"\mathrm{Poisson}", 1): "poisson",
     (r"\mathrm{Unif}", 2): "uniform_between",
     (r"\mathrm{Exp}", 1): "exponential",
+}
+_LETTERS = {
+    r"\mathcal{N}": (r"\\mu(_.)?", r"\\sigma(_.)?\^2"),
+    r"\mathrm{Binomial}": ("n", "p"),
+    r"\mathrm{Poisson}": (r"\\lambda",),
 }
 _WITH_MOMENTS = (
     "Beta",
@@ -55,13 +62,21 @@ def named_law(cx: Context, node: Node) -> Value | None:
     name, items = _NAMES.get(word, rf"\mathrm{{{word.lstrip(chr(92))}}}"), group.args[0].items
     if word == "Bernoulli" or (name == r"\mathrm{Unif}" and len(items) != 2) or word == "lambda":
         return None
-    items = tuple(item.args[2] if item.kind == "chain" and item.args[1].text == "=" else item for item in items)
+    items = _values(items, _LETTERS.get(name, ()))
     parameters = [numeric(cx, cx.value(item), item) for item in items]
     sized = next((value.shape for value in parameters if value.shape.kind == "matrix"), None)
     if not sized and (operator := _OPERATORS.get((name, len(items)))) and not _has_a_rival(operator, word, items):
         return Value(op(operator, *(value.term for value in parameters)), Shape("distribution", (NUMBER,)))
     element = NUMBER if sized is None else Shape("matrix", size=(sized.size[0], ONE))
     return unknown(cx, name, parameters, Shape("distribution", (element,)))
+
+
+def _values(items: Sequence[Node], letters: Sequence[str]) -> tuple[Node, ...]:
+    """The 4 of `\\sigma^2 = 4`, if it has the usual letter for its place."""
+    return tuple(
+        item.args[2] if letter and item.kind == "chain" and re.fullmatch(f"{letter}=[^=]+", spelled(item)) else item
+        for item, letter in zip_longest(items, letters[: len(items)])
+    )
 
 
 def _has_a_rival(operator: str, word: str, parameters: Sequence[Node]) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise, takewhile
 
 from ....terms import REAL, fresh, lam, make, op
-from ..patterns import is_usual_index, peel, quoted, unbracketed
+from ..patterns import bare_letters, is_usual_index, peel, quoted, unbracketed
 from ..scope import Entry
 from ..shapes import NUMBER, TRUTH, Value, map_shape, matrix
 from ..syntax import Node, spelled
@@ -196,7 +196,7 @@ def _is_data_point(cx: Context, node: Node, family: Entry | None) -> bool:
 def _guessed_vector(cx: Context, node: Node, has_family: bool) -> Value | None:
     """The undeclared vector of which `w_j` is an entry, rather than one vector of many."""
     base, below = node.args
-    whole = any(base in part.args[part.kind == "sub" :] for part in cx.parts)
+    whole = base.text in bare_letters(cx.root)
     if below.kind != "symbol" or not (whole or (cx.find(base.text) and not has_family)):
         return None
     is_coordinate = _is_coordinate(cx, node)

@@ -71,9 +71,12 @@ def _measure_kind(cx: Context, factors: list[Node], at: int) -> str | None:
         kind == "expect" and below and (peel(factors[at + 1])[0] == core or below.is_("infix", r"\mid"))
     ):  # `E_X E_{Y|X} …`
         return kind
-    if core.text == r"\mathrm{E}" and group.kind != "sign":
+    if bracketed or (kind == "expect" and _starts_random(cx, factors[at + 1 :])):
         return kind
-    return kind if bracketed or (kind == "expect" and _starts_random(cx, factors[at + 1 :])) else None
+    if core.text != r"\mathrm{E}" or group.kind == "sign":
+        return None
+    cx.presume(r"$\mathrm{E}$ read as an expectation")
+    return kind
 
 
 def _starts_random(cx: Context, factors: list[Node]) -> bool:

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from ....terms import Term, by_key, forall, fresh, lam, op, substitute
-from ..patterns import is_letter, names, peel, quoted
+from ..patterns import bare_letters, is_letter, names, peel, quoted
 from ..scope import OMEGA
 from ..shapes import NUMBER, Value
 from ..syntax import Node, Unread
@@ -32,14 +32,7 @@ def _variable(cx: Context, left: Node, right: Node) -> Node | None:
     if cx.proportional_in or ((earlier := cx.scope.proportional_in) and names(earlier)[0] in shared):
         return cx.proportional_in or cx.scope.proportional_in
     usual = (name for letter in _USUAL for name in shared if bare_letter(name) == letter)
-    bare = (
-        part
-        for name in usual
-        for parent in cx.parts
-        for part in parent.args[parent.kind == "sub" :]
-        if part.text == name
-    )
-    return next(bare, None)
+    return next((Node("symbol", name, (), left.span) for name in usual if name in bare_letters(cx.root)), None)
 
 
 def proportional(cx: Context, left: Node, right: Node) -> Term:

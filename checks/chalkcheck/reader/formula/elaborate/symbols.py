@@ -38,7 +38,9 @@ def symbol(cx: Context, node: Node) -> Value:
     if _may_be_imaginary(cx, node):
         cx.presume(f"${name}$ read as a real number, not as the imaginary unit")
     entry = cx.find(name)
-    if entry and not (name == r"\pi" and entry.value.shape != NUMBER and _follows_two(cx, node)):
+    if entry and name == r"\pi" and entry.value.shape != NUMBER and _follows_two(cx, node):
+        cx.presume(r"$2\pi$ read with the constant")
+    elif entry:
         return entry.value
     if value := _built_in(cx, name) or _derived(cx, node) or _in_other_font(cx, node):
         return value
@@ -54,8 +56,11 @@ def _follows_two(cx: Context, letter: Node) -> bool:
     """`2\\pi` has the constant, though the text also calls a prior or a policy so."""
     pairs = (pair for part in cx.parts if part.kind == "product" for pair in pairwise([*part.args, part]))
     followers = {id(first): second for first, second in pairs}
+    has_own = any(letter in part.args for part in cx.parts if part.kind in ("sum", "chain"))
     twos = (part for part in cx.parts if part.is_("number", "2"))
-    return any(followers.get(id(two)) is letter for two in twos) and followers[id(letter)].kind != "group"
+    return (
+        any(followers.get(id(two)) is letter for two in twos) and followers[id(letter)].kind != "group" and not has_own
+    )
 
 
 def _in_other_font(cx: Context, letter: Node) -> Value | None:

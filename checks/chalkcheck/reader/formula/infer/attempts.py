@@ -10,7 +10,7 @@ from ....terms import TermTypeError
 from ..elaborate.context import Context, Hints, Retry
 from ..elaborate.expressions import elaborate
 from ..scope import Scope
-from ..shapes import Shape
+from ..shapes import POSITIVE_INTEGERS, Shape
 from ..syntax import FormulaError, IllFormed, Misfit, Node, NotRandom, Span, Unread, guesses_in
 from .alternatives import alternatives, letters_within
 
@@ -92,10 +92,13 @@ def _fitted(
     node: Node, scope: Scope, job: Callable[[Context], Result], choices: Mapping[str, int], trials: int
 ) -> tuple[Context, Result | FormulaError]:
     """If guessed shapes do not fit, others are tried, the least surprising first."""
-    first = cx, result = _with_shapes(node, scope, job, choices, {})
+    first = cx, result = _with_hints(node, scope, job, choices, Hints(guesses=guesses_in(node)))
     pending: list[tuple[int, int, dict[str, Shape]]] = []
     seen: set[frozenset[tuple[str, Shape]]] = set()
     cost, fixed = 0, dict[str, Shape]()
+    # Free indices whose range owes nothing to a shape need not be found again.
+    indices = {name: found for name, found in cx.hints.indices.items() if found[1] is POSITIVE_INTEGERS}
+    reused = cx.hints.reused & indices.keys()
     for _ in range(trials):
         if not isinstance(result, FormulaError):
             return cx, result
@@ -107,14 +110,14 @@ def _fitted(
         if not pending:
             break
         cost, _, fixed = heappop(pending)
-        cx, result = _with_shapes(node, scope, job, choices, fixed)
+        hints = Hints(dict(fixed), frozenset(fixed), guesses_in(node), indices=dict(indices), reused=set(reused))
+        cx, result = _with_hints(node, scope, job, choices, hints)
     return first if isinstance(result, FormulaError) else (cx, result)
 
 
-def _with_shapes(
-    node: Node, scope: Scope, job: Callable[[Context], Result], choices: Mapping[str, int], fixed: dict[str, Shape]
+def _with_hints(
+    node: Node, scope: Scope, job: Callable[[Context], Result], choices: Mapping[str, int], hints: Hints
 ) -> tuple[Context, Result | FormulaError]:
-    hints = Hints(dict(fixed), frozenset(fixed), guesses_in(node))
     for _ in range(_MAX_RETRIES):
         cx = Context(scope.copy(), node, dict(choices), hints, elaborate)
         try:

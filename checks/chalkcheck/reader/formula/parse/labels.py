@@ -38,7 +38,10 @@ def conditioned(letter: Node, below: Node, span: Span) -> Node:
 def under_policy(letter: Node, above: Node, span: Span) -> Node | None:
     """The value `V^\\pi` of a policy is no power."""
     is_policy = above.kind == "symbol" and above.text.startswith(r"\pi")
-    return marked(letter, f"^{{{above.text}}}", span) if is_policy and letter.is_("symbol", *"VQABPT") else None
+    if not (is_policy and letter.is_("symbol", *"VQABPT")):
+        return None
+    first = replace(span.first, guess=f"${letter.text}^{{{above.text}}}$ read as a symbol of its own")
+    return marked(letter, f"^{{{above.text}}}", Span(first, span.last))
 
 
 def summed_out(letter: Node, script: Group, span: Span) -> Node | None:

@@ -47,7 +47,7 @@ def without_margin(items: list[Item]) -> tuple[list[Item], list[str]]:
         apart = wide or span_of([items[at]]).first.spaced == 2
         is_bar = bars in ([at], [at, at + 1]) and not is_sign(items[at + 1], "_", "^")
         is_slash = is_sign(items[at], "/") and (wide or is_sign(items[at + 1], *_OPERATIONS))
-        is_plain = is_bar and _is_an_operation(items[at + 1 :])
+        is_plain = is_bar and is_operand_end(items[at - 1]) and _is_an_operation(items[at + 1 :])
         if (is_plain or (apart and (is_bar or is_slash))) and any(map(is_relation, items[:at])):
             return items[:at], [plain_words(span_of(items[at + is_bar :]).source)]
         is_last = at + 2 == len(items) and items[-1].kind == "number" and is_sign(items[at], *_OPERATIONS)
