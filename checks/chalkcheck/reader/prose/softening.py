@@ -41,8 +41,6 @@ def take_gap(state: State, sentence: Sentence, words: str, place: Place) -> None
     state.gap = reason
     state.bare.update(bare)
     state.curvature.update(re.findall(r"(?<!-)\b(convex|concav)", sentence.outline))
-    if not (sentence.maths or state.has_context):
-        state.remarked = max(state.remarked, inf if _OF_THE_WHOLE.search(sentence.outline) else state.paragraphs)
     state.gaps.append(Gap(place, words, frozenset(state.variables_named(letters))))
     state.notation.unsettle(sentence, state.is_declared, everything=not in_context)
     for node in state.notation.explained(sentence):
@@ -92,6 +90,8 @@ def describe_new(state: State, sentence: Sentence) -> None:
     entries = [entry for name in _spoken_of(state, sentence) for entry in state.scope.lookup(name)]
     letters = [entry.name.rstrip("_^") for entry in entries if entry.variable or not state.glossed]
     describe(state, letters, state.gap, in_context=sentence.place.path not in state.own_paths)
+    if not state.has_context:  # a sheet fixes the notation
+        state.remarked = max(state.remarked, inf if _OF_THE_WHOLE.search(sentence.outline) else state.paragraphs)
 
 
 def take_broken(state: State, sentence: Sentence) -> None:

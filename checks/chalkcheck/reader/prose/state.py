@@ -36,7 +36,7 @@ class State:
     old_topic: list[str] = field(default_factory=list)  # the same, even if a paragraph has begun since
     curvature: set[str] = field(default_factory=set)  # "convex" and "concave", where unknown words have them
     has_context: bool = False
-    remarked: float = -1  # the last paragraph that an unknown sentence without formulas may speak of
+    remarked: float = -1  # the last paragraph that an unknown sentence may speak of
     paragraphs: int = 0
     in_rival: bool = False  # the last supposition took the place of another, so that it is a case
     supposing: bool = False  # what this clause states is a supposition or an example, and no standing hypothesis
