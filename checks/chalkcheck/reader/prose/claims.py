@@ -77,7 +77,7 @@ def step_for(state: State, node: Node, doubt: str, link: Link | None = None, cha
         readings = [replace(one, note=one.note or LOGARITHM, fallback=False) for one in readings]  # all bases may do
     else:
         caveats += notation
-    if _are_of_any_kind(state, meanings[0]) and CONVENTION not in caveats:
+    if _may_be_unusual(state, meanings[0]) and CONVENTION not in caveats:
         caveats.append(CONVENTION)
     _guess_curvature(state, node)
     doubt = doubt or (f"its reading is a guess ({caveats[0]})" if caveats else "")
@@ -103,10 +103,10 @@ def step_for(state: State, node: Node, doubt: str, link: Link | None = None, cha
     )
 
 
-def _are_of_any_kind(state: State, meaning: Meaning) -> bool:
-    """Bare numerals, where a remark may have said how they are meant, and no declared type says otherwise."""
-    is_remarked = state.remarked >= state.paragraphs and not meaning.term.variables
-    return is_remarked and not any(one.origin == "declared" for one in state.scope.symbols.values())
+def _may_be_unusual(state: State, meaning: Meaning) -> bool:
+    """An unknown sentence that opens a text may say how its signs and numerals are meant."""
+    is_bare = not (meaning.term.variables or state.has_declarations)
+    return state.opening_remark == state.paragraphs or (is_bare and state.has_general_remark)
 
 
 def _guess_curvature(state: State, node: Node) -> None:

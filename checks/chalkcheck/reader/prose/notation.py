@@ -36,14 +36,15 @@ _SAID_TO_BE = re.compile(r"\bwrite @|@(?= (?:is (?:the|an?)|denotes?|stands? for
 LOGARITHM = "logarithms are natural"
 CONVENTION = "its signs have their usual meanings"
 _OPERATIONS = (
-    "arithmetic|addition|multiplication|division|equality|operations|calculations|computations|sums|products|powers|"
-    "quotients|roots|inverses|inequalities|comparisons|gradients|derivatives|variances|angles|indices|numbers|scalars"
+    "arithmetic|addition|subtraction|multiplication|division|equality|operations|calculations|computations|sums|products|powers|"
+    "quotients|roots|inverses|inequalities|comparisons|gradients|derivatives|variances|angles|indices|numbers|scalars|"
+    "exponents"
 )
 _RIVALLED = (
     _Rivalled(
         CONVENTION,
         lambda node: node.kind == "chain",
-        rf"(?:^|, |\b(?:all|here|every) )(?:(?:integer|matrix|vector) )?(?:{_OPERATIONS}) (?:of \w+ )?\w|"
+        rf"(?:^|, |\b(?:all|here|every|our) )(?:(?:integer|matrix|vector) )?(?:{_OPERATIONS}) (?:of \w+ )?\w|"
         r"\bwork(?:ing)? (?:in|over|mod)|\b(?:plus|minus|times|equals?) sign|\bconvention|"
         r"^[^@]*(?<!this)(?<!which)(?<!that) (?:means|denotes|stands for) (?!that)[^@]*$",
         only_if_named=True,

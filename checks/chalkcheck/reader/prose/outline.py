@@ -166,6 +166,7 @@ class _Outline:
             return
         self.mood, self.spoken, self.interpreter.wanting = "none", "", False
         self.state.paragraph = len(self.state.steps)
+        self.state.paragraphs += marker.kind != "item"
         match marker.kind:
             case "section" | "problem":
                 self._section(marker)

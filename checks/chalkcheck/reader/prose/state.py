@@ -36,7 +36,8 @@ class State:
     old_topic: list[str] = field(default_factory=list)  # the same, even if a paragraph has begun since
     curvature: set[str] = field(default_factory=set)  # "convex" and "concave", where unknown words have them
     has_context: bool = False
-    remarked: float = -1  # the last paragraph that an unknown sentence may speak of
+    opening_remark: int = -1  # the last paragraph with an unknown sentence, before anything was declared
+    has_general_remark: bool = False  # such a sentence spoke of the whole text
     paragraphs: int = 0
     in_rival: bool = False  # the last supposition took the place of another, so that it is a case
     supposing: bool = False  # what this clause states is a supposition or an example, and no standing hypothesis
@@ -68,6 +69,10 @@ class State:
         """Whether this is running text: neither a setting nor the statement of a result."""
         around = [block for block in self.blocks.stack if block.kind != "clause"]
         return around[-1].kind != "statement" and all(block.name != "setting" for block in around)
+
+    @property
+    def has_declarations(self) -> bool:
+        return any(symbol.origin == "declared" for symbol in self.scope.symbols.values())
 
     @property
     def titles(self) -> list[str]:
