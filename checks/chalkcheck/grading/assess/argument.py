@@ -11,7 +11,7 @@ from ...judge import Judgement, Ruling
 from ...judge.premises import variables_of
 from ...reader.document import Formula, Piece
 from ...reader.statements import Fact
-from ...terms import Term, conjuncts, implies, substitute
+from ...terms import Term, conjuncts, substitute
 from ..excerpts import sentences
 from ..sheet.problems import in_sheet
 from .chains import link_of
@@ -71,15 +71,13 @@ def argument_of(
     letters = variables_of(given)
     claims = [Claim(fact.term) for fact in idle if fact.term.variables <= letters]
     arrows: list[Claim] = []
-    for ruling, following in zip(steps, [*steps[1:], None], strict=True):
-        if ruling.claim is None or is_side_of_an_equivalence(ruling, following):
+    for ruling in steps:
+        if ruling.claim is None:
             continue
         conditions = frozenset(_conditions(ruling, given, claims, idle))
         for part in conjuncts(ruling.claim):
             claim = Claim(part, conditions, ruling.step.chain, ruling.step.hints)
             (arrows if part.op in ("iff", "implies") else claims).append(claim)
-    if says_reversible(pieces):
-        arrows += _reversed(arrows, given)
     demands = [demand.term for demand in judgement.derivation.demands if not in_sheet(demand.place)]
     settings = (_BASE_CASE.fullmatch(piece.text.value) for piece in pieces if isinstance(piece, Formula))
     ending = _ending(pieces)
@@ -90,17 +88,6 @@ def argument_of(
         bool(_CLOSING.search(ending) or _REVERSING.search(ending) or demands and _MEETING.search(ending)),
         bool(_END_MARK.search(ending)),
         {int(setting[1]) for setting in settings if setting},
-    )
-
-
-def is_side_of_an_equivalence(ruling: Ruling, following: Ruling | None) -> bool:
-    """In A ⟺ B the checker judges A too, but the student has not said yet that it holds."""
-    arrow = following.claim if following else None
-    return (
-        ruling.step.role == "unmarked"
-        and arrow is not None
-        and arrow.op != "and"
-        and ruling.claim in (arrow.args if arrow.op == "iff" else arrow.args[1:] if arrow.op == "implies" else ())
     )
 
 
@@ -159,12 +146,6 @@ def _along(arrows: Sequence[Claim], claims: Sequence[Claim], given: Sequence[Ter
 def says_reversible(pieces: Sequence[Piece]) -> bool:
     """Whether it ends by saying that its steps lead back to where it started."""
     return bool(_REVERSING.search(_ending(pieces)))
-
-
-def _reversed(arrows: Sequence[Claim], given: Sequence[Term]) -> list[Claim]:
-    """The arrows that hold the other way too."""
-    back = [replace(one, term=implies(*reversed(one.term.args))) for one in arrows if one.term.op == "implies"]
-    return [one for one in back if follows(one.term, given, "algebra")]
 
 
 def _ending(pieces: Sequence[Piece]) -> str:

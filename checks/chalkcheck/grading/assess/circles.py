@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Collection, Sequence
-from itertools import pairwise
 
 from ...judge import Judgement, Ruling
 from ...reader.document import Prose
 from ...reader.statements import Fact
 from ...terms import Term
-from .argument import argument_of, is_side_of_an_equivalence, says_reversible
+from .argument import argument_of, says_reversible
 from .chains import links_to, spelling
 from .leaps import leaps
 from .plain import is_evident
@@ -25,8 +24,8 @@ def runs_backwards(
     goal: Term, judgement: Judgement, steps: Sequence[Ruling], given: Sequence[Term], idle: Collection[Fact]
 ) -> Ruling | None:
     """The step that asserts the goal too early, if what follows is derived from it rather than a proof of it."""
-    for at, (ruling, following) in enumerate(pairwise(steps)):
-        if ruling.claim is None or is_side_of_an_equivalence(ruling, following):
+    for at, ruling in enumerate(steps[:-1]):
+        if ruling.claim is None:
             continue
         chain = [one for one in steps[at + 1 :] if one.step.chain == ruling.step.chain is not None]
         so_far = argument_of(judgement, [*steps[: at + 1], *chain], given, idle).claims
