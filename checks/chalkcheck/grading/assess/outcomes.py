@@ -145,7 +145,7 @@ def _outcome(problem: Problem, judgement: Judgement, finals: Finals, suspects: S
         return _flawed(problem, errors, steps)
     added = dict(added_assumptions(problem, judgement))
     wrong = None if added else next(filter(None, map(_wrong_final, filter(None, finals.values()))), None)
-    if suspects and (not wrong or is_on_the_sheets_symbols(suspects[0], problem)):
+    if suspects and (not wrong or wrong.outcome == "review" and is_on_the_sheets_symbols(suspects[0], problem)):
         suspect = suspects[0].result
         reason = f"a step is probably a mistake. {suspect.message}"
         return replace(_review(suspect.place, reason, suspect.line), suspected=True, repair=suspect.repair or "")
