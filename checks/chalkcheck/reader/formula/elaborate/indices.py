@@ -74,6 +74,10 @@ def index_nodes(cx: Context, below: Node, count: int = 0) -> list[Node]:
         return list(below.args)
     if below.kind == "product" and all(part.is_("symbol", *"ijkl") for part in below.args):
         return list(below.args)
+    if below.kind == "product" and len(below.args) == 2 and below.args[0].is_("number", "0", "1", "2", "3"):
+        firsts = (part.args[1].args for part in cx.parts if part.kind == "sub" and part.args[1].kind == "product")
+        if count != 1 and any(args[0].is_("number", "0", "1") and args[1:] == below.args[1:] for args in firsts):
+            return list(below.args)  # nobody writes `1i` for `i`, so beside it `2i` is two indices as well
     if below.kind == "product" and count != 1 and all(part.kind in ("symbol", "number") for part in below.args):
         return list(below.args) if count or all(part.kind == "symbol" for part in below.args) else [below]
     if below.kind == "number" and count == 2 == len(below.text):

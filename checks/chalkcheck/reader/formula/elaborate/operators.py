@@ -73,9 +73,12 @@ def _measure_kind(cx: Context, factors: list[Node], at: int) -> str | None:
         return kind
     if bracketed or (kind == "expect" and _starts_random(cx, factors[at + 1 :])):
         return kind
-    if core.text != r"\mathrm{E}" or group.kind == "sign":
+    is_usual = (
+        core.text == r"\mathrm{E}" or group.text.startswith(r"\hat") or (below and below.text.startswith(r"\mathcal"))
+    )
+    if kind != "expect" or not is_usual or group.kind == "sign":
         return None
-    cx.presume(r"$\mathrm{E}$ read as an expectation")
+    cx.presume(f"{quoted(factors[at])} read as an expectation")
     return kind
 
 
@@ -108,7 +111,7 @@ def _is_error_function(cx: Context, below: Node | None, inner: Node) -> bool:
 
 def _is_quantity(cx: Context, node: Node) -> bool:
     entry = cx.find(node.text) if node.kind == "symbol" else None
-    is_small = is_letter(node) and not is_capital(peel(node)[0].text)
+    is_small = all(is_letter(item) and not is_capital(peel(item)[0].text) for item in node.items)
     return is_small or (entry is not None and entry.value.shape.kind == "matrix")
 
 
@@ -167,6 +170,8 @@ def reaching(cx: Context, factors: list[Node], at: int) -> Reach | None:
         return Reach(letters, _end(cx, factors, at, letters), additive=core.text in (r"\sum", r"\prod"))
     if _measure_kind(cx, factors, at) and not bracketed:
         letters = bound_by(below) if below else []
+        if below and below.kind != "chain":  # the training set in `E_{\mathcal{T}}` is bound in no term
+            letters = [letter for letter in letters if not letter.startswith(r"\mathcal")]
         end = next(
             (
                 n

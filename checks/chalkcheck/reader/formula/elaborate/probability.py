@@ -20,6 +20,7 @@ from .draws import AMBIENT_DRAW, Draw, draw_as_before, is_label, stated_draws
 from .sets import belongs, event
 
 _CONSTANTS = "BCKMNT"
+_SAMPLED = (*"xyzse", r"\epsilon")
 _AVERAGING = ("expect", "prob", "variance", "cond_expect", "cond_prob")
 
 
@@ -182,7 +183,8 @@ def _implicit_draws(cx: Context, terms: list[Term], argument: Node) -> list[Draw
             or uncertain
         )
         if any(is_capital(variable.name) or variable.type is not REAL for variable in variables):
-            raise NotRandom(f"nothing in {quoted(argument)} is declared random", argument.span, _capitals(argument))
+            letters = _capitals(argument) or [name for name in names(argument) if bare_letter(name) in _SAMPLED]
+            raise NotRandom(f"nothing in {quoted(argument)} is declared random", argument.span, letters)
     if len(random) > 1 and not all(
         later is not OMEGA and earlier in cx.scope.laws[later].term.variables
         for earlier, later in zip(random, random[1:], strict=False)

@@ -370,6 +370,8 @@ def _takes_argument(cx: Context, base: Node, factors: list[Node], at: int) -> bo
     entry = cx.find(base.text) if base.kind == "symbol" else None
     above = factors[at].args[1]
     called = at + 1 < len(factors) and peel(factors[at + 1])[0].is_("group", "()")
+    if called and not entry and above.kind == "number" and re.fullmatch(r"\\mathrm\{\w\w\w+\}", base.text):
+        entry = cx.guess(base.text, map_shape(NUMBER, NUMBER))  # `\text{Bias}^2(y)`
     is_function = called and entry is not None and entry.value.shape.kind == "map"
     if is_function and spelled(above) == "-1" and entry and entry.value.shape.parts[1].kind != "matrix":
         raise Unread(f"the inverse function {quoted(factors[at])} is not in the language", factors[at].span)

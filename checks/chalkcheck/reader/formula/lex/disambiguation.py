@@ -327,11 +327,22 @@ def _side_start(tokens: list[Token]) -> int:
     depth, at = 0, len(tokens)
     while at and (depth or tokens[at - 1].value not in (*known.RELATIONS, *_OPENERS, "&", r"\\")):
         at -= 1
-        if tokens[at].value in ("|", r"\|", r"\mid", r"\lvert", r"\lVert") or tokens[at].kind == "text":
+        if (not depth and tokens[at].value in ("|", r"\|", r"\mid", r"\lvert", r"\lVert")) or tokens[at].kind == "text":
             return -1
         depth += (tokens[at].value in (")", "]", "}", r"\}")) - (tokens[at].value in _OPENERS)
-    opened = any(token.value in ("|", r"\lvert") for token in tokens[:at])
-    return at if at < len(tokens) and not opened else -1
+    return at if at < len(tokens) and not _may_have_an_open_bar(tokens[:at]) else -1
+
+
+def _may_have_an_open_bar(tokens: list[Token]) -> bool:
+    """One in a bracket that has closed, as in `p(z | x)`, is open no more."""
+    levels = [False]
+    for token in tokens:
+        if token.value == "(":
+            levels.append(False)
+        elif token.value == ")" and levels[1:]:
+            levels.pop()
+        levels[-1] |= token.value in ("|", r"\lvert")
+    return any(levels)
 
 
 def _evaluation_bars(tokens: list[Token]) -> list[Token]:
@@ -345,7 +356,11 @@ def _evaluation_bars(tokens: list[Token]) -> list[Token]:
             at, opener = opened.pop()
             result[at:at] = [replace(opener, kind="name", value=r"\evaluated"), replace(opener, value="(")]
             result.append(replace(token, value=")"))
-        elif token.value in ("|", r"\rvert") and following.value in ("_", "^") and (at := _side_start(result)) >= 0:
+        elif (
+            token.value in ("|", r"\mid", r"\rvert")
+            and following.value in ("_", "^")
+            and (at := _side_start(result)) >= 0
+        ):
             result[at:at] = [replace(token, kind="name", value=r"\evaluated"), replace(token, value="(")]
             result.append(replace(token, value=")"))
         else:

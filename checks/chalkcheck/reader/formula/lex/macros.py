@@ -1,5 +1,6 @@
 """Commands that nothing defines, which are told apart by where they stand."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 
@@ -8,11 +9,14 @@ from .spellings import CLOSERS
 
 _ENDS = (*CLOSERS, "!", "'", "|", r"\|")
 _STARTS = ("[", "{", r"\{", r"\frac", r"\sqrt", "|", r"\|", r"\lvert", r"\lVert", r"\langle")
+_NO_NUMBER = re.compile(r"\\(?:nn|non|nonum|nnb)")
+_INDICATOR = re.compile(r"\\(?:[Ii]nd(?:ic|icator)?|[Oo]ne)")
 _OPERANDS = ("number", "symbol", "name", "macro")
 
 
 def unknown_macros(tokens: list[Token]) -> list[Token]:
     """`\\lp … \\rp` are brackets, and one that only ever stands between two operands may be any sign."""
+    tokens = _without_row_marks(tokens)
     counts = Counter(_command(token) for token in tokens if token.kind == "macro")
     operands = {
         _command(token) for at, token in enumerate(tokens) if token.kind == "macro" and not _is_between(tokens, at)
@@ -28,11 +32,27 @@ def unknown_macros(tokens: list[Token]) -> list[Token]:
             inside = at + (1 if twin == "r" else -1)
             if 0 <= inside < len(tokens) and tokens[inside].kind != "macro":
                 tokens[inside] = replace(tokens[inside], guess=guess)
+        elif _INDICATOR.fullmatch(name) and tokens[at + 1 : at + 2] and tokens[at + 1].value in ("(", "[", r"\{"):
+            guess = f"`{name}`, which nothing defines, read as an indicator"
+            tokens[at] = replace(token, kind="name", value=r"\mathbbm{1}", guess=guess)
         elif name in operands:
             tokens[at] = replace(token, kind="symbol")
         else:
             tokens[at] = replace(token, kind="sign", value=name)
     return tokens
+
+
+def _without_row_marks(tokens: list[Token]) -> list[Token]:
+    """One that is named like `\\nonumber` and ends its row prints nothing."""
+    result: list[Token] = []
+    for token, following in zip(tokens, [*tokens[1:], None], strict=False):
+        ends_row = following is None or following.value in (r"\\", r"\end")
+        if token.kind == "macro" and result and ends_row and _NO_NUMBER.fullmatch(_command(token)):
+            at = next((at for at in reversed(range(len(result))) if result[at].kind in _OPERANDS[:3]), -1)
+            result[at] = replace(result[at], guess=f"`{_command(token)}`, which nothing defines, left out")
+        else:
+            result.append(token)
+    return result
 
 
 def _command(token: Token) -> str:

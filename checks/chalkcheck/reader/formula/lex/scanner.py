@@ -33,6 +33,7 @@ _RUNS_ON = re.compile(r"[A-Za-z^]|\\(?:pi|lambda|theta)")
 _SEVERAL_ARGUMENTS = re.compile(
     r"(?:\\left)?\((?![-0-9])[^(),|]{1,60}(?:,|\|\||\\\||\\Vert|\\parallel)[^()]{1,80}\)(?!\s*[\^'])"
 )
+_SYLLABLE = re.compile(r"(?:[B-DF-Z][aeio]|[b-df-z][eo])[b-df-hj-np-t](?:\\left)?\(")
 _UNSPACED_WORDS = re.compile("[\u0e01-\u0e4e\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7a3]+")  # Thai and East Asian
 _WIDE_SIGNS = dict(zip("（）［］，；：。＋－", "()[],;:.+-", strict=True))
 LETTERS = re.compile(r"[A-Za-z]+")
@@ -186,7 +187,7 @@ class Scanner(ABC):
         if run[0].lower() + run[1:] in known.PROSE and (len(run) > 2 or (apart and run in ("if", "or", "so", "is"))):
             self.at = end
             return self.emit("text", run, start)
-        if run not in known.WORDS and (_is_word(run) or self.is_acronym(run)):
+        if run not in known.WORDS and (_is_word(run) or self.is_called(run)):
             self.at = end
             return self.emit("symbol", upright(run), start)
         while self.at < end:
@@ -202,8 +203,10 @@ class Scanner(ABC):
                 self.letter(rest[0], here)
         return None
 
-    def is_acronym(self, run: str) -> bool:
-        """The `TV` of `TV(P, Q)`, whose first letter stands nowhere else."""
+    def is_called(self, run: str) -> bool:
+        """The `Vol` of `Vol(A)`, and the `TV` of `TV(P, Q)` if its first letter stands nowhere else."""
+        if _SYLLABLE.match(self.source, self.at) and run[1:] not in known.WORDS:
+            return True
         if not (run.isupper() and run[0] not in "EP" and _SEVERAL_ARGUMENTS.match(self.source, self.at + len(run))):
             return False
         return run[0] not in re.sub(r"\\[A-Za-z]+|\^\{?T", "", self.source).replace(run, "")

@@ -99,9 +99,9 @@ SIGNS = RELATIONS | _spellings(r"""
 \dots \ldots \cdots \dotsc \dotsb \dotsm \dotso \hdots … ⋯
 ' \prime ′ ’
 : \colon
-| \vert
+| \vert \arrowvert
 \mid \given ∣
-\| \Vert \parallel ‖ ∥
+\| \Vert \Arrowvert \parallel ‖ ∥
 ( \lparen
 ) \rparen
 [ \lbrack \llbracket ⟦

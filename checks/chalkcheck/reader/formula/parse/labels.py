@@ -37,11 +37,12 @@ def conditioned(letter: Node, below: Node, span: Span) -> Node:
 
 def under_policy(letter: Node, above: Node, span: Span) -> Node | None:
     """The value `V^\\pi` of a policy is no power."""
-    is_policy = above.kind == "symbol" and above.text.startswith(r"\pi")
-    if not (is_policy and letter.is_("symbol", *"VQABPT")):
+    policy, value = letter_of(above), letter_of(letter)
+    if not (policy and policy.text.startswith(r"\pi") and value and value.text in (*"VQABPT",)) or letter.kind == "sup":
         return None
-    first = replace(span.first, guess=f"${letter.text}^{{{above.text}}}$ read as a symbol of its own")
-    return marked(letter, f"^{{{above.text}}}", Span(first, span.last))
+    mark = f"^{{{spelled(above)}}}"
+    first = replace(span.first, guess=f"${value.text}{mark}$ read as a symbol of its own")
+    return marked(letter, mark, Span(first, span.last))
 
 
 def summed_out(letter: Node, script: Group, span: Span) -> Node | None:

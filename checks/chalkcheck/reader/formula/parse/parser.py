@@ -459,9 +459,9 @@ def _case(row: Items, group: Group) -> Node:
     value, condition = _trimmed(row[:at]), _trimmed(row[at:])
     if condition and condition[0].kind == "text":
         word = re.sub(r"\W", "", condition[0].value.lower())
-        if word in ("otherwise", "else", "ow", "ifnot") and len(condition) == 1:
+        if word in ("otherwise", "else", "ow", "ifnot", "其他", "其他情况", "其它", "否则") and len(condition) == 1:
             return branch("list", "", _inside(replace(group, items=value)))
-        if word in ("if", "for", "when"):
+        if word in ("if", "for", "when", "如果", "若", "当"):
             condition = _trimmed(condition[1:])
     return branch("list", "", *(_inside(replace(group, items=part)) for part in (value, condition)))
 
