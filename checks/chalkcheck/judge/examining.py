@@ -185,7 +185,7 @@ def _definition(found: Examination, waiting: Sequence[Term]) -> tuple[Term, Exam
                 continue
             equations = (relation_of(one) for one in instances(between_variables(formula), claim))
             values = [(one.args[0], one.args[1]) for one in equations if one.op in EQUATIONS and _gives(one, parts)]
-            values += within_binders(formula, claim)
+            values += within_binders(formula, claim) if relation_of(formula).args[1].variables else ()
             sides = () if values else [(one, differentiated(one, formula)) for one in claim.args[:2]]
             if values := values or [(old, new) for old, new in sides if old is not new]:
                 return formula, replace(found, values=(*found.values, *values))
@@ -194,7 +194,8 @@ def _definition(found: Examination, waiting: Sequence[Term]) -> tuple[Term, Exam
 
 def _needs_a_rule(function: Term, formula: Term, parts: set[Term]) -> bool:
     bound = any(part.op == "apply" and part.loose and function in part.args[0].variables for part in parts)
-    return bound or function in relation_of(formula).args[1].variables
+    is_a_case = relation_of(formula).args[1].op == "num"  # "for $y_i = 1$" is about some of the indices
+    return (bound and not is_a_case) or function in relation_of(formula).args[1].variables
 
 
 def _constraint(found: Examination, waiting: Sequence[Term]) -> tuple[Term, Examination] | None:

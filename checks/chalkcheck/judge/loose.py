@@ -9,7 +9,7 @@ from __future__ import annotations
 from ..plurals import listed
 from ..reader.statements import Reading
 from ..runtime.searches import Effort
-from ..terms import Term
+from ..terms import MATRIX, Term
 from . import wording
 from .accusation import held_back, suspect
 from .carrying import Carrier
@@ -50,7 +50,7 @@ def hear_loosely(docket: Docket) -> tuple[Ruling, Standing]:
             break
         grounds = docket.grounds(reading.term)
         found = probes[reading] = probe(docket, grounds)
-        if proof := _prove(grounds, found) or _prove_patiently(docket, grounds, found):
+        if proof := _prove(grounds, found, docket.step.taken) or _prove_patiently(docket, grounds, found):
             return uphold(docket, reading.term, proof, wording.reading(reading) if step.readings[1:] else "")
         if found.outcome == "holds":
             return ruling(step, "undecided", _MESSAGES["holds"], reading.term, kind="tested"), Standing.OPEN
@@ -91,8 +91,15 @@ def _is_set_up(docket: Docket, claim: Term) -> bool:
     return is_drawn and not any(one.doubt for one in symbols) and 4 * len(unknown) < len(symbols)
 
 
-def _prove(grounds: Grounds, found: Probe) -> Proof | None:
+def _has_unknown_functions(claim: Term) -> bool:
+    return any(one.type.kind == "fun" and one.type is not MATRIX for one in claim.variables)
+
+
+def _prove(grounds: Grounds, found: Probe, is_taken: bool) -> Proof | None:
     if found.outcome in ("fails", "holds if"):
+        return None
+    is_large = grounds.claim.size > _SMALL
+    if found.outcome == "untested" and (is_taken or is_large or found.sign):  # such a search is nearly always in vain
         return None
     if any(premise.standing is Standing.FALSE for premise in found.used):
         return Carrier(grounds, thorough=False).carry()
@@ -103,6 +110,6 @@ def _prove(grounds: Grounds, found: Probe) -> Proof | None:
         if proof and not proof.clash(frozenset()):
             return proof
     earlier = grounds.earlier(Standing.OPEN, Standing.SUSPECT, effort="quick")
-    effort: Effort = "quick" if grounds.claim.size > _SMALL else "modest"
+    effort: Effort = "quick" if is_large or _has_unknown_functions(grounds.claim) else "modest"
     may_grant = earlier or grounds.ranges or grounds.conditions
     return prove_granting(grounds, earlier, effort) if may_grant else grounds.prove_plainly(effort)

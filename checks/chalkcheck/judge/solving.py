@@ -23,7 +23,11 @@ def put_back(solution: Term, row: Term) -> Term | None:
         unknown, value = unknown.args[0], op("sqrt", value)
     elif unknown.op == "div" and unknown.args[0] is ONE:
         unknown, value = unknown.args[1], op("div", ONE, value)
-    while unknown.op == "apply" and unknown.args[1].op == "var":
+    while (
+        unknown.op == "apply"
+        and unknown.args[1].op == "var"
+        and any("#s" in one.name for one in unknown.args[0].variables)
+    ):
         unknown, value = unknown.args[0], lam(unknown.args[1], value)
     if (
         unknown.op != "var"
@@ -53,8 +57,12 @@ def rows_solved(alone: Examination, formulas: Sequence[Term]) -> Iterator[tuple[
 def _equations(formula: Term, claim: Term) -> list[Term]:
     """After a derivative has been worked out, it is likely to be set to zero."""
     relation = relation_of(formula)
+    if not claim.args:
+        return []
     if claim.op in ORDERS:
         return [op("eq", *formula.args)] if formula.op in ORDERS and formula.args[0] is not claim.args[0] else []
+    if relation.op in EQUATIONS and relation.args[0] is claim.args[0]:  # a rival value is nothing to solve
+        return []
     if relation.op not in EQUATIONS or relation.args[0].op in ("var", "apply") and relation.args[1] is not ZERO:
         return []
     if formula.op in EQUATIONS and formula.args[0].op in ("derivative", "gradient") and formula.args[1].variables:

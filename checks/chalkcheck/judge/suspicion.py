@@ -46,10 +46,14 @@ def edit_that_mends(found: Examination, *, may_turn: bool) -> int | None:
         if (is_turned and not may_turn) or _redefines(claim, mended):
             continue
         if is_equation:
-            return number if found.seldom_holds and not found.is_void(mended) else None
+            is_sure = len(found.models(MODELS)) == MODELS or not found.conditions
+            return number if is_sure and found.seldom_holds and not found.is_void(mended) else None
         if _chances_in(mended) != _chances_in(claim):
             continue
         if (is_turned and not found.seldom_holds) or not found.is_true(mended, MANY_MODELS):
+            continue
+        numbers = (op("gt", one, 0) for one in found.put(claim).variables if one.type is REAL)
+        if is_turned and not all(found.is_true(one) for one in numbers):  # a negative factor turns it rightly
             continue
         if found.used and len(found.models(MANY_MODELS)) < (MANY_MODELS if is_turned else MODELS):
             break  # too few to tell it from chance
@@ -130,7 +134,7 @@ def _holding_edits(
 def subject_of(claim: Term) -> Term | None:
     """The symbol that an equation gives a value or a formula."""
     left = claim.args[0] if claim.op in EQUATIONS else claim
-    while (left.op == "apply" and left.args[1].op in ("var", "num", "table")) or (
+    while (left.op == "apply" and left.args[1].op in ("var", "num", "table", "pair")) or (
         left.op == "pow" and left.args[1].op == "num"
     ):
         left = left.args[0]
