@@ -175,6 +175,7 @@ def reoperate(term: Term) -> Iterator[Term]:
 def rescale(term: Term, factors: Sequence[Term]) -> Iterator[Term]:
     if term.op == "scale":
         yield term.args[1]
+        yield from (_with_arg(term, 0, scaled) for scaled in rescale(term.args[0], factors))
     elif term.type is REAL and term.op != "num":
         for factor in factors:
             yield from (op("mul", factor, *(term.args if term.op == "mul" else (term,))), op("div", term, factor))

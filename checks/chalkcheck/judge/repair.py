@@ -123,7 +123,8 @@ def slips(claim: Term, facts: Sequence[Term], symbols: Mapping[Term, Symbol]) ->
     variables = sorted(claim.variables, key=lambda variable: variable.name)
     whole = {part.args[0] for fact in facts for part in conjuncts(fact) if _is_whole(part)}
     whole |= {part.args[1] for part in subterms(claim) if part.op == "range"}
-    factors = [num(2), *(variable for variable in variables if variable in whole)]
+    made_up = {one for one in whole if one.name.startswith(("d_{", "k_{"))}  # sizes that the text never names
+    factors = [num(2), *(variable for variable in variables if variable in whole - made_up)]
     domains = [symbols[variable].domain for variable in variables if variable in symbols]
     sizes = {size for domain in domains if domain.op == "matrices" for size in domain.args}
     all_square = len(sizes) == 1
