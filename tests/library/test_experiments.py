@@ -11,6 +11,7 @@ import pytest
 from chalkcheck.experiments.lab import Experiment
 from chalkcheck.theorems.error_decomposition.experiments import terms_of_2021
 from chalkcheck.theorems.finite_class_bound.experiments import lecture_sample_size
+from chalkcheck.theorems.sauer_shelah.experiments import small_subsets
 
 THEOREMS = Path(str(files("chalkcheck.theorems")))
 MODULES = [f"{path.parent.name}.experiments" for path in sorted(THEOREMS.glob("*/experiments.py"))] + [
@@ -36,6 +37,7 @@ def each(result, names, **claims):
 WRONG = {
     **each("hoeffding", "derivation small_laws tails", exponent=lambda rate: rate**2 / 24),
     **each("uniform_convergence", "derivation small_samples worst_hypothesis", factor=lambda size: 1),  # no union bound
+    **each("sauer_shelah", "derivation every_class half_planes", bound=lambda n, d: small_subsets(n, d - 1)),
     **each("perceptron", "derivation every_order random_examples", bound=lambda ratio: ratio / 4),
     **each("adaboost", "derivation every_run stumps", exponent=lambda edge: -40 * edge**2),
     **each("stochastic_gradient_descent", "derivation every_sequence median", bound=lambda _, step, steps: step / 8),
@@ -100,7 +102,7 @@ def test_fails_on_a_wrong_claim(name):
 
 def test_every_result_is_derived_checked_exactly_and_simulated():
     results = {name.partition(".")[0] for name in EXPERIMENTS} - {"errata"}
-    assert len(results) == 16
+    assert len(results) == 17
     for result in results:
         found = [run(name) for name in EXPERIMENTS if name.startswith(f"{result}.")]
         assert {experiment.kind for experiment in found} >= {"symbolic", "exhaustive", "simulation"}
@@ -124,6 +126,8 @@ LEAST_MEAN = ["1/4", "9/32", "125/432", "2401/8192"]
         ("nfl_markov_step.extremal_law", "least_tail", "1/7"),
         ("finite_class_bound.thresholds", "risk_above_epsilon", "3259/10000"),
         ("finite_class_bound.thresholds", "risk_at_least_epsilon", "361/625"),
+        ("sauer_shelah.every_class", "classes", 65_535),
+        ("sauer_shelah.every_class", "largest", [1, 5, 11, 15, 16]),
         ("rectangles.sample_sizes", "formula_n", 176),
         ("rectangles.sample_sizes", "least_n", 174),
         ("errata.slow_descent", "condition", "9"),

@@ -14,14 +14,16 @@ from library.mutation import FOLDER, PROOFS, mutate
 
 RESULTS = sorted(path.parent for path in FOLDER.glob("*/experiments.py"))
 MARKOV_STEP = FOLDER / "nfl_markov_step/proof.md"
-MAY_BE_TRUSTED = {"gradient-descent": "spectral", "rectangles": "strips"}
 
 CITES = {
     "finite-class-bound": "The union bound",
     "nfl-markov-step": "Markov's inequality",
     "no-free-lunch": "The maximum is at least the mean",
     "not-pac-learnable": "No free lunch",
-    "test-set-estimate": "Chebyshev's inequality",
+    "rectangles": "The top slice of a set",
+    "sauer-shelah": "Counting subsets",
+    "test-set-estimate": "Hoeffding's inequality",
+    "uniform-convergence": "Hoeffding's inequality",
 }
 
 
@@ -41,7 +43,7 @@ def test_a_result_is_proved_with_no_back_door(folder, tmp_path):
     assert run.passed
     assert result.proof.goals
     assert not [note for note in result.proof.notes if "contradict" in note]
-    assert all(result.name in MAY_BE_TRUSTED and MAY_BE_TRUSTED[result.name] in one.lower() for one in result.trusted)
+    assert result.trusted == ()
     assert result.name not in CITES or CITES[result.name] in result.lemmas
 
     [copy] = chalkcheck.check(shutil.copy(folder / "proof.md", tmp_path / "notes.md")).documents

@@ -31,7 +31,7 @@ from ..terms import (
 )
 from .matching import Binding, match, spine
 from .methods import offered
-from .pool import Pool, Proof
+from .pool import Pool, Proof, parts_of
 from .rules import Clause, clauses, demands, leaves
 
 if TYPE_CHECKING:
@@ -64,6 +64,9 @@ def witnessed(search: Search, goal: Term, form: Term, facts: Sequence[Theorem]) 
     existence = last if last.op == "exists" and last.args[0].type is REALS.type else form
     if existence.op != "exists":
         return None
+    cases = [fact for fact in facts if normal(~existence) in parts_of(normal(fact.conclusion))]
+    if cases and (result := search.solve(goal, cases, linear=True)):
+        return result
     clause, denial = demands(existence), assume(~existence)
     guesses = (*offered("witness", clause), *_far_bounds(clause, facts), *_nothing(clause))
     for binding in (*_best(clause, facts)[:2], *guesses):

@@ -132,6 +132,8 @@ def add_instance(pool: Pool, rule: Rule, binding: Binding, source: Theorem | Non
 
 def _concludes_existence(statement: Term) -> bool:
     """In the normal form, a concluded "there is" looks like a condition about all values."""
+    if statement.op == "subset":
+        statement = op("forall", *statement.args)
     return any(clause.body.op == "not" and clause.body.args[0].op == "forall" for clause in clauses(statement))
 
 

@@ -182,6 +182,8 @@ class Search:
         known = {normal(fact.conclusion): fact for fact in facts}
         tests = (part for part in parts_of(normal(goal)) if part.op == "ind" and part.args[0].op != "finite")
         if met := [test for test in tests if test.args[0] in known and test not in parts_of(unfold(goal))]:
+            if level and (result := attempt("by shape", pool)):  # the written shape is about to be lost
+                return result
             proved = self._take_apart(substitute(normal(goal), dict.fromkeys(met, ONE)), facts, level, focus)
             return proved and self.solve(goal, [proved, *(known[part.args[0]] for part in met)])
         if says("is exhausted", goal, facts, level):

@@ -1,7 +1,8 @@
 """Finite sets: which are, how large they are, and sums over a subset as sums over a set that holds it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache, reduce
+from typing import TYPE_CHECKING
 
 from ...kernel import Theorem, assume, axiom, discharge, instantiate, normal, solve
 from ...kernel.sums import Binder
@@ -9,8 +10,13 @@ from ...prover.methods import Method
 from ...prover.pool import Pool
 from ...prover.quantifiers import witness
 from ...prover.rules import clauses, leaves, rules_of
-from ...terms import FALSE, ONE, TRUE, ZERO, Term, beta, eq, function, lam, op, over, var
+from ...terms import BOOL, FALSE, ONE, TRUE, ZERO, Term, beta, eq, function, lam, op, over, var
 from ..sums.methods.networks import Network, conjecture_lift, networks, rewrite_by
+
+if TYPE_CHECKING:
+    from ...prover.search import Search
+
+MOST_POINTS = 6
 
 _BUILT = {
     "union": "finite_union",
@@ -63,6 +69,21 @@ def emptiness(pool: Pool) -> None:
                 _size_if_empty(pool, domain)
 
 
+def same_members(pool: Pool) -> None:
+    """Sets that a fact says are equal agree on each point in focus."""
+    for equation in [one for one in pool.known if one.op == "eq" and all(map(_is_set, one.args))]:
+        kind = equation.args[0].type
+        for point in [one for one in pool.each("var", "choose") if one.type is kind.args[0]][:MOST_POINTS]:
+            if pool.first("same members", equation, point):
+                left, right = equation.args
+                agrees = lam(other := var("#set", kind), eq(left(point), other(point)))
+                pool.add(axiom("equals_for_equals", agrees, left, right), about=agrees(right))
+
+
+def _is_set(term: Term) -> bool:
+    return term.type.kind == "fun" and term.type.args[1] is BOOL and term.op != "carrier"
+
+
 def finiteness(pool: Pool) -> None:
     while terms := pool.new("size", "finite", "sum"):
         for term in terms:
@@ -82,6 +103,15 @@ def finiteness(pool: Pool) -> None:
             if normal(op("finite", domain)) not in (TRUE, *pool.known):
                 for larger in dict.fromkeys(larger_sets(pool, domain)):
                     pool.use("finite_subset", domain, larger)
+
+
+def plainly_finite(search: "Search", goal: Term, facts: Sequence[Theorem], level: int, _: object) -> Theorem | None:
+    """Each earlier step says that its sets are finite, and citing them costs far more than looking at this set."""
+    if goal.op != "finite" or not level:
+        return None
+    pool = Pool(search, goal, facts, (), 0)
+    finiteness(pool)
+    return pool.close(linear=True)
 
 
 def inhabited(fact: Theorem) -> list[Theorem]:
@@ -210,10 +240,12 @@ def _widen(pool: Pool, old: Term, larger: Term, rest: Network) -> None:
 
 
 METHODS = (
+    Method("statement", 1, plainly_finite),
     Method("piece", 10, inhabited),
     Method("plain", 20, emptiness),
     Method("plain", 40, finiteness),
     Method("plain", 50, idle_quantifiers),
+    Method("lemmas 1", 30, same_members),
     Method("lemmas 1", 210, supersets),
     Method("lemmas 1", 330, single_points),
 )

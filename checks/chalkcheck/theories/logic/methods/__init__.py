@@ -5,6 +5,7 @@ from ....prover.methods import Method
 from . import cases, equalities, induction, members
 
 METHODS = (
+    Method("statement", 5, induction.on_a_general_claim),
     Method("statement", 10, induction.as_announced),
     Method("statement", 20, citing.applied),
     Method("plain", 30, equalities.tables),

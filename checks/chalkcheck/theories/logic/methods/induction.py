@@ -1,12 +1,29 @@
 """Induction on an integer that a sum runs up to, or that stands in an exponent."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from ....kernel import Theorem, axiom, generalise, instantiate, normal, unfold
+from ....prover.matching import match
 from ....prover.pool import Pool
 from ....prover.rules import clauses
-from ....terms import INTEGERS, REAL, Term, beta, conjunction, forall, implies, lam, le, num, substitute, subterms
+from ....terms import (
+    INTEGERS,
+    ONE,
+    REAL,
+    ZERO,
+    Term,
+    beta,
+    conjunction,
+    forall,
+    implies,
+    lam,
+    le,
+    num,
+    substitute,
+    subterms,
+)
 from ...matrices.methods.words import is_about_matrices
 
 if TYPE_CHECKING:
@@ -41,6 +58,35 @@ def as_announced(search: "Search", goal: Term, facts: Sequence[Theorem], level: 
         return None
     has_step = any(u.type is REAL for fact in facts for clause in clauses(fact.conclusion) for u in clause.unknowns)
     return (search.prove(goal, facts, 0) or on_a_size(Pool(search, goal, facts, (), level))) if has_step else None
+
+
+def on_a_general_claim(search: "Search", goal: Term, facts: Sequence[Theorem], level: int, _: object) -> Theorem | None:
+    """The text's inductive hypothesis is about all values of the other symbols, and the goal is one of its cases."""
+    if not level or "induction" not in search.hints or search.depth > 1:
+        return None
+    m = search.fresh(REAL)
+    for claim, size in islice(_hypotheses(goal, facts, m), 1):
+        pool = Pool(search, goal, facts, (), level)
+        start = ONE if pool.holds(le(1, size)) else ZERO
+        base = pool.prove(substitute(claim, {m: start}))
+        given = conjunction([INTEGERS(m), le(start, m), claim])
+        if step := base and pool.prove(forall(m, implies(given, substitute(claim, {m: m + 1})))):
+            lemma = axiom("induction", lam(m, claim), start, size)
+            premises = [lemma, base, _restated(pool, lemma.conclusion.args[0].args[1], step), *facts]
+            general = search.solve(substitute(claim, {m: size}), premises, linear=True)
+            return general and pool.prove(goal, [general])
+    return None
+
+
+def _hypotheses(goal: Term, facts: Sequence[Theorem], m: Term) -> Iterator[tuple[Term, Term]]:
+    """Each supposition about all values that a fact rests on, with m for its size, and the size that gives the goal."""
+    for clause in (clause for fact in reversed(facts) for clause in clauses(fact.conclusion)):
+        for condition in (condition for condition in clause.conditions if condition.op == "forall"):
+            sizes = [unknown for unknown in clause.unknowns if unknown in condition.variables]
+            if [size.type for size in sizes] == [REAL]:
+                claim = substitute(condition, {sizes[0]: m})
+                laid = (match(own.body, unfold(goal), (m, *own.unknowns), {}) for own in clauses(claim))
+                yield from ((claim, binding[m]) for found in laid for binding in found if m in binding)
 
 
 def on_a_recursion(pool: Pool) -> Theorem | None:

@@ -1,6 +1,6 @@
 """max, min, sup and inf: attained on a finite set, and otherwise the least upper bound."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial, reduce
 from typing import TYPE_CHECKING
 
@@ -8,6 +8,7 @@ from ....kernel import Theorem, assume, axiom, discharge, generalise, instantiat
 from ....prover.matching import match, solve_for
 from ....prover.pool import Pool, parts_of
 from ....prover.quantifiers import witness
+from ....prover.rules import clauses
 from ....terms import (
     REAL,
     ZERO,
@@ -95,10 +96,10 @@ def _points(pool: Pool, term: Term) -> list[Term]:
 
 
 def _least_upper_bound(pool: Pool, term: Term, member: Term) -> None:
-    """The bounds tried are those that the goal wants, and those by which a written sup, inf or max is defined."""
+    """The bounds tried are those that the goal wants or a fact gives, and those that define a written sup or inf."""
     domain, f = term.args
     bound, point, other = var("#bound"), var("#point", member.type), var("#other", member.type)
-    bounds = _wanted_bounds(pool, term)
+    bounds = [*_wanted_bounds(pool, term), *_stated_bounds(pool, term)]
     for existence, value in (
         (exists(bound, forall(point, le(f(point), bound), domain)), lambda found: found),
         (exists(bound, forall(point, le(f(point), -bound), domain)), lambda found: -found),
@@ -133,3 +134,14 @@ def _wanted_bounds(pool: Pool, term: Term) -> list[Term]:
     domain, f = term.args
     near = [point for point in pool.terms if point.type is domain.type.args[0] and point.op == "var"]
     return [*([bound] if bound else []), *(beta(f, point) for point in near[:2] if point not in unfold(term).variables)]
+
+
+def _stated_bounds(pool: Pool, term: Term) -> Iterator[Term]:
+    """What the latest facts bound all the values by, where the bound speaks of the supremum itself."""
+    domain, f = term.args
+    for clause in (clause for fact in pool.facts[-6:] for clause in clauses(fact.conclusion)):
+        if clause.body.op == "le" and [one.type for one in clause.unknowns] == [domain.type.args[0]]:
+            small, large = clause.body.args
+            bound = normal(beta(f, *clause.unknowns) + large - small)
+            if bound.variables.isdisjoint(clause.unknowns) and term in parts_of(bound):
+                yield bound
