@@ -15,7 +15,7 @@ from ..kernel.errors import Incomplete
 from ..reader import read
 from ..reader.source import load
 from ..reader.statements import Derivation
-from ..reader.titles import HEADING, SHIPPED, TITLE, documents_in
+from ..reader.titles import HEADING, SHIPPED, TITLE, documents_in, names_in
 from ..runtime.answers import answers_in_use
 from .premises import universal
 
@@ -65,7 +65,8 @@ class Library:
 
     def beside(self, derivation: Derivation) -> Library:
         """Without the results that the text states under the same titles, as it means its own."""
-        return replace(self, hidden=frozenset(_keywords(step.title) for step in derivation.steps if step.title))
+        own = (name for step in derivation.steps if step.title for name in names_in(step.title))
+        return replace(self, hidden=frozenset(map(_keywords, own)))
 
     def catalogue(self) -> list[tuple[str, Path]]:
         """Each title that can be cited, with its document."""
@@ -84,7 +85,7 @@ class Library:
                     goals = self._proved_in(entry.path)
                     for title, theorem in [goal for goal in goals if goal[0] == entry.title != ""] or goals[-1:]:
                         if theorem is not None:
-                            found.setdefault(theorem, Lemma(title or entry.name, theorem))
+                            found.setdefault(theorem, Lemma(names_in(title or entry.name)[0], theorem))
         return list(found.values())
 
     @property
@@ -119,8 +120,9 @@ class Library:
         return checked[path]
 
     def _allows(self, entry: _Entry) -> bool:
-        banned = (names(a, b) or names(b, a) for a in (entry.name, entry.title) for b in self.forbidden)
-        return _keywords(entry.title) not in self.hidden and not any(banned)
+        own = names_in(entry.title)
+        banned = (names(a, b) or names(b, a) for a in (entry.name, *own) for b in self.forbidden)
+        return self.hidden.isdisjoint(map(_keywords, own)) and not any(banned)
 
 
 def _cites(hint: str, title: str) -> bool:
@@ -147,4 +149,4 @@ def _skimmed(folders: Iterable[Path]) -> Iterator[_Entry]:
         for source in load(path).sources.values():
             titles = [title.strip() for title in TITLE.findall(source.text)]
             yield from (_Entry(name.strip(), "".join(titles[-1:]), path) for name in HEADING.findall(source.text))
-            yield from (_Entry(title, title, path) for title in titles)
+            yield from (_Entry(name, title, path) for title in titles for name in names_in(title))

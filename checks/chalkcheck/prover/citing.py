@@ -142,11 +142,15 @@ def matched(pool: Pool) -> None:
     if not pool.first("citing", len(pool.written)):
         return
     terms = list(reversed(pool.written))
-    for source in (*_cited(pool.search, terms), *reversed(pool.facts)):
+    cited = list(_cited(pool.search, terms))
+    for source in (*cited, *reversed(pool.facts)):
         if not source.conclusion.variables and not clauses(source.conclusion):
             pool.add(source, about=TRUE)
         for clause in clauses(source.conclusion):
-            for binding in islice(_instances(clause, pool.facts, terms), MOST_MATCHES):
+            bindings = list(islice(_instances(clause, pool.facts, terms), MOST_MATCHES))
+            if source in cited and clause.body.op == "le" and not _triggers(clause) and pool.search.depth == 1:
+                bindings += _best(clause, pool.facts)[:1]  # only its conditions tell what it is about
+            for binding in bindings:
                 claim = substitute(clause.body, binding)
                 pool.conjecture(claim, partial(_conclude, pool.search, claim, source, clause, binding, pool.facts))
 

@@ -16,8 +16,13 @@ def documents_in(folders: Iterable[Path]) -> Iterator[Path]:
         yield from (*sorted(folder.glob("lemmas/*.md")), *sorted(folder.glob("*/proof.md")))
 
 
+def names_in(title: str) -> list[str]:
+    """A result may go by several names: "Sauer–Shelah lemma, or Sauer's lemma"."""
+    return re.split(r",\s+or\s+", title.strip())
+
+
 @cache
 def shipped_titles() -> tuple[str, ...]:
     texts = [path.read_text(encoding="utf-8") for path in documents_in([SHIPPED])]
-    titles = (title.strip() for text in texts for title in (*HEADING.findall(text)[:1], *TITLE.findall(text)))
-    return tuple(dict.fromkeys(titles))
+    titles = (title for text in texts for title in (*HEADING.findall(text)[:1], *TITLE.findall(text)))
+    return tuple(dict.fromkeys(name for title in titles for name in names_in(title)))
