@@ -22,8 +22,8 @@ CITES = {
     "not-pac-learnable": "No free lunch",
     "rectangles": "The top slice of a set",
     "sauer-shelah": "Counting subsets",
-    "test-set-estimate": "Hoeffding's inequality",
-    "uniform-convergence": "Hoeffding's inequality",
+    "test-set-estimate": "Hoeffding's bound for a sample",
+    "uniform-convergence": "The union bound",
 }
 
 

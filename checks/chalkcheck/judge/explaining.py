@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from ..prover import reasons
 from ..prover.reasons import changes, head, is_equation, is_routine, quantities
 from ..reader.statements import Fact, Step
+from ..reader.titles import names_in
 from ..terms import REAL, Term, subterms
 from .findings import Proof
 from .ledger import Ledger
@@ -15,13 +16,15 @@ _ITS_PROOF, _EARLIER, _ASSUMPTIONS = "the steps of its proof", "earlier steps", 
 
 def holds_by(step: Step, claim: Term, proof: Proof, lemmas: Sequence[str], ledger: Ledger) -> tuple[str, ...]:
     """`lemmas` are the titles of those that the proof cites from a library."""
-    facts = [premise.fact for premise in proof.used if premise.fact]
+    given = [*(premise.theorem for premise in proof.used), *proof.lemmas]
+    needed = reasons.essential(proof.theorem, given, claim)
+    facts = [premise.fact for premise in proof.used if premise.fact and premise.theorem in needed]
     titled = [fact for fact in facts if fact.title and fact.title != step.title]
     cited = [*lemmas] if any(_may_give(lemma.conclusion, claim) for lemma in proof.lemmas) else []
     for fact in titled:
         if _bears_on(fact.term, claim, [other.term for other in titled if other is not fact]):
-            cited.append(f"the result “{fact.title}”" if fact.kind == "claimed" else fact.title)
-    laws = reasons.explain(proof.theorem, [*(premise.theorem for premise in proof.used), *proof.lemmas], claim)
+            cited.append(f"the result “{names_in(fact.title)[0]}”" if fact.kind == "claimed" else fact.title)
+    laws = reasons.explain(proof.theorem, given, claim)
     ideas = [*cited, *(law for law in laws if not is_routine(law))]
     sources = _sources(claim, facts)
     if step.role == "goal" and (argument := list(_steps_behind(sources, ledger, set()))):

@@ -65,7 +65,7 @@ class Library:
 
     def beside(self, derivation: Derivation) -> Library:
         """Without the results that the text states under the same titles, as it means its own."""
-        own = (name for step in derivation.steps if step.title for name in names_in(step.title))
+        own = (names_in(step.title)[0] for step in derivation.steps if step.title)
         return replace(self, hidden=frozenset(map(_keywords, own)))
 
     def catalogue(self) -> list[tuple[str, Path]]:

@@ -7,13 +7,14 @@ mentions none of these, so an everyday law is a reason only if it is about a par
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
-from ..kernel import AXIOMS, Theorem, ancestry, normal
+from ..kernel import AXIOMS, Theorem, ancestry, definedness, generalise, instantiate, normal
 from ..printing import latex
-from ..terms import MATRIX, ONE, REAL, ZERO, Term, Trait, having, subterms
+from ..terms import MATRIX, ONE, REAL, ZERO, Term, Trait, conjuncts, having, subterms, var
 
 MOST_REASONS = 3
 
-_DERIVED: list[Theorem] = []
+_LABEL = "#by "
+_SQUARED_NORM = "a squared norm is not negative"
 _CONNECTING = frozenset(("add", "sub", "mul", "div", "neg", "pow", "num", "and", "or", "not", "implies"))
 _MEANS = "expect variance covariance cond_expect mat_expect"
 _CHANCES = "prob cond_prob"
@@ -63,6 +64,7 @@ _EVERYDAY: tuple[tuple[str, _Everyday], ...] = (
 # Where a proof has the first, the others are parts of the same argument.
 _INCLUDES: dict[str, tuple[str, ...]] = {
     "Markov's inequality": (_INDICATOR,),
+    "the Cauchy–Schwarz inequality": (_SQUARED_NORM,),
     "the product rule for independent variables": ("the draws are independent", "each draw has the same distribution"),
     "the draws are independent": ("independence",),
 }
@@ -84,18 +86,39 @@ _ROUTINE = {
 }
 
 
-def routine(lemma: Theorem) -> Theorem:
-    """Mark a general lemma that the prover derives for itself: how it did so is no reason for a step."""
-    _DERIVED.append(lemma)
-    return lemma
+def known_as(words: str, lemma: Theorem) -> Theorem:
+    """Name a lemma that the prover derives for itself. The name is the reason for a step, and the derivation is not.
+
+    It is kept as the name of an idle variable, so that it is still there in a proof that comes from the cache.
+    """
+    return instantiate(generalise(lemma, var(_LABEL + words)), ZERO)
+
+
+def _label(part: Theorem) -> str:
+    name = part.terms[0].name if part.rule == "generalise" else ""
+    return name.removeprefix(_LABEL) if name.startswith(_LABEL) else ""
+
+
+def essential(theorem: Theorem, given: Collection[Theorem], claim: Term) -> list[Theorem]:
+    """The inferences and given theorems that the claim rests on, without those that only show it to be defined."""
+    conditions = set(conjuncts(normal(definedness(claim)))) - set(conjuncts(normal(claim)))
+    parts = list(ancestry([theorem], given))
+    aside = {part for part in parts if part is not theorem and set(conjuncts(normal(part.conclusion))) <= conditions}
+    named = {premise for part in parts if _label(part) for premise in part.premises}
+    own = list(ancestry([theorem], [*given, *aside, *named]))
+    reached = {theorem, *(premise for part in own for premise in part.premises)}
+    return [*own, *(one for one in given if one in reached)]
 
 
 def explain(theorem: Theorem, given: Collection[Theorem], claim: Term) -> list[str]:
     """The laws that the proof of `claim` turns on, apart from those inside the theorems `given`. There may be none."""
-    parts = [part for part in ancestry([theorem], [*given, *_DERIVED]) if part.rule in ("axiom", "enclose")]
+    needed = essential(theorem, given, claim)
+    parts = [part for part in needed if part not in given and (part.rule in ("axiom", "enclose") or _label(part))]
     changed = _changed_operators(claim)
     used = list(dict.fromkeys(filter(None, (_words(part, claim, changed) for part in parts))))
     hidden = {words for words, _ in _EVERYDAY}.union(*(_INCLUDES.get(words, ()) for words in used))
+    if any(part.op == "norm" for one in needed if one in given for part in subterms(one.conclusion)):
+        hidden.add(_SQUARED_NORM)  # it only serves to square a bound on a length
     if named := [_SAID_AS.get(words, words) for words in used if words not in hidden]:
         return list(dict.fromkeys(named))[:MOST_REASONS]
     laws = (
@@ -198,6 +221,8 @@ def _written(term: Term) -> Iterator[Term]:
 
 
 def _words(part: Theorem, claim: Term, changed: Collection[str]) -> str:
+    if label := _label(part):
+        return label
     if part.rule == "enclose":
         return "computing the value"
     is_tail_bound = _has(changed, _CHANCES) and _has(changed, _MEANS) and not is_equation(claim)
@@ -211,7 +236,9 @@ def _words(part: Theorem, claim: Term, changed: Collection[str]) -> str:
     words = AXIOMS[part.detail].words
     if words == _POINTWISE and _bounds_a_chance(claim):
         return "a probability lies between 0 and 1"
-    return _INDICATOR if words == _POINTWISE and is_tail_bound else words
+    if words == _POINTWISE and is_tail_bound:
+        return "Markov's inequality" if "exp" in changed else _INDICATOR
+    return words
 
 
 def _bounds_a_chance(claim: Term) -> bool:

@@ -19,7 +19,7 @@ from ....kernel import (
     solve,
 )
 from ....prover.pool import Pool, parts_of
-from ....prover.reasons import routine
+from ....prover.reasons import known_as
 from ....terms import (
     INTEGERS,
     MATRIX,
@@ -132,7 +132,9 @@ def _exp_is_convex() -> Theorem:
     theorem = solve(le(height, p * op("exp", u) + q * op("exp", v)), list(filter(None, lemmas)), linear=True)
     if not theorem:
         raise KernelError("the convexity of exp was not derived")
-    return routine(reduce(generalise, reversed(variables), discharge(theorem, given.conclusion)))
+    return known_as(
+        "the convexity of exp", reduce(generalise, reversed(variables), discharge(theorem, given.conclusion))
+    )
 
 
 def averages(pool: Pool) -> None:
@@ -188,7 +190,8 @@ def _by_chords(pool: Pool, points: _Points, size: Term, convexity: Theorem) -> T
     step = step and pool.search.solve(
         implies(INTEGERS(m), beta(rule.conclusion.args[0].args[1].args[1], m)), [discharge(step, given.conclusion)]
     )
-    return step and pool.search.solve(points.jensen(size), [rule, generalise(step, m), *pool.facts])
+    theorem = step and pool.search.solve(points.jensen(size), [rule, generalise(step, m), *pool.facts])
+    return theorem and known_as("Jensen's inequality", theorem)
 
 
 def _gap(pool: Pool, atom: Term, network: Network, factor: Term, at_mean: Term) -> Term | None:

@@ -5,6 +5,7 @@ from functools import partial, reduce
 
 from ....kernel import Theorem, assume, axiom, discharge, generalise, instantiate, normal
 from ....prover.pool import Pool, parts_of
+from ....prover.reasons import known_as
 from ....prover.rules import leaves, rules_of
 from ....terms import ONE, REAL, ZERO, Term, beta, num, op, subterms
 
@@ -71,7 +72,14 @@ def _prove(pool: Pool, limit: Theorem, convexity: Theorem | None, ends: Sequence
     if not (quotient := pool.prove(beta(quotients.args[1], step), [member, *chord])):
         return None
     everywhere = generalise(discharge(quotient, member.conclusion), step)
-    return pool.search.solve(bound, [limit, everywhere, pool.prove(smooth)])
+    theorem = pool.search.solve(bound, [limit, everywhere, pool.prove(smooth)])
+    return theorem and known_as(_reason(convexity), theorem)
+
+
+def _reason(convexity: Theorem | None) -> str:
+    if not convexity:
+        return "the derivative vanishes at an optimum"
+    return "convexity" if curvature(convexity.conclusion) > 0 else "concavity"
 
 
 def is_everywhere(convexity: Theorem) -> bool:

@@ -4,7 +4,7 @@ from functools import cache, reduce
 
 from ....kernel import KernelError, Theorem, assume, axiom, discharge, generalise, instantiate, normal, solve
 from ....prover.pool import Pool
-from ....prover.reasons import routine
+from ....prover.reasons import known_as
 from ....terms import INTEGERS, ONE, Term, conjunction, eq, le, op, var
 from ...sums.methods.networks import networks
 
@@ -76,4 +76,5 @@ def _pascal() -> Theorem:
             )
             cases.append(discharge(one, end.conclusion))
     cases += [axiom("integer_gap", m) for m in (k, n + 1 - k)]
-    return routine(generalise(generalise(discharge(_follows(claim, given, *cases), given.conclusion), k), n))
+    general = generalise(generalise(discharge(_follows(claim, given, *cases), given.conclusion), k), n)
+    return known_as("Pascal's rule", general)

@@ -18,7 +18,7 @@ from ....kernel import (
 )
 from ....kernel.sums import Binder
 from ....prover.pool import Pool
-from ....prover.reasons import routine
+from ....prover.reasons import known_as
 from ....terms import INTEGERS, ONE, REAL, Term, beta, eq, fun, implies, lam, le, op, substitute, var
 from .networks import Network, factors_of, lift, networks, rewrite
 
@@ -111,4 +111,5 @@ def telescoping() -> Theorem:
     goal = implies(INTEGERS(n) & le(k, n + 1), holds(n))
     if not step or not (theorem := solve(goal, [whole, induction, generalise(step, m), last_term(k - 1)])):
         raise KernelError("the telescoping lemma was not derived")
-    return routine(generalise(generalise(generalise(discharge(theorem, whole.conclusion), n), k), f))
+    general = generalise(generalise(generalise(discharge(theorem, whole.conclusion), n), k), f)
+    return known_as("a telescoping sum", general)
