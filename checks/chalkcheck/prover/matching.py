@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import permutations
 
 from ..kernel import normal, polynomial
-from ..terms import REAL, ZERO, Term, beta, fresh, lam, op, substitute
+from ..terms import REAL, ZERO, Term, beta, fresh, lam, op, substitute, subterms
 
 Binding = Mapping[Term, Term]
 
@@ -83,5 +84,16 @@ def match_all(
     if not patterns:
         yield binding
         return
-    for found in match(patterns[0], terms[0], unknowns, binding, local):
-        yield from match_all(patterns[1:], terms[1:], unknowns, found, local)
+    first = next(
+        (at for at, one in enumerate(patterns) if all(f in binding or f not in unknowns for f in _composed(one))), 0
+    )
+    others, targets = ((*parts[:first], *parts[first + 1 :]) for parts in (patterns, terms))
+    for found in match(patterns[first], terms[first], unknowns, binding, local):
+        yield from match_all(others, targets, unknowns, found, local)
+
+
+@lru_cache(maxsize=1 << 12)
+def _composed(pattern: Term) -> frozenset[Term]:
+    """The functions that are applied to another's value. Such a place does not tell what the function is."""
+    calls = (spine(part) for part in subterms(pattern) if part.op == "apply" and part.args[1].op == "apply")
+    return frozenset(head for head, _ in calls)
