@@ -3,9 +3,9 @@ conditions."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial
-from itertools import islice, permutations
+from itertools import count, islice, permutations
 from typing import TYPE_CHECKING
 
 from ..kernel import Theorem, assume, discharge, normal, specialise, unfold
@@ -38,6 +38,7 @@ if TYPE_CHECKING:
     from .search import Search
 
 MOST_MATCHES = 4  # of one clause
+MOST_TRIES = 40  # of values for its other unknowns, whose combinations can be very many
 _TRANSPARENT = having(Trait.ARITHMETIC)
 
 
@@ -54,7 +55,10 @@ def applied(search: Search, goal: Term, facts: Sequence[Theorem], level: int, _:
         for laid in islice(match(clause.body, target, clause.unknowns, {}), 1)
         for binding in islice(_completed(clause, laid, facts, ()), 1)
     )
-    proofs = (_conclude(search, goal, *instance, facts) for instance in islice(found, 2))
+    ranked: Iterable[tuple[Theorem, Clause, Binding]] = found
+    if len(search.lemmas) > 1:  # a name may stand for several forms of one result
+        ranked = sorted(islice(found, MOST_MATCHES), key=lambda instance: _unmet(*instance[1:], facts))
+    proofs = (_conclude(search, goal, *instance, facts) for instance in islice(ranked, 2))
     return next(filter(None, proofs), None)
 
 
@@ -227,14 +231,22 @@ def _instances(clause: Clause, facts: Sequence[Theorem], terms: Sequence[Term]) 
                         yield binding
 
 
-def _completed(clause: Clause, binding: Binding, facts: Sequence[Theorem], terms: Sequence[Term]) -> Iterator[Binding]:
+def _completed(
+    clause: Clause,
+    binding: Binding,
+    facts: Sequence[Theorem],
+    terms: Sequence[Term],
+    tries: Iterator[int] | None = None,
+) -> Iterator[Binding]:
     """Unknowns that are still open are found among the terms in focus, or by laying the conditions over the facts."""
     missing = next((unknown for unknown in clause.unknowns if unknown not in binding), None)
     if not missing:
         yield binding
         return
+    if next(tries := tries or count()) >= MOST_TRIES:
+        return
     if not any(missing in part.variables for part in (clause.body, *clause.conditions)):
-        yield from _completed(clause, {**binding, missing: var("#any", missing.type)}, facts, terms)
+        yield from _completed(clause, {**binding, missing: var("#any", missing.type)}, facts, terms, tries)
         return
     conditions = (leaf for condition in clause.conditions for leaf, _ in leaves(unfold(condition)))
     useful = sorted((leaf for leaf in conditions if missing in leaf.variables), key=lambda leaf: -leaf.size)
@@ -243,7 +255,7 @@ def _completed(clause: Clause, binding: Binding, facts: Sequence[Theorem], terms
     for pattern, found_in in [*places[:2], *((leaf, stated) for leaf in useful[:3])]:
         for term in found_in:
             for found in islice(match(pattern, term, clause.unknowns, binding), 1) if term.op == pattern.op else ():
-                yield from _completed(clause, found, facts, terms) if missing in found else ()
+                yield from _completed(clause, found, facts, terms, tries) if missing in found else ()
 
 
 def _cited(search: Search, terms: Sequence[Term]) -> Iterator[Theorem]:

@@ -53,6 +53,11 @@ def match(
             value = value.args[0] if is_eta else lam(argument, value, "")
         if value.variables.isdisjoint(local):
             yield {**binding, head: value}
+    elif head in open_unknowns and _is_pair_of(arguments, local) and spine(term)[1] != arguments:
+        both = fresh(arguments[0].type)
+        parts = dict(zip(arguments[0].args, (op("first", both), op("second", both)), strict=True))
+        if (value := lam(both, substitute(term, parts), "")).variables.isdisjoint(local):
+            yield {**binding, head: value}
     elif not open_unknowns:
         filled = substitute(pattern, binding) if not pattern.variables.isdisjoint(binding) else pattern
         if filled is term or normal(filled) is normal(term):
@@ -72,6 +77,11 @@ def match(
             solution = solve_for(substitute(pattern, binding), open_unknowns[0], term)
             if solution and solution.variables.isdisjoint(local):
                 yield {**binding, open_unknowns[0]: solution}
+
+
+def _is_pair_of(arguments: Sequence[Term], local: Sequence[Term]) -> bool:
+    """Whether a function of two variables is applied to two different ones of these."""
+    return [one.op for one in arguments] == ["pair"] and len({*arguments[0].args}.intersection(local)) == 2
 
 
 def match_all(
@@ -95,5 +105,5 @@ def match_all(
 @lru_cache(maxsize=1 << 12)
 def _composed(pattern: Term) -> frozenset[Term]:
     """The functions that are applied to another's value. Such a place does not tell what the function is."""
-    calls = (spine(part) for part in subterms(pattern) if part.op == "apply" and part.args[1].op == "apply")
-    return frozenset(head for head, _ in calls)
+    calls = (part for part in subterms(pattern) if part.op == "apply")
+    return frozenset(spine(call)[0] for call in calls if any(part.op == "apply" for part in subterms(call.args[1])))
