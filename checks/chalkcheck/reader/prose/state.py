@@ -122,7 +122,9 @@ class State:
             rest = [variables for variables in rest if reached.isdisjoint(variables)]
             reached.update(*near)
         reached -= {one for one, reason in block.doubted.items() if reason == ENDED and one not in claim.variables}
-        variable = next((variable for variable in block.doubted if variable in reached), None)
+        doubted = [variable for variable in block.doubted if variable in reached]
+        # A size that was made up is nothing that the writer would recognise.
+        variable = min(doubted, key=self.scope.guessed_sizes.__contains__, default=None)
         return f"${letter_of(variable)}$ may mean more than was read: {block.doubted[variable]}" if variable else ""
 
     def fail(self, node: Node, error: FormulaError, line: int | None = None, doubt: str = "") -> None:
