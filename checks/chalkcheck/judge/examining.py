@@ -186,10 +186,20 @@ def _definition(found: Examination, waiting: Sequence[Term]) -> tuple[Term, Exam
             equations = (relation_of(one) for one in instances(between_variables(formula), claim))
             values = [(one.args[0], one.args[1]) for one in equations if one.op in EQUATIONS and _gives(one, parts)]
             values += within_binders(formula, claim) if relation_of(formula).args[1].variables else ()
+            values = values or _root_of(formula, claim)
             sides = () if values else [(one, differentiated(one, formula)) for one in claim.args[:2]]
             if values := values or [(old, new) for old, new in sides if old is not new]:
                 return formula, replace(found, values=(*found.values, *values))
     return None
+
+
+def _root_of(formula: Term, claim: Term) -> list[tuple[Term, Term]]:
+    """Ordinary values seldom meet `E[X^2] = \\sigma^2`, so it is solved for its letter."""
+    if formula.op != "eq" or AMBIENT not in formula.args[0].variables or formula.args[1].op != "pow":
+        return []
+    moment, (letter, power) = formula.args[0], formula.args[1].args
+    is_square = letter.op == "var" and power.op == "num" and power.value == 2
+    return [(letter, op("sqrt", moment))] if is_square and letter in claim.variables - moment.variables else []
 
 
 def _needs_a_rule(function: Term, formula: Term, parts: set[Term]) -> bool:

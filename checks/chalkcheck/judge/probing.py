@@ -203,20 +203,28 @@ def _distinct(premises: Sequence[Premise]) -> list[Premise]:
 
 
 def _whole_chains(docket: Docket, earlier: Sequence[Premise]) -> list[Premise]:
-    """A chain of equations is used for its two ends."""
+    """A chain of equations is used for its two ends. So is a chain of bounds, by a bound that follows it."""
     chains: dict[int, list[Premise]] = {}
     for link in docket.scope.claims:
         chain = docket.chain_of(link)
         if chain is not None and chain != docket.step.chain:
             chains.setdefault(chain, []).append(link)
     wanted = dict.fromkeys(map(docket.chain_of, earlier))
-    return [
+    last = chains[max(chains)] if chains and max(chains) in wanted and docket.step.readings[0].term.op in ORDERS else []
+    return _bound_of(last) + [
         taken(make(links[0].term.op, (links[0].term.args[0], *links[-1].term.args[1:])), Standing.OPEN, links[-1].fact)
         for links in (chains[chain] for chain in wanted if chain in chains)
         if len(links) > 1 and links[0].term.op in EQUATIONS
         if all(one.term.op == links[0].term.op and one.standing in _USABLE for one in links)
         if links[0].term.args[0].type is links[-1].term.args[1].type
     ]
+
+
+def _bound_of(links: Sequence[Premise]) -> list[Premise]:
+    signs = {one.term.op for one in links} - {"eq"}
+    if len(links) < 2 or signs not in ({"le"}, {"ge"}) or any(one.standing not in _USABLE for one in links):
+        return []
+    return [taken(op(signs.pop(), links[0].term.args[0], links[-1].term.args[1]), Standing.OPEN, links[-1].fact)]
 
 
 def _at_new_arguments(premise: Premise) -> Premise | None:

@@ -15,7 +15,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import Literal
 
-from ..refuter import work_of
+from ..refuter import seems_true, work_of
 from ..terms import AMBIENT, MATRIX, OUTCOME, REAL, ZERO, Term, Type, make, num, op, subterms
 from .examining import MANY_MODELS, MODELS, Examination, is_property, is_size
 from .instances import at_same_letters
@@ -179,11 +179,22 @@ def _is_sharp(found: Examination, repair: Repair) -> bool:
     bounds = [op("eq", *one.args) for one in found.conditions if one.op in ORDERS]
     if found.is_true(equal) or any(found.given(bound).is_true(equal) for bound in bounds):
         return not _fails_somewhere(found, mended)
+    if len(found.conditions) == len(bounds) == 1 and _says_the_same(found, mended):
+        return not _fails_somewhere(found, mended)
     low, high = mended.args if mended.op in ("le", "lt") else mended.args[::-1]
     tighter = op("le", low, high - num(_SLACK) * op("abs", high))
     is_plain = not found.conditions and bool(high.variables) and high.variables <= low.variables
     is_plain &= repair.edit in _KEEPING_SHAPE
     return is_plain and _fails_somewhere(found, tighter) and not _fails_somewhere(found, mended)
+
+
+def _says_the_same(found: Examination, mended: Term) -> bool:
+    """As the one bound that it is drawn from: it fails just where that does, and that is often."""
+    (bound,), free = found.conditions, replace(found, conditions=())
+    if found.put(bound).variables != found.put(mended).variables:
+        return False
+    pairs = [[seems_true(free.put(one), model) for one in (bound, mended)] for model in free.models(MANY_MODELS)]
+    return all(first == second for first, second in pairs) and pairs.count([False, False]) >= MODELS
 
 
 def _fails_somewhere(found: Examination, formula: Term, *, any_sign: bool = False) -> bool:

@@ -239,6 +239,6 @@ _TOPICS = _any_word(
     "setting notation preliminaries statement analysis warm-up calculus linear regression ridge logistic least "
     "descent learning theory machine concentration decomposition bias-variance losses general "
     "tail tails gaussian gaussians perceptron stochastic convergence kl divergence entropy elbo eigenvalues matrices "
-    "optimisation optimization boosting kernels estimation"
+    "optimisation optimization boosting kernels estimation one-sided two-sided regularisation regularization stability"
 )
 TOPIC = re.compile(rf"(?:{_OBJECT}|{_DOING}|{_TOPICS}|[,:&] |[a-z] )*")

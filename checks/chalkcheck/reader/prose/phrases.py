@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from ..formula import Mark, Node
+from ..formula import Mark, Node, names
 from ..formula.elaborate.regularity import WITH_A_CONSTANT
-from ..formula.patterns import is_letter
+from ..formula.patterns import ORDERS, is_letter
 from .items import OPTIMA, Description, Item
 from .sentences import ROW, Atom, Math, Word, text_of
 from .vocabulary import (
@@ -167,6 +167,10 @@ class _Scanner:
         elif first == "of" and described.noun == "set" and self._text(end + 1) in ("elements", "points"):
             described.arguments["size"] = argument.node
             end += 1
+        elif key in ("mean", "variance") and (bounded := _bounded(argument.node)):
+            argument.condition = True  # "with variance $\\sigma^2 > 0$"
+            self.items.insert(len(self.items) - 1, argument)
+            described.arguments[key] = bounded
         elif self._takes(self.current, key, argument):
             if argument.description:
                 argument.condition = True
@@ -264,6 +268,13 @@ def _is_moment(words: Sequence[Atom]) -> bool:
 
 def _is_a_law(node: Node) -> bool:
     return node.kind == "product" and _LAW.match(node.args[0].text) is not None
+
+
+def _bounded(node: Node) -> Node | None:
+    """The one side that is no number, in `0 < \\mu < 1`."""
+    is_bound = node.kind == "chain" and all(sign.text in ORDERS for sign in node.args[1::2])
+    sides = [side for side in node.args[::2] if names(side)] if is_bound else []
+    return sides[0] if len(sides) == 1 else None
 
 
 def _ends(node: Node) -> dict[str, Node]:
