@@ -17,17 +17,21 @@ def with_suspects(rulings: Sequence[Ruling], problem: Problem) -> tuple[list[Rul
 
     In a document, a step that fails may be a fact from elsewhere. Here the sheet has said all that is given.
     """
-    found, ranks = list(rulings), {}
+    found, places = list(rulings), []
     for at, ruling in enumerate(rulings):
         if ruling.in_context or ruling.step.role == "goal":
             continue
-        if ruling.result.kind == "suspect":
-            is_arithmetic = ruling.claim is not None and not ruling.claim.variables
-            ranks[at] = 0 if is_arithmetic else 1 if is_on_the_sheets_symbols(ruling, problem) else 3
-        elif message := _why_suspect(ruling, problem):
+        if ruling.result.kind != "suspect" and (message := _why_suspect(ruling, problem)):
             result = replace(ruling.result, verdict="undecided", kind="suspect", message=message)
-            found[at], ranks[at] = replace(ruling, result=result), 4 if ruling.step.problem == "unread" else 2
-    return found, sorted(ranks, key=ranks.__getitem__)
+            found[at] = replace(ruling, result=result)
+        if found[at].result.kind == "suspect":
+            places.append(at)
+    return found, sorted(places, key=lambda at: _room_for_misreading(found[at], problem))
+
+
+def _room_for_misreading(ruling: Ruling, problem: Problem) -> tuple[bool, bool, bool]:
+    has_symbols = ruling.claim is None or bool(ruling.claim.variables)
+    return ruling.step.problem == "unread", not is_on_the_sheets_symbols(ruling, problem), has_symbols
 
 
 def is_on_the_sheets_symbols(ruling: Ruling, problem: Problem) -> bool:
