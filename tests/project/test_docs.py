@@ -63,3 +63,15 @@ def test_links_and_make_targets_exist(page):
     assert [link for link in links if not (page.parent / link).exists()] == []
     targets = re.findall(r"(?m)^(\w+):", (ROOT / "Makefile").read_text("utf-8"))
     assert set(re.findall(r"(?m)(?:`|^)make ([a-z]+)", text)) <= set(targets)
+
+
+def test_the_readme_lists_every_page():
+    assert set(re.findall(r"\(docs/(\w+\.md)\)", PAGES[0].read_text("utf-8"))) == {page.name for page in PAGES[1:]}
+
+
+def test_the_files_that_the_tour_names_exist():
+    named = re.findall(r"`([\w/]+(?:/|\.py|\.md|\.txt))`", (ROOT / "docs/tour.md").read_text("utf-8"))
+    paths = [path for folder in ("checks", "tests", "theorems") for path in ROOT.glob(f"{folder}/**/*")]
+    paths += {path.parent for path in paths}
+    assert named
+    assert [name for name in named if not any(path.match(name.replace("NAME", "*")) for path in paths)] == []
