@@ -74,3 +74,10 @@ def test_a_new_report_may_replace_it(folder, tmp_path):
     chalkcheck.check(tmp_path / "new.md", report=folder)
     assert not (folder / "certificates/notes.json").exists()
     assert chalkcheck.recheck(folder).counts["confirmed"] == 1
+
+
+def test_a_theorems_hypotheses_still_hold_where_its_proof_is_found_again(tmp_path):
+    folder = shutil.copytree(RELEASED / "verify", tmp_path / "report")
+    for path in folder.glob("certificates/*.json"):
+        edit(path, lambda certificate: certificate.update(proof={}))
+    assert {(step.outcome, step.reason) for step in chalkcheck.recheck(folder).steps} == {("confirmed", PROVED_AGAIN)}

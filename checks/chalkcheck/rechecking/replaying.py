@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections import defaultdict, deque
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -13,10 +13,10 @@ from typing import Any
 from ..errors import internal_error
 from ..kernel import KernelError, Theorem
 from ..kernel.certificate import replay
-from ..reader.statements import Derivation, Fact
+from ..reader.statements import Derivation
 from ..report import certificates, stored_text
 from ..report.proof_tables import dump
-from .matching import REWORDED, hypotheses_around, mismatch
+from .matching import REWORDED, mismatch, with_firm_hypotheses
 
 PROVED_AGAIN = "another version wrote its proof, which no longer replays, so it was proved again"
 NOT_PROVABLE = "another version wrote its proof, and it is no longer provable"
@@ -99,17 +99,12 @@ def _recheck(entry: Mapping[str, Any], certificate: Mapping[str, Any], afresh: b
 
 
 def _claim(
-    derivation: Derivation,
-    number: int | None,
-    reported: Reported,
-    theorems: Replayed,
-    unproved: set[int],
-    standing: Collection[Fact] = (),
+    derivation: Derivation, number: int | None, reported: Reported, theorems: Replayed, unproved: set[int]
 ) -> Claim:
     if number is None or number not in theorems:
         return Claim(reported["line"], reported["source"], REWORDED if number is None else "it has no certificate")
     theorem, obligations = theorems[number]
-    objection = mismatch(reported, derivation.steps[number], theorem, unproved, standing)
+    objection = mismatch(reported, derivation.steps[number], theorem, unproved)
     return Claim(reported["line"], reported["source"], objection, obligations)
 
 
@@ -117,6 +112,8 @@ def _of_another_version(derivation: Derivation, paired: Paired, certificate: Map
     """Its steps may be numbered otherwise, so any of its theorems may serve. Where none does, the judge is asked."""
     from ..judge import judge
 
+    # A theorem's hypotheses hold throughout its proof, whatever words in it this version no longer passes over.
+    derivation = replace(derivation, steps=tuple(with_firm_hypotheses(derivation.steps)))
     proved = [(number, reported) for number, reported in paired if reported["verdict"] == "proved"]
     unproved = set(range(len(derivation.steps))) - {number for number, _ in proved}
     old: list[tuple[Theorem, frozenset[str]]] = []
@@ -124,9 +121,7 @@ def _of_another_version(derivation: Derivation, paired: Paired, certificate: Map
         old = _replay_proof(certificate["proof"])
     found = []
     for number, reported in proved:
-        # A theorem's hypotheses hold throughout its proof, whatever words in it this version no longer passes over.
-        standing = () if number is None else hypotheses_around(derivation.steps, number)
-        tries = (_claim(derivation, number, reported, {number or 0: one}, unproved, standing) for one in old)
+        tries = (_claim(derivation, number, reported, {number or 0: one}, unproved) for one in old)
         found.append(next((claim for claim in tries if not claim.objection), None))
     wanted = [number for (number, _), claim in zip(proved, found, strict=True) if not claim and number is not None]
     rulings = judge(replace(derivation, steps=derivation.steps[: max(wanted, default=-1) + 1])).rulings
