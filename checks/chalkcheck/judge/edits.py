@@ -202,12 +202,12 @@ def complement(term: Term) -> Iterator[Term]:
     """A weight or a chance in place of what it leaves."""
     if term.op == "sub" and term.args[0] is ONE:
         yield term.args[1]
-    elif term.op in ("var", "apply") and term.type is REAL:
+    elif term.type is REAL and (term.op == "var" or (term.op == "apply" and "#s" in term.args[0].name)):
         yield op("sub", ONE, term)
 
 
 def exchange(term: Term, symbols: Sequence[Term]) -> Iterator[Term]:
-    yield from (other for other in symbols if other is not term and term in symbols)
+    yield from (other for other in symbols if other is not term and other.type is term.type and term in symbols)
 
 
 def extend(term: Term, sides: Sequence[Term], terms: Sequence[Term]) -> Iterator[Term]:

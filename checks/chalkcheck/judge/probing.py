@@ -10,7 +10,7 @@ from typing import Literal
 from ..reader.statements import Symbol
 from ..runtime.answers import answers_in_use, digest
 from ..terms import AMBIENT, INTEGERS, ONE, REAL, Term, by_key, forall, make, op, over, subterms
-from .conventions import means_in
+from .conventions import conventions_for
 from .docket import Docket
 from .examining import Examination, closed, examine, is_range, opened, unspoken
 from .grounds import Grounds
@@ -186,7 +186,7 @@ def _formulas(docket: Docket, grounds: Grounds, given: Sequence[Premise]) -> lis
     earlier = grounds.earlier(*_USABLE)
     assumed = tied_to(grounds.claim.variables - {AMBIENT}, given)
     formulas = [*rows, *_whole_chains(docket, earlier), *earlier, *assumed][:_FORMULAS]
-    formulas += [taken(one, Standing.GUESSED) for one in means_in(grounds.claim, terms_of(formulas))]
+    formulas += [taken(one, Standing.GUESSED) for one in conventions_for(grounds.claim, terms_of(formulas))]
     formulas += filter(None, map(_at_new_arguments, formulas))
     return _distinct([*formulas, *grounds.earlier(Standing.FALSE, effort="quick")])
 

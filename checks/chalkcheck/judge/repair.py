@@ -12,6 +12,7 @@ from ..runtime.searches import has_model, refute
 from ..terms import (
     AMBIENT,
     BOOL,
+    MATRIX,
     ONE,
     OUTCOME,
     REAL,
@@ -144,12 +145,14 @@ def slips(claim: Term, facts: Sequence[Term], symbols: Mapping[Term, Symbol]) ->
     yield from _edited(claim, "an inverse changed", lambda part: invert(part, symbols))
     yield from _edited(claim, "an operation changed", reoperate)
     yield from _edited(claim, "a transpose changed", transpose)
-    yield from _edited(claim, "a 1 added or taken away", partial(shift, whole=whole), complement)
+    by_one: list[Edit] = [partial(shift, whole=whole), *([complement] if _is_equation(claim) else [])]
+    yield from _edited(claim, "a 1 added or taken away", *by_one)
     if _is_equation(claim) and all(side.variables for side in sides_of(claim)):
         left, right = sides_of(claim)
         numbers = [one for one in variables if one.type is REAL and one not in sizes]
+        vectors = [one for one in variables if one.type is MATRIX]
         lone = [one for one in numbers if (one in left.variables) != (one in right.variables)]
-        yield from _edited(claim, "a symbol changed", partial(exchange, symbols=numbers))
+        yield from _edited(claim, "a symbol changed", partial(exchange, symbols=[*numbers, *vectors]))
         for lost in (one for one in lone if one not in whole):
             found = _edited(claim, "a factor changed", partial(rescale, factors=[lost]))
             yield from (one for one in found if all(lost in side.variables for side in sides_of(one.claim)))

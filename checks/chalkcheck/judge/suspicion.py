@@ -138,7 +138,7 @@ def subject_of(claim: Term) -> Term | None:
         left.op == "pow" and left.args[1].op == "num"
     ):
         left = left.args[0]
-    return left if claim.op in EQUATIONS and left.op in ("named", "var") else None
+    return left if claim.op in EQUATIONS and left.op in ("named", "var", "pi") else None
 
 
 def _redefines(claim: Term, mended: Term) -> bool:
@@ -156,7 +156,7 @@ def _strangers(found: Examination, claim: Term) -> list[Term]:
     if claim.op not in EQUATIONS:
         return []
     equation, tied = found.put(claim), variables_of(found.conditions) | {AMBIENT}
-    tied |= variables_of(part.args[1] for part in subterms(equation) if part.op in ("derivative", "gradient"))
+    tied |= variables_of(part for part in subterms(equation) if part.op in ("derivative", "gradient"))
     left, right = (side.variables for side in equation.args[:2])
     return [one for one in (left ^ right) - tied if _count(one, equation) == 1 and not is_size(one, equation)]
 
@@ -204,13 +204,14 @@ def _fails_somewhere(found: Examination, formula: Term, *, any_sign: bool = Fals
 def sign_in_its_form(found: Examination, following: Term | None, assumed: Container[Term]) -> Form | None:
     """`following` is the next link of the step's chain."""
     claim = found.claim
-    if sides_of(claim) and not any(part.op in ("var", "named") for part in subterms(claim)):
+    if sides_of(claim) and not any(part.op in ("var", "named") for part in subterms(claim)) and not subject_of(claim):
         return "no symbols"
     if claim.op not in EQUATIONS:
         return None
     if following is not None and following.op == claim.op and following.args[0] is claim.args[1]:
         ends = make(claim.op, (claim.args[0], *following.args[1:]))
-        if ends.variables <= claim.variables and found.is_true(ends, MODELS + 1):
+        is_set_to = not following.args[1].variables and bool(found.used)  # "… = 0" may be an equation to solve
+        if not is_set_to and ends.variables <= claim.variables and found.is_true(ends, MODELS + 1):
             return "recovers"
     if found.is_rough or not _have_like_symbols(*claim.args[:2]) or any(one in assumed for one in found.left_out):
         return None

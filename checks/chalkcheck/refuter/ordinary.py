@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 from flint import fmpq
 
-from ..terms import MATRIX, ONE, REAL, ZERO, Term, Trait, by_key, having, op, subterms, universe
+from ..terms import AMBIENT, MATRIX, ONE, OUTCOME, REAL, ZERO, Term, Trait, by_key, fun, having, op, subterms, universe
 from ..theories import merged
 from .candidate import Candidate
 from .evaluation import arithmetic
@@ -34,6 +34,7 @@ _BUDGET = Budget(work=9_000, reserve=0, trial_work=6_000, repairs=2, climbs=Fals
 _SAMPLING_WORK = 800  # for a statement about infinitely many points
 _TRIALS = 3  # that may fail, besides one for each that succeeds
 _PLAIN = 3  # models, after which the values are spread more widely
+_VALUES = op("listed", 2, 3)  # of a random variable in an event such as X = x
 _SCALES = ((1, 1, 3), (fmpq(1, 10), fmpq(1, 10), 1), (1, 3, 10), (fmpq(1, 10), 1, 10))
 
 
@@ -42,11 +43,12 @@ class _Ordinary(Sampler):
 
     forms = (2,)
     scales: Sequence[Number] = _SCALES[0]
+    least_size = 2  # of a set, such as that of the outcomes
     choices = 1  # among so many whole numbers
     signs: tuple[int, ...] = (1,)  # most quantities are positive
 
     def size(self) -> int:
-        return 2 + self.below(2)
+        return self.least_size + self.below(2)
 
     def share(self) -> Number:
         return fmpq(2 + self.below(13), 17)
@@ -73,6 +75,7 @@ class _OrdinarySearch(Search):
         parts = [part for formula in (claim, *facts) for part in subterms(formula)]
         self._is_costly = any(part.type is MATRIX or part.op in having(Trait.WEIGHS) for part in parts)
         self._branches = any(part.op in ("ite", "ind", "max", "min") for part in subterms(claim))
+        self._has_events = _VALUES in parts
         self._sums = any(part.op == "range" for part in parts)
         sizes = (size for part in parts if part.op in ("range", "matrices") for size in part.args[part.op == "range" :])
         self._sizes = {label_of(size) for size in sizes if size.op == "var"}
@@ -81,6 +84,7 @@ class _OrdinarySearch(Search):
         local, found = self.local, len(self.held)
         failed = trial - found
         sampler = local.sampler = _Ordinary(local.random, local.constants, 2, 2 if self._is_costly else 3)
+        sampler.least_size = 5 if self._has_events else 2
         # Sizes that the text forgot to equate must be equal.
         sampler.choices = 1 if failed % 2 else 2 if self._is_costly else 3 if self._sums else 6
         sampler.scales = _SCALES[found % len(_SCALES) if found >= _PLAIN else 0]
@@ -109,16 +113,25 @@ def _is_not_false(candidate: Candidate, fact: Term) -> bool:
 
 
 def _labels(claim: Term) -> list[Term]:
-    """A function whose values the claim compares with 0 or 1 must sometimes take them."""
+    """A function whose values the claim compares with 0, 1 or a letter must sometimes take them."""
     compared: dict[Term, set[Term]] = {}
+    events = [
+        part for part in subterms(claim) if part.op == "eq" and _is_drawn(part.args[0]) and part.args[1].op == "var"
+    ]
+    values = [op("member", one.args[1], _VALUES) for one in events]
+    values += [op("member", one.args[0].args[0], op("maps", op("carrier", AMBIENT), _VALUES)) for one in events]
     for part in subterms(claim):
         if part is not claim and part.op == "eq" and part.args[0].op == "apply" and part.args[1].op == "num":
             compared.setdefault(part.args[0].args[0], {ZERO, ONE}).add(part.args[1])
-    return [
-        op("member", one, op("maps", universe(one.type.args[0]), op("listed", *by_key(values))))
-        for one, values in compared.items()
+    return values + [
+        op("member", one, op("maps", universe(REAL), op("listed", *by_key(labels))))
+        for one, labels in compared.items()
         if one.op == "var" and one.type.args[0] is REAL
     ]
+
+
+def _is_drawn(term: Term) -> bool:
+    return term.op == "apply" and term.args[0].op == "var" and term.args[0].type is fun(OUTCOME, REAL)
 
 
 def ordinary_models(claim: Term, facts: Sequence[Term], symbols: Mapping[Term, Symbol]) -> Iterator[Model]:
