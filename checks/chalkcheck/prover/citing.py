@@ -57,7 +57,7 @@ def applied(search: Search, goal: Term, facts: Sequence[Theorem], level: int, _:
     )
     ranked: Iterable[tuple[Theorem, Clause, Binding]] = found
     if len(search.lemmas) > 1:  # a name may stand for several forms of one result
-        ranked = sorted(islice(found, MOST_MATCHES), key=lambda instance: _unmet(*instance[1:], facts))
+        ranked = sorted(islice(found, MOST_MATCHES), key=lambda instance: _unmet(instance[1], instance[2], facts))
     proofs = (_conclude(search, goal, *instance, facts) for instance in islice(ranked, 2))
     return next(filter(None, proofs), None)
 
