@@ -38,7 +38,7 @@ class Trial:
         search = grounds.search(grounds.bounds, "modest")
         if isinstance(search, Counterexample):
             return self._weigh(search)
-        if proof := self._prove_in_full(search):
+        if proof := self._prove_in_full(search) or self._prove_by_shortcut(search):
             return proof
         if not (self.at_best_conditional or self.is_misunderstood):
             search = grounds.search(grounds.bounds, "full")
@@ -75,6 +75,12 @@ class Trial:
             return grounds.prove_plainly(effort) if self._plausible(search) else None
         proof = prove_granting(grounds, unproved, effort)
         return proof and self._outright(proof, search)
+
+    def _prove_by_shortcut(self, search: NotFound) -> Proof | None:
+        """A step that is true without the unproved ones before it may still be far easier to reach from them."""
+        unproved = self.grounds.earlier(*_UNPROVED, effort="quick")
+        were_left_out = unproved and search.models and self._plausible(search)
+        return prove_granting(self.grounds, unproved, "patient") if were_left_out else None
 
     def _outright(self, proof: Proof, search: NotFound) -> Proof:
         """A proof without grants in place of this one, if there is one and it would change the verdict."""
