@@ -88,7 +88,13 @@ def commit(ways: list[tuple[Context, Draft]], scope: Scope) -> Declared:
         del cx.guessed[entry.name]
     rivals = [(other, draft) for other, draft in ways[1:] if _same_symbols(made, draft)]
     for other, draft in rivals:
-        cx.guessed = other.guessed | cx.guessed
+        # A rival may take a letter for a function where the likeliest reading has a number.
+        namesakes = {
+            f"{key}#{len(terms)}": entry
+            for key, entry in other.guessed.items()
+            if key in cx.guessed and entry.variable is not cx.guessed[key].variable
+        }
+        cx.guessed = namesakes | other.guessed | cx.guessed
         terms += [other.finished(term) for term in (*draft.facts, *(entry.value.term for entry in draft.entries))]
     cx.guessed = {key: entry for key, entry in cx.guessed.items() if key not in {entry.name for entry in along}}
     settled = Solution(cx, scope, terms, [*along, *subjects])

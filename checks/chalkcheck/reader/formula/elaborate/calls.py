@@ -80,6 +80,17 @@ def features(cx: Context, factors: list[Node], at: int) -> Value | None:
     return (cx.find(name) or cx.guess(name, cx.open_matrix(name, vector=False))).value
 
 
+def notice_features(cx: Context, factors: list[Node], at: int) -> None:
+    """In `\\phi^T(x)`, an undeclared `\\phi` is a function with vectors for values."""
+    (base, above), bracket = factors[at].args, factors[min(at + 1, len(factors) - 1)]
+    is_usual = is_letter(base) and bare_letter(peel(base)[0].text) in (r"\phi", r"\varphi", r"\psi", r"\Phi")
+    is_called = bracket.is_("group", "()") and is_letter(unbracketed(bracket))
+    if is_usual and is_called and above.text in ("T", r"\top") and not _stands_alone(cx, base):
+        value = cx.value(base)
+        if value.shape.kind in ("number", "matrix") and cx.open_entry(value.term):
+            cx.revise(value, map_shape(cx.value(bracket).shape, cx.open_matrix(spelled(base), vector=True)))
+
+
 def _stands_alone(cx: Context, head: Node) -> bool:
     """Whether the formula also calculates with the symbol, without a bracket after it."""
     for part in cx.parts:

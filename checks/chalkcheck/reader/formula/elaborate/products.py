@@ -12,7 +12,7 @@ from ..shapes import NUMBER, Value, map_shape
 from ..syntax import Node, Unread, branch, spelled
 from . import algebra, customary, functions, notations, operators
 from .algebra import Operand
-from .calls import features, is_call
+from .calls import features, is_call, notice_features
 from .coercion import applied, as_term, as_vector, bare_letter
 from .context import Context
 from .densities import density, is_density
@@ -367,7 +367,8 @@ def unit(cx: Context, factors: list[Node], at: int) -> tuple[Value, int]:
 
 
 def _takes_argument(cx: Context, base: Node, factors: list[Node], at: int) -> bool:
-    entry = cx.find(base.text) if base.kind == "symbol" else None
+    notice_features(cx, factors, at)
+    entry = cx.find(spelled(base)) if is_letter(base) else None
     above = factors[at].args[1]
     called = at + 1 < len(factors) and peel(factors[at + 1])[0].is_("group", "()")
     if called and not entry and above.kind == "number" and re.fullmatch(r"\\mathrm\{\w\w\w+\}", base.text):
