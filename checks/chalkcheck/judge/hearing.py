@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from ..reader.statements import Reading
-from ..terms import Term, make
+from ..terms import FALSE, Term, conjunction, make
 from . import vacuity, wording
 from .accusation import accuse_or_doubt
 from .docket import Docket
 from .findings import Failure, Finding, Proof, Unknown, prove_through
 from .loose import hear_loosely, is_loose
 from .meanings import missed_meanings, symbols_of
-from .premises import Standing
+from .premises import Standing, terms_of
 from .relations import EQUATIONS
 from .rulings import Ruling, ruling
 from .trial import Trial
@@ -39,7 +39,9 @@ def _settles(finding: Finding) -> bool:
 
 def _find(docket: Docket, claim: Term) -> Finding:
     missed = missed_meanings(claim, symbols_of(claim.variables, docket.consistency.symbols))
-    finding = Trial(docket.grounds(claim), bool(docket.step.caveats or docket.guesses(claim)), bool(missed)).run()
+    # A contradiction has no symbols of its own, and is as unsure as what it comes from.
+    about = conjunction(terms_of(docket.scope.stated)) if claim is FALSE else claim
+    finding = Trial(docket.grounds(claim), bool(docket.step.caveats or docket.guesses(about)), bool(missed)).run()
     return (_recovery(docket, claim) if isinstance(finding, Failure) else None) or finding
 
 

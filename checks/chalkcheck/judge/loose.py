@@ -6,10 +6,12 @@ holds there, the prover gets the formulas that it needed. If it fails, it may be
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from ..plurals import listed
 from ..reader.statements import Reading
 from ..runtime.searches import Effort
-from ..terms import MATRIX, Term
+from ..terms import MATRIX, REAL, Term, fun
 from . import wording
 from .accusation import held_back, suspect
 from .carrying import Carrier
@@ -49,6 +51,8 @@ def hear_loosely(docket: Docket) -> tuple[Ruling, Standing]:
         if reading.fallback and reading.term.variables and probes[step.readings[0]].outcome != "fails":
             break
         grounds = docket.grounds(reading.term)
+        if any(_is_opaque(one.variable) for one in docket.guesses(reading.term)):
+            grounds = replace(grounds, lemmas=tuple)  # a cited result takes long to check, and cannot be about it
         found = probes[reading] = probe(docket, grounds)
         if proof := _prove(grounds, found, docket.step.taken) or _prove_patiently(docket, grounds, found):
             return uphold(docket, reading.term, proof, wording.reading(reading) if step.readings[1:] else "")
@@ -89,6 +93,11 @@ def _is_set_up(docket: Docket, claim: Term) -> bool:
     unknown = [one for one in symbols if one.origin != "declared" and one.variable not in stated]
     is_drawn = not docket.step.taken or any("induction" in hint.lower() for hint in docket.step.hints)
     return is_drawn and not any(one.doubt for one in symbols) and 4 * len(unknown) < len(symbols)
+
+
+def _is_opaque(variable: Term) -> bool:
+    """A function of numbers that is no sequence, such as a growth function that only words define."""
+    return variable.type is fun(REAL, REAL) and "#s" not in variable.name
 
 
 def _has_unknown_functions(claim: Term) -> bool:
