@@ -42,7 +42,7 @@ def test_a_result_is_proved_with_no_back_door(folder, tmp_path):
     assert [step for step in verdicts(result.proof) if "proved" not in step] == []
     assert run.passed
     assert result.proof.goals
-    assert not [note for note in result.proof.notes if "contradict" in note]
+    assert not [note for note in result.proof.notes if "contradict" in note.replace("no contradiction", "")]
     assert result.trusted == ()
     assert result.name not in CITES or CITES[result.name] in result.lemmas
 

@@ -6,12 +6,13 @@ holds there, the prover gets the formulas that it needed. If it fails, it may be
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import replace
 
 from ..plurals import listed
 from ..reader.statements import Reading
 from ..runtime.searches import Effort
-from ..terms import MATRIX, REAL, Term, fun
+from ..terms import MATRIX, REAL, Term, fun, subterms
 from . import wording
 from .accusation import held_back, suspect
 from .carrying import Carrier
@@ -23,6 +24,7 @@ from .grounds import Grounds
 from .meanings import symbols_of
 from .premises import Standing, variables_of
 from .probing import Probe, probe
+from .relations import EQUATIONS
 from .rulings import Ruling, ruling
 from .suspicion import subject_of
 from .upholding import uphold
@@ -80,6 +82,8 @@ def _is_first_word(docket: Docket, found: Probe) -> bool:
 
 def _prove_patiently(docket: Docket, grounds: Grounds, found: Probe) -> Proof | None:
     """Where the text has set up all that the step speaks of, it likely follows, though no few formulas show it."""
+    if _is_costly(grounds.claim, found):
+        return None
     if found.sign or grounds.claim is not docket.step.readings[0].term or not _is_set_up(docket, grounds.claim):
         return None
     earlier = grounds.earlier(Standing.OPEN, Standing.SUSPECT, effort="quick")
@@ -93,6 +97,14 @@ def _is_set_up(docket: Docket, claim: Term) -> bool:
     unknown = [one for one in symbols if one.origin != "declared" and one.variable not in stated]
     is_drawn = not docket.step.taken or any("induction" in hint.lower() for hint in docket.step.hints)
     return is_drawn and not any(one.doubt for one in symbols) and 4 * len(unknown) < len(symbols)
+
+
+def _is_costly(claim: Term, found: Probe) -> bool:
+    """Integrals and long products of matrices take seconds to work out, which a search's budget does not count."""
+    operators = Counter(part.op for part in subterms(claim))
+    has_integral = operators["integral"] or operators["integral_between"] or operators["series"]
+    is_long_product = operators["matmul"] > 3 and (found.outcome != "holds" or claim.op not in EQUATIONS)
+    return bool(has_integral and not found.used and not _has_unknown_functions(claim)) or is_long_product
 
 
 def _is_opaque(variable: Term) -> bool:
@@ -118,6 +130,8 @@ def _prove(grounds: Grounds, found: Probe, is_taken: bool) -> Proof | None:
         proof = grounds.prove(premises, "quick") or grounds.prove(premises, "modest", grounds.lemmas())
         if proof and not proof.clash(frozenset()):
             return proof
+        if not found.used and _is_costly(grounds.claim, found):
+            return None
     earlier = grounds.earlier(Standing.OPEN, Standing.SUSPECT, effort="quick")
     effort: Effort = "quick" if is_large or _has_unknown_functions(grounds.claim) else "modest"
     may_grant = earlier or grounds.ranges or grounds.conditions
