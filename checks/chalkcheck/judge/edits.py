@@ -177,7 +177,7 @@ def rescale(term: Term, factors: Sequence[Term]) -> Iterator[Term]:
         yield term.args[1]
         yield from (_with_arg(term, 0, scaled) for scaled in rescale(term.args[0], factors))
     elif term.type is REAL and term.op != "num":
-        for factor in factors:
+        for factor in (one for one in factors if one is not term):
             yield from (op("mul", factor, *(term.args if term.op == "mul" else (term,))), op("div", term, factor))
     elif term.type is MATRIX and term.op != "lambda":
         yield from (op("scale", factor, term) for factor in (*factors, num(Fraction(1, 2))))

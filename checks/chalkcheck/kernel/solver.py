@@ -17,6 +17,7 @@ from .process import SolverProcess
 # part is off. Its method for reals is then asked first.
 HIGH_DEGREE = 5
 LONG_PROBLEM = 6000  # characters. In a longer one of such a degree, the rest of that method can do the same.
+VERY_HIGH_DEGREE = 8  # from which it can in a short problem too
 _LONG_PRODUCT = re.compile(rf"\(\*( c\d+){{{HIGH_DEGREE}}}")
 SECONDS = 30.0  # of CPU time for one question, which is far beyond any budget of work
 

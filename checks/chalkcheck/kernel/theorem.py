@@ -28,7 +28,7 @@ from .errors import KernelError
 from .normal import negation, normal
 from .notation import unfold
 from .obligation import THEORIES, Theory, obligation
-from .solver import HIGH_DEGREE, LONG_PROBLEM, ask
+from .solver import HIGH_DEGREE, LONG_PROBLEM, VERY_HIGH_DEGREE, ask
 from .theories import AXIOMS
 
 _KERNEL = object()
@@ -146,7 +146,8 @@ def solve(
         if answer == "sat" and problem.exact:
             break
         if theory == "linear" and theories and problem.degree >= HIGH_DEGREE:
-            theories = ["real"] if len(problem.text) > LONG_PROBLEM else theories[::-1]
+            may_hang = len(problem.text) > LONG_PROBLEM or problem.degree >= VERY_HIGH_DEGREE
+            theories = ["real"] if may_hang else theories[::-1]
     return None
 
 
