@@ -15,7 +15,8 @@ from functools import lru_cache
 from itertools import islice
 from typing import Literal
 
-from ..refuter import seems_true, work_of
+from ..printing import latex
+from ..refuter import needs_stand_ins, seems_true, work_of
 from ..terms import AMBIENT, MATRIX, OUTCOME, REAL, ZERO, Term, Type, make, num, op, subterms
 from .examining import MANY_MODELS, MODELS, Examination, is_property, is_size
 from .instances import at_same_letters
@@ -125,7 +126,8 @@ def _holding_edits(
         if tested := test(repair.claim):
             holds = found.is_true(tested, 1)
             work += work_of(models[0])
-            if holds and not says_nothing(repair.claim) and found.is_true(tested, MODELS + 1):
+            is_an_edit = holds and not says_nothing(repair.claim) and latex(repair.claim) != latex(claim)
+            if is_an_edit and found.is_true(tested, MODELS + 1):
                 yield number, repair
         if work > _WORK:
             return
@@ -264,7 +266,12 @@ def second_sign(
     tested = [stage for stage in stages if stage.models()]
     if not tested or (signs != "all" and subject_of(tested[0].claim)):  # it may just give a symbol a new meaning
         return None
+    rivals = [old for old, _ in tested[-1].values if old.op == "prob" and old in sides_of(tested[0].claim)[:1]]
+    if signs != "all" and rivals:  # or be the same chance in another setting
+        return None
     for found in [*tested[:2], *tested[2:][-1:]]:  # alone, with the nearest formula, and with all
+        if found.is_rough and not all(map(needs_stand_ins, sides_of(found.claim))):
+            continue  # a stand-in can be set only against another
         # With other formulas in play, the opposite bound is often just what the text showed before.
         may_turn = signs != "edits" and all(
             one in rows or (one in assumed and (one.op == "eq" or is_property(one))) for one in found.used
