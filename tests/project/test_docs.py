@@ -65,6 +65,18 @@ def test_links_and_make_targets_exist(page):
     assert set(re.findall(r"(?m)(?:`|^)make ([a-z]+)", text)) <= set(targets)
 
 
+def anchors(page):
+    """As GitHub makes them from the headings."""
+    headings = re.findall(r"(?m)^#+ (.*)", BLOCK.sub("", page.read_text("utf-8")))
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_headings(page):
+    links = re.findall(r"\]\(([\w./-]*)#([\w-]+)\)", page.read_text("utf-8"))
+    assert [(name, anchor) for name, anchor in links if anchor not in anchors(page.parent / (name or page.name))] == []
+
+
 def test_the_readme_lists_every_page():
     assert set(re.findall(r"\(docs/(\w+\.md)\)", PAGES[0].read_text("utf-8"))) == {page.name for page in PAGES[1:]}
 
