@@ -71,8 +71,10 @@ def test_it_fits_the_default_container(root: Path) -> None:
     """It is three processes: itself, one worker and the solver."""
     run_autograder(root, "okriben_LATE_102_9002_hw.md")
     environment = {**os.environ, "AUTOGRADER_ROOT": str(root)}
-    _, _, usage = os.wait4(os.posix_spawn(root / "run_autograder", ["run_autograder"], environment), 0)
-    largest = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    # A child starts with its parent's peak, so a small process stands between it and this large one.
+    measure = "import os, sys; print(os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)[2].ru_maxrss)"
+    printed = subprocess.check_output([sys.executable, "-c", measure, root / "run_autograder"], env=environment)
+    largest = int(printed.split()[-1]) * (1 if sys.platform == "darwin" else 1024)
     assert 0 < 3 * largest < 768 * 10**6
 
 

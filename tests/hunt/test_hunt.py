@@ -1,9 +1,11 @@
 """A quick slice of the hunt."""
 
 from collections import Counter
+from types import SimpleNamespace
 
 import pytest
 from chalkcheck.kernel import assume
+from chalkcheck.terms import eq, op, var
 
 from . import duel
 from .hunting import damage, infer, mutate, print_and_read, prover_against_evaluator, reword
@@ -27,7 +29,10 @@ def test_no_statement_is_both_proved_and_refuted(theory: str) -> None:
 
 
 def test_a_statement_too_large_to_multiply_out_is_undecided() -> None:
-    assert prover_against_evaluator(90521) == "undecided"
+    letters = [var(letter) for letter in "abcdefgh"]
+    total = op("add", *letters)
+    claim = eq((total + 1) ** 30 * (total - 1) ** 30, (total**2 - 1) ** 30)
+    assert duel.duel(SimpleNamespace(claim=claim, facts=()), "quick") == "undecided"
 
 
 def test_no_inference_is_both_proved_and_refuted() -> None:
