@@ -146,7 +146,9 @@ def _keywords(text: str) -> str:
 
 def _skimmed(folders: Iterable[Path]) -> Iterator[_Entry]:
     for path in documents_in(folders):
-        for source in load(path).sources.values():
-            titles = [title.strip() for title in TITLE.findall(source.text)]
-            yield from (_Entry(name.strip(), "".join(titles[-1:]), path) for name in HEADING.findall(source.text))
+        # Parsing the whole library would cost every run half a second. Only a course's own files can include others.
+        is_shipped = SHIPPED in path.parents
+        for text in [path.read_text("utf-8")] if is_shipped else [one.text for one in load(path).sources.values()]:
+            titles = [title.strip() for title in TITLE.findall(text)]
+            yield from (_Entry(name.strip(), "".join(titles[-1:]), path) for name in HEADING.findall(text))
             yield from (_Entry(name, title, path) for title in titles for name in names_in(title))

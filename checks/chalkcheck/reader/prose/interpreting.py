@@ -8,7 +8,8 @@ from dataclasses import dataclass, field, replace
 
 from ..formula import FormulaError, Mark, Node, names, subjects
 from ..formula.patterns import peel
-from .claims import NOT_ASSERTED, SOLVED, WANTED, Asserter, claim, doubt_on, is_law, set_goal, take_left_over
+from .asserting import Asserter
+from .claims import NOT_ASSERTED, SOLVED, WANTED, claim, doubt_on, is_law, set_goal, take_left_over
 from .clauses import CLAIMING, INTRODUCING, QUALIFYING, RANGING, Clause, clauses_of
 from .existence import claim_existence, is_bare, name_witness, take_apart
 from .harmless import Plain, without_harmless

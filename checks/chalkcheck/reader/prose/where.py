@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ..formula import Node, names, subjects
 from ..formula.patterns import ORDERS
-from .claims import Asserter
+from .asserting import Asserter
 from .clauses import INTRODUCING, RANGING, Clause
 from .hypotheses import Introducer, is_formula
 from .items import Item
