@@ -16,7 +16,7 @@ from .process import SolverProcess
 # From this degree on, z3's method for mixed problems can compute for minutes and count no work, unless its complete
 # part is off. Its method for reals is then asked first.
 HIGH_DEGREE = 5
-LONG_PROBLEM = 6000  # characters. In a longer one of such a degree, the rest of that method can do the same.
+LONG_PROBLEM = 3000  # characters. In a longer one of such a degree, the rest of that method can do the same.
 VERY_HIGH_DEGREE = 8  # from which it can in a short problem too
 _LONG_PRODUCT = re.compile(rf"\(\*( c\d+){{{HIGH_DEGREE}}}")
 SECONDS = 30.0  # of CPU time for one question, which is far beyond any budget of work
