@@ -21,14 +21,13 @@ from ..formula.patterns import ORDERS
 from .claims import NOT_ASSERTED, ONE_SIDE, SOLVED, UNDER_A_DEMAND, claim, demand
 from .clauses import CLAIMING
 from .dependence import has_derivative
-from .hypotheses import Introducer, is_formula
+from .hypotheses import TYPING, Introducer, is_formula
 from .items import Item
 from .propositions import conjoined
 from .sentences import ROW
 from .state import State
 from .vocabulary import Cue
 
-_TYPING = (r"\in", ":", r"\sim", r"\subseteq", r"\subset")
 _ZEROS = ("0", r"\mathbf{0}", r"\vec{0}")
 
 
@@ -159,7 +158,7 @@ class Asserter:
         letters = subjects(node)
         if not letters or any(map(state.is_declared, letters)) or item.embedded:
             return False
-        if item.is_lone or len(node.args) == 3 and node.args[1].text in _TYPING:
+        if item.is_lone or len(node.args) == 3 and node.args[1].text in TYPING:
             return item.description.verb or not item.is_lone
         if node.args[-2].text == r"\sim":
             return True

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -27,11 +26,10 @@ from .dependence import constancies
 from .harmless import Plain, is_borrowed
 from .notation import CONVENTION, LOGARITHM
 from .sentences import Math, Sentence
-from .softening import is_type
+from .softening import RELATION, is_type
 from .state import State, letter_of
 
 _OPERATORS = frozenset("EP")
-_RELATION = re.compile(r"[=<>]|\\[lg]eq?\b")
 NOT_ASSERTED = "the text does not plainly assert it"
 BORROWED = "the text takes it from elsewhere"
 SOLVED = "it may be the equation that the text solves"
@@ -210,7 +208,7 @@ def take_left_over(state: State, sentence: Sentence, steps: int, introduced: int
         if math.display and not any(_overlap(math.node.span.place, place) for place in places):
             for link in math.links:
                 claim(state, link.node, ONE_SIDE, link)
-            if not math.statement.links and _RELATION.search(spelled(math.node)) and _is_unreadable(math.node):
+            if not math.statement.links and RELATION.search(spelled(math.node)) and _is_unreadable(math.node):
                 state.fail(math.node, Unread("a relation stands inside something that was not read", math.node.span))
 
 

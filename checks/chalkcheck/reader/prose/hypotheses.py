@@ -44,7 +44,7 @@ Mode = Literal[
     "let",  # they are new, unless the text plainly goes on with the old ones
     "assume",  # only symbols that nothing declares are new
 ]
-_TYPING = (r"\in", ":", r"\sim", r"\subseteq", r"\subset")
+TYPING = (r"\in", ":", r"\sim", r"\subseteq", r"\subset")
 
 
 @dataclass
@@ -201,7 +201,7 @@ class Introducer:
 
     def _declares(self, item: Item, node: Node, relation: str, fresh: bool) -> bool:
         letters = subjects(node)
-        ranges = relation in (*_TYPING, *ORDERS) or (relation == "=" and node.args[2].kind == "list")
+        ranges = relation in (*TYPING, *ORDERS) or (relation == "=" and node.args[2].kind == "list")
         if not letters or not (ranges or is_subject(node)):
             return False
         compound = relation in ORDERS and not is_subject(node.args[0]) and names(node.args[0])

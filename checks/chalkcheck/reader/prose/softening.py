@@ -25,7 +25,7 @@ _SHORT = 8  # words. A longer sentence is likely to hold what its pronoun stands
 _CONVERSE = re.compile(r"(?:\bif @|@ implies|@ ⇒).*@.* (and (?:conversely|vice versa))$")
 _OF_THE_WHOLE = re.compile(r"^(?:all|every|each|from (?:now|here) on)\b|\b(?:below|follows?|throughout|henceforth)\b")
 _OF_NUMBERS = re.compile(r"\b(?:integer|number|real|natural|positive|negative|zero)")
-_RELATION = re.compile(r"[=<>]|\\[lg]eq?\b")
+RELATION = re.compile(r"[=<>]|\\[lg]eq?\b")
 # A sentence can name hypotheses without naming their symbols.
 _OF_HYPOTHESES = re.compile(r"\b(?:assum|hypothesis that|restriction|requirement|condition\b|independence|positivity)")
 
@@ -90,7 +90,7 @@ def describe_new(state: State, sentence: Sentence) -> None:
     entries = [entry for name in _spoken_of(state, sentence) for entry in state.scope.lookup(name)]
     letters = [entry.name.rstrip("_^") for entry in entries if entry.variable or not state.glossed]
     describe(state, letters, state.gap, in_context=sentence.place.path not in state.own_paths)
-    states = any(_RELATION.search(math.node.span.source) for math in sentence.maths) or sentence.broken
+    states = any(RELATION.search(math.node.span.source) for math in sentence.maths) or sentence.broken
     if not (states or state.has_context or state.has_declarations):  # a sheet fixes the notation
         state.opening_remark = state.paragraphs
         state.has_general_remark |= bool(_OF_THE_WHOLE.search(sentence.outline))
