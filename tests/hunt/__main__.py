@@ -9,10 +9,13 @@ from collections import Counter
 from functools import partial
 from multiprocessing import Pool
 
+from chalkcheck.stack import with_room
+
 from .duel import Disagreement
 from .hunting import HUNTS
 
 
+@with_room
 def attempt(name: str, seed: int) -> str:
     try:
         return HUNTS[name].check(seed)

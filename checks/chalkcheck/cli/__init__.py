@@ -16,6 +16,7 @@ import typer
 
 from ..errors import InputError, internal_error
 from ..runtime.worker import COLLECTION_THRESHOLDS as COLLECTION_THRESHOLDS
+from ..stack import with_room
 
 COMMANDS = ("check", "lsp", "verify", "key", "grade", "review", "gradescope", "recheck")
 
@@ -48,6 +49,7 @@ def _chalkcheck(
     """Check mathematics as people write it: a proof, a counterexample or an honest "cannot tell" for each step."""
 
 
+@with_room
 def main() -> None:
     gc.set_threshold(*COLLECTION_THRESHOLDS)
     for stream in (sys.stdout, sys.stderr):

@@ -9,6 +9,7 @@ from ..reader.document import Place
 from ..reader.statements import Derivation, Step
 from ..results import StepResult
 from ..runtime.answers import answers_in_use
+from ..stack import with_room
 from ..terms import Term
 from .accusation import without_meaning
 from .clock import STEP_SECONDS, OutOfTime, time_limit
@@ -44,6 +45,7 @@ class Judge:
         self._own = {path for path, _ in derivation.document.sources}
         self.rulings = self._ledger.rulings
 
+    @with_room
     def next(self, *, unheard: bool = False) -> Ruling:
         """The ruling on the next step. One that is `unheard` is left undecided."""
         answers_in_use().stop_if_cancelled()

@@ -9,6 +9,8 @@ import threading
 from queue import SimpleQueue
 from typing import IO
 
+from ..stack import allow_nesting, with_room
+
 CANCEL = b""  # in place of a job
 # Terms are many, long-lived and free of cycles: at Python's own thresholds a fifth of a run goes on collecting garbage.
 COLLECTION_THRESHOLDS = (100_000, 20, 100)
@@ -29,10 +31,9 @@ def receive(stream: IO[bytes]) -> bytes:
     return message
 
 
+@with_room
 def serve(memory: int) -> None:
     """`memory` is the most bytes that it may take, or 0."""
-    from ..limits import allow_nesting
-
     # The pipes are kept to ourselves, whatever a job reads or prints.
     orders, results = open(os.dup(0), "rb"), open(os.dup(1), "wb")  # noqa: SIM115
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)

@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from ...errors import internal_error
+from ...stack import with_room
 from ..document import Document
 from ..formula import Unread, foresee, subjects
 from ..statements import Derivation, Fact
@@ -44,6 +45,7 @@ _CASES = ("case", "induction")
 _LOOK_AHEAD = 200  # sentences
 
 
+@with_room
 def read(document: Document, context: Sequence[Document] = ()) -> Derivation:
     """The steps of the context and then of the document."""
     state = State(frozenset(path for path, _ in document.sources), has_context=bool(context))

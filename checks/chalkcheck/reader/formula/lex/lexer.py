@@ -4,7 +4,8 @@ import re
 from dataclasses import replace
 from itertools import pairwise
 
-from ....limits import MAX_NESTING, allow_nesting
+from ....limits import MAX_NESTING
+from ....stack import allow_nesting
 from ...document import Text
 from ..syntax import Token
 from . import spellings as known
