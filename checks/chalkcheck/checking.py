@@ -15,10 +15,12 @@ from .ignoring import unless_ignored, with_ignored
 from .inputs import FilePath, Inputs, load_inputs
 from .judge import Library, Ruling, judge
 from .judge.advice import advice
+from .judge.second_look import SecondLook
 from .reader import read
 from .reader.document import Document, Formula, Place
 from .reader.source import load
 from .results import CheckResult, DocumentResult, StepResult
+from .runtime.answers import answers_in_use
 from .runtime.pool import WorkerLost
 
 OnStep = Callable[[StepResult, bool, bool], None]  # a verdict, whether it is on a goal, and whether it is final
@@ -127,7 +129,9 @@ def check_document(
         else:
             judgement = judge(derivation, library=library, progress=progress)
         again = partial(engine.judge, library=library) if engine else partial(judge, library=library)
-        judgement = replace(judgement, notes=(*judgement.notes, *advice(judgement, context, again)))
+        with (engine.answers if engine else answers_in_use()).in_use():
+            remarks = list(SecondLook(derivation).among_other_formulas(judgement.rulings))
+        judgement = replace(judgement, notes=(*judgement.notes, *advice(judgement, context, again)), remarks=remarks)
     except InputError:
         raise
     except Exception as error:

@@ -19,9 +19,10 @@ ACCEPTED = {outcome: {outcome} for outcome in OUTCOMES} | {
     "flagged": {*MISTAKES, "suspect"},
     "not-proved": OUTCOMES - {"proved"},
     "not-refuted": OUTCOMES - {*MISTAKES},
+    "not-flagged": OUTCOMES - {*MISTAKES, "suspect"},
     "not-all-proved": OUTCOMES,
 }
-INNOCENT = ("proved", "holds", "not-refuted")  # no step at all may be accused
+INNOCENT = ("proved", "holds", "not-refuted", "not-flagged")  # no step at all may be accused
 
 Position = tuple[int, int]  # line and column
 
@@ -132,7 +133,7 @@ def test_no_case_passes_without_steps() -> None:
 def test_only_cases_that_ask_for_no_decision_pass_when_nothing_is_decided() -> None:
     passed = [case for case in CASES if passes(case, made_up(case, case.quote, "undecided"))]
     expectations = {case.expectation for case in passed if "open" not in dict(case.asks)}
-    assert {"not-proved", "not-refuted"} <= expectations <= {"not-proved", "not-refuted", "not-all-proved", "undecided"}
+    assert {"not-proved", "not-refuted"} <= expectations <= {"undecided", *(one for one in ACCEPTED if "not-" in one)}
 
 
 def test_another_step_does_not_stand_in_for_the_named_one() -> None:

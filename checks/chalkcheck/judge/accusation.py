@@ -15,9 +15,10 @@ from .findings import Failure, Finding, Unknown
 from .grounds import Grounds
 from .meanings import missed_meanings, symbols_of, without_their_sizes
 from .premises import Standing, terms_of, variables_of
-from .probing import Probe, probe
+from .probing import NO_SYMBOLS, Probe, probe
 from .repair import find_repair
 from .rulings import Ruling, ruling
+from .suspicion import subject_of
 
 
 def accuse_or_doubt(docket: Docket, findings: Mapping[Reading, Finding]) -> tuple[Ruling, Standing]:
@@ -34,8 +35,12 @@ def accuse_or_doubt(docket: Docket, findings: Mapping[Reading, Finding]) -> tupl
     if not (excuse or reason):
         return _refuted(docket, grounds, counterexample, _involved(docket)), Standing.FALSE
     is_its_own = not (finding.inherited or docket.is_vacuous)
-    if is_its_own and (suspected := suspect(docket, probe(docket, grounds), reason or excuse)):
-        return suspected
+    if is_its_own:
+        found = probe(docket, grounds)
+        if not (found.sign or counterexample.values or excuse or step.disowned or subject_of(claim)):
+            found = replace(found, sign=NO_SYMBOLS)
+        if suspected := suspect(docket, found, reason or excuse):
+            return suspected
     impossible = finding.inherited or docket.consistency.clash([*grounds.bounds, claim])
     opening, shown = _failure(docket, counterexample)
     kind = "given" if step.taken and not impossible else "open"

@@ -114,9 +114,7 @@ class Examination:
             return False
         # At ordinary values, most tails are empty and most bounds on them hold.
         is_tail_bound = self.claim.op in ORDERS and any(part.op == "prob" for part in subterms(self.claim))
-        corner = self.counterexample(self.claim) if is_tail_bound and not self.used else None
-        self._supply[0][:0] = [corner.model] if corner else []
-        return not corner
+        return not (is_tail_bound and not self.conditions and self.counterexample(self.claim))
 
     def is_void(self, equation: Term) -> bool:
         """Whether a side that should vary is always 0. Events that never happen do that, and so do wrong formulas."""
@@ -133,7 +131,10 @@ class Examination:
         signs = [op("gt", one, 0) for one in by_key(formula.variables) if one.type is REAL and not any_sign]
         positive = [one for one in signs if all(seems_true(one, model) for model in self.models(MODELS))]
         search = refute(formula, [*self.facts, *positive], self.symbols, effort="modest", simplest=False)
-        return search if isinstance(search, Counterexample) else None
+        if not isinstance(search, Counterexample):
+            return None
+        self._supply[0].insert(0, search.model)  # it may rule out other edits at a glance
+        return search
 
     @cached_property
     def seldom_holds(self) -> bool:

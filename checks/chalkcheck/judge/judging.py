@@ -21,6 +21,7 @@ from .lemmas import Library
 from .notes import Notes
 from .premises import Standing
 from .rulings import Judgement, Ruling
+from .second_look import SecondLook
 
 _SHIPPED = Library()
 
@@ -42,6 +43,7 @@ class Judge:
     def __init__(self, derivation: Derivation, library: Library) -> None:
         self._derivation, self._library = derivation, library.beside(derivation)
         self._ledger, self._consistency, self._notes = Ledger(), Consistency(derivation.symbols), Notes()
+        self._second_look = SecondLook(derivation)
         self._own = {path for path, _ in derivation.document.sources}
         self.rulings = self._ledger.rulings
 
@@ -58,6 +60,8 @@ class Judge:
             following = _next_link(self._derivation, len(self.rulings))
             docket = Docket(step, self._ledger, self._consistency, self._library, self._notes, following)
             ruling, standing = _hear_safely(docket)
+        if not unheard and (revised := self._second_look.revise(ruling)) is not ruling:
+            ruling, standing = revised, Standing.FALSE if revised.result.kind == "suspect" else standing
         self._ledger.record(replace(ruling, in_context=step.place.path not in self._own), standing)
         return self.rulings[-1]
 

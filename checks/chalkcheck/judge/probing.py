@@ -35,8 +35,9 @@ Outcome = Literal["holds", "holds if", "fails", "untested"]
 _USABLE = (Standing.PROVED, Standing.OPEN, Standing.SUSPECT)
 _FORMULAS = 30
 _ROUNDS = over("filter", INTEGERS, lambda number: op("ge", number, 1))
+NO_SYMBOLS = "It has no symbols, so no assumption can make it true."
 _SENTENCES = {
-    "no symbols": "It has no symbols, so no assumption can make it true.",
+    "no symbols": NO_SYMBOLS,
     "recovers": "The next line returns to the right value.",
     "no solution": "Put back into the row above, its value does not make the sides equal.",
     "like sides": "Its sides have the same symbols, and differ at nearly all their values.",

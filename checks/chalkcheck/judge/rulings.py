@@ -43,6 +43,7 @@ class Judgement:
     theorem_of: Callable[[Fact], Theorem | None]  # of a stated fact, or a proved claim with its blocks closed
     notes: tuple[str, ...] = ()
     contradictory: tuple[Fact, ...] = ()  # assumptions that were shown to contradict each other
+    remarks: Sequence[Ruling] = ()  # on formulas that are no steps, but suspects
 
     @property
     def faults(self) -> tuple[str, ...]:
@@ -54,7 +55,7 @@ class Judgement:
     def result(self) -> DocumentResult:
         """The verdicts on the document itself, without those on its context."""
         document = self.derivation.document
-        own = [ruling for ruling in self.rulings if not ruling.in_context]
+        own = [ruling for ruling in (*self.rulings, *self.remarks) if not ruling.in_context]
         own.sort(
             key=lambda ruling: (
                 ruling.step.sentence,

@@ -30,7 +30,7 @@ Form = Literal["no symbols", "recovers", "like sides", "no solution"]
 Signs = Literal["none", "edits", "taken", "all"]
 Sign = int | Form  # a number counts through the claim's slips
 
-_EDITS, _WORK, _SEARCHES = 600, 80_000, 2
+_EDITS, _WORK, _SEARCHES = 600, 80_000, 4
 _KEEPING_SHAPE = ("a number changed", "a power changed")
 _SLACK = Fraction(1, 5)  # the share by which a sharp bound cannot be improved
 

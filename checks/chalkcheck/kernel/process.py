@@ -1,6 +1,7 @@
 """A solver's process, which answers scripts, is killed if it hangs, and never outlives the process that started it."""
 
 import os
+import signal
 import subprocess
 import sys
 import threading
@@ -12,6 +13,8 @@ from .errors import ClockStopped, SolverFailed
 # A busy solver does not read, so it would miss the end of its input. This keeper does nothing else.
 _KEEPER = "import os, sys; os.read(0, 1); os.kill(int(sys.argv[1]), 9)"
 _END = b"done"
+# z3's own count of its memory is a budget like that of its work. A crash of its own says as little of the problem.
+_GAVE_UP = (101, -signal.SIGSEGV, -signal.SIGABRT, 0xC0000005)
 _GLANCE = 0.5  # seconds between two looks at the solver's clock
 
 
@@ -34,7 +37,7 @@ class SolverProcess:
         threading.Thread(target=self._watch, daemon=True).start()
 
     def run(self, script: str) -> list[str]:
-        """The lines of the answer. If the solver ran out of memory there are none, and it has ended."""
+        """The lines of the answer. If the solver ran out of memory or crashed there are none, and it has ended."""
         assert self._solver.stdin and self._solver.stdout
         lines: list[str] = []
         self._script = script
@@ -53,7 +56,7 @@ class SolverProcess:
                 self.end()
         if self._overran:
             raise ClockStopped(f"the solver was stopped after {self._seconds:g} s of computing")
-        if status == 101:  # z3's own count of its memory, which is a budget like that of its work
+        if status in _GAVE_UP:
             return []
         raise SolverFailed(f"the solver ended with status {status}")
 

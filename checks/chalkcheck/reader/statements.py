@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from ..scalar import Line
 from ..terms import Term
 from .document import Document, Place
 
@@ -102,6 +103,18 @@ class Gap:
     variables: frozenset[Term]  # that it names
 
 
+@dataclass(frozen=True, eq=False)
+class Written:
+    """A link or a displayed expression, read as numbers. It may be a step, a definition or a hypothesis."""
+
+    line: Line
+    place: Place
+    at: int  # the line of the file in which its relation sign stands
+    source: str
+    sentence: int
+    disowned: bool  # the text may mean it to be false
+
+
 @dataclass(frozen=True)
 class Derivation:
     document: Document
@@ -113,3 +126,4 @@ class Derivation:
     faults: Sequence[str] = ()  # internal errors, each of which cost a sentence
     gaps: Sequence[Gap] = ()
     introduced: Sequence[Place] = ()  # of the formulas that declare, define or assume
+    lines: Sequence[Written] = ()  # in the text's order

@@ -20,7 +20,8 @@ from .cache import Cache
 
 Answer = TypeVar("Answer")
 
-_DECIDING = ("terms", "kernel", "prover", "refuter", "theories", "runtime")  # the parts whose code gives an answer
+# The parts whose code gives an answer.
+_DECIDING = ("terms", "kernel", "prover", "refuter", "theories", "runtime", "judge", "printing", "scalar", "reader")
 _LIBRARIES = ("flint", "z3", "sympy")
 # All that a stored answer may call in order to be read.
 _MAKERS = {

@@ -45,6 +45,7 @@ class Block:
     name: str = ""  # of the environment that opened it
     title: str = ""
     first_step: int = 0
+    first_line: int = 0  # of a section, among those that are read as numbers
 
     @property
     def hypotheses(self) -> list[Fact]:

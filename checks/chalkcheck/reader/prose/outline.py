@@ -11,6 +11,7 @@ from ...errors import internal_error
 from ...stack import with_room
 from ..document import Document
 from ..formula import Unread, foresee, subjects
+from ..formula.scalar import called_in
 from ..statements import Derivation, Fact
 from .blocks import Block
 from .claims import contradiction, reach_goal
@@ -19,6 +20,7 @@ from .context_parts import ContextParts
 from .harmless import is_topic
 from .induction import assume_goal, base_assumption, doubt_new_families, inherit_range, omits_its_start, size_of
 from .interpreting import Interpreter
+from .lines import note_lines
 from .markers import CONTRADICTION, CONTRADICTION_REACHED, FOR_CONTRADICTION, Marker, Unit, marked, without
 from .qualifiers import Leftovers
 from .sentences import Sentence, Word, passages
@@ -68,6 +70,7 @@ def read(document: Document, context: Sequence[Document] = ()) -> Derivation:
         state.faults,
         state.gaps,
         state.introduced,
+        state.lines,
     )
 
 
@@ -85,6 +88,7 @@ class _Outline:
         self.interpreter = Interpreter(state, self.leftovers)
         self.floor = 1  # no heading ends the blocks below this
         self.context = ContextParts()
+        self.called: set[str] = set()  # the letters that are used as functions
         self.mood: Cue = "none"  # of the next sentence
         self.at_base = False  # the next sentence follows "Base case"
         self.after_display = False  # a blank line after one ends no paragraph
@@ -93,6 +97,7 @@ class _Outline:
         self.last_result: tuple[Block, list[Fact]] | None = None  # a corollary may go on with its hypotheses
 
     def take(self, units: Sequence[Unit]) -> None:
+        self.called |= called_in(math.node for unit in units if isinstance(unit, Sentence) for math in unit.maths)
         for at, unit in enumerate(units):
             ahead = units[at + 1 : at + _LOOK_AHEAD]
             self.leftovers.settle(unit if isinstance(unit, Sentence) else None)
@@ -106,6 +111,7 @@ class _Outline:
         depth = len(self.blocks.stack)
         try:
             self._sentence(sentence, ahead)
+            note_lines(self.state, sentence, self.called)
         except Exception as error:
             self.state.faults.append(internal_error(error))
             del self.blocks.stack[depth:]
@@ -209,7 +215,7 @@ class _Outline:
         outer = self._find(lambda block: block.kind == "section" and block.level < marker.level)
         self.close_to(self.floor if outer is None else outer + 1)
         name = "problem" if marker.kind == "problem" else marker.name
-        self.blocks.open("section", level=marker.level, name=name)
+        self.blocks.open("section", level=marker.level, name=name).first_line = len(self.state.lines)
         if name == "problem":
             self.blocks.top.unclear = ""
         elif not is_topic(marker.title):

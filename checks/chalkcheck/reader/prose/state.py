@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from ...terms import Term
 from ..document import Place
 from ..formula import FormulaError, IllFormed, Node, Scope, names
-from ..statements import Demand, Fact, Gap, Step
+from ..statements import Demand, Fact, Gap, Step, Written
 from ..titles import shipped_titles
 from .blocks import ENDED, Block, Blocks
 from .notation import Notation
@@ -18,6 +18,7 @@ from .notation import Notation
 class State:
     own_paths: frozenset[str]  # of the document; any other path is the context's
     steps: list[Step] = field(default_factory=list)
+    lines: list[Written] = field(default_factory=list)
     assumptions: list[Fact] = field(default_factory=list)
     demands: list[Demand] = field(default_factory=list)
     mentioned: dict[str, str] = field(default_factory=dict)  # letters that the text speaks of, and how
@@ -35,6 +36,7 @@ class State:
     topic: list[str] = field(default_factory=list)  # the letters of the last sentence that had any
     old_topic: list[str] = field(default_factory=list)  # the same, even if a paragraph has begun since
     curvature: set[str] = field(default_factory=set)  # "convex" and "concave", where unknown words have them
+    last_curvature: str = ""  # whichever of those two the text has used last, in any sentence
     has_context: bool = False
     opening_remark: int = -1  # the last paragraph with an unknown sentence, before anything was declared
     has_general_remark: bool = False  # such a sentence spoke of the whole text

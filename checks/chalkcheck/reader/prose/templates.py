@@ -15,10 +15,10 @@ def filled(template: str, span: Span, **parts: Node) -> Node:
             return parts[node.text]
         return replace(node, args=tuple(map(fill, node.args)), span=span)
 
-    return fill(_parsed(template))
+    return fill(parsed(template))
 
 
 @cache
-def _parsed(template: str) -> Node:
+def parsed(template: str) -> Node:
     size = len(template)
     return whole(split(Text(template, Source("", 0, template), range(size), range(1, size + 1))))

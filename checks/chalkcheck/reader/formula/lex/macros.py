@@ -5,12 +5,18 @@ from collections import Counter
 from dataclasses import replace
 
 from ..syntax import Token
-from .spellings import CLOSERS
+from .spellings import CLOSERS, GREEK
 
 _ENDS = (*CLOSERS, "!", "'", "|", r"\|")
 _STARTS = ("[", "{", r"\{", r"\frac", r"\sqrt", "|", r"\|", r"\lvert", r"\lVert", r"\langle")
 _NO_NUMBER = re.compile(r"\\(?:nn|non|nonum|nnb)")
 _INDICATOR = re.compile(r"\\(?:[Ii]nd(?:ic|icator)?|[Oo]ne)")
+# `\mbW`, `\vx`, `\Xb` and `\btheta` are letters in a font.
+_FONT, _GREEK = (
+    "(?:[bcmv]|mb|bf|bb|bm|cal|vec|mat|hat|bar)",
+    "|".join(name[1:] for name in set(GREEK.values()) if name[1:]),
+)
+_NAMES_A_LETTER = re.compile(rf"\\(?:{_FONT}?[A-Z]|(?:[bv]|mb|bf|bm|vec)[a-z]|[A-Z]{_FONT}|{_FONT}(?:{_GREEK}))")
 _OPERANDS = ("number", "symbol", "name", "macro")
 
 
@@ -61,6 +67,8 @@ def _command(token: Token) -> str:
 
 def _is_between(tokens: list[Token], at: int) -> bool:
     if not 0 < at < len(tokens) - 1 or not tokens[at].value.endswith(f"{{{_command(tokens[at])[1:]}}}"):
+        return False
+    if _NAMES_A_LETTER.fullmatch(_command(tokens[at])):
         return False
     before, after = tokens[at - 1], tokens[at + 1]
     if before.value == after.value in ("|", r"\|"):

@@ -41,7 +41,7 @@ def without_margin(items: list[Item]) -> tuple[list[Item], list[str]]:
     """A bar or a slash, set apart after a statement, starts a note on the next step: `2x = 4 \\quad | : 2`."""
     if any(is_sign(item, *QUANTIFIERS) for item in items):
         return items, []
-    bars = [at for at, item in enumerate(items) if is_sign(item, "|", r"\mid", r"\|", r"\rvert")]
+    bars = [at for at, item in enumerate(items) if is_sign(item, "|", r"\mid", r"\|", r"\lvert", r"\rvert")]
     for at in range(1, len(items) - 1):
         wide = is_sign(items[at - 1], "&", r"\quad")
         apart = wide or span_of([items[at]]).first.spaced == 2

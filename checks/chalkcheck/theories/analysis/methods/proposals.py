@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache
+from inspect import CO_GENERATOR
 from typing import Any
 
 from ....kernel import normal
@@ -92,9 +93,10 @@ def _within_budget(job: Callable[[], Any]) -> Any:
 
     def count(frame: Any, event: str, _: object) -> None:
         nonlocal left, importing
+        is_generator = frame.f_code.co_flags & CO_GENERATOR  # one that is being closed would swallow an exception
         if frame.f_code.co_name == "_find_and_load" and event in ("call", "return"):  # only a first run imports
             importing += 1 if event == "call" else -1
-        elif event == "call" and not importing and (left := left - 1) < 0:
+        elif event == "call" and not importing and (left := left - 1) < 0 and not is_generator:
             raise _NoProposal
 
     before = sys.getprofile()

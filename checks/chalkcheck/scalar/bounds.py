@@ -1,0 +1,105 @@
+"""Inequalities. Nearly any can be weakened until it holds, so only one with nothing to spare shows what was meant."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import islice
+
+from .edits import Mended
+from .expressions import SLOT, Expr, added, letter, multiplied, number, over, power, related
+from .identities import keeps_its_symbols
+from .lines import ORDERS
+from .model import Budget, Model
+from .rows import Boundary, rearrangements
+from .rules import Rule, are_stale, difference, expansions, strangers
+from .trials import ENOUGH, Trial, agree
+
+Finding = Mended | bool  # an edit that mends it, or else whether it holds
+
+_EXPANSIONS = 4
+_BENDING, _LEVEL = letter("bending"), letter("level")
+_OWN = {_BENDING.name, _LEVEL.name}
+# The usual letters for a function's curvature, each with a multiple of it that the function may have too.
+_CURVATURES = dict.fromkeys(("L", "M", r"\beta"), 0.5) | dict.fromkeys((r"\mu", "m", r"\lambda", r"\alpha"), 2.0)
+
+
+def _turned(line: Expr) -> Mended:
+    return Mended(related(line.args[0], ORDERS[line.name], line.args[1]), "the relation changed")
+
+
+def _truths(line: Expr, models: Sequence[Model]) -> list[bool]:
+    """In those where its sides differ."""
+    return [bool(model.value(line)) for model in models if agree(line, model) is False]
+
+
+def by_itself(line: Expr, budget: Budget) -> Finding:
+    """Sides with the same symbols, of which one is always the larger: the mean of a maximum, or Cauchy–Schwarz."""
+    left, right = difference(*line.args)
+    if not left or left.keys() != right.keys():
+        return False
+    trial = Trial(line, budget)
+    positive, signed = _truths(line, trial.models(3 * ENOUGH)), _truths(line, trial.signed_models)
+    is_sharp = len(positive) < len(trial.models(3 * ENOUGH)) or line.has("mean", "max", "min")
+    if len(positive + signed) >= ENOUGH and not any(positive + signed) and is_sharp:
+        return _turned(line)
+    return len(positive) >= 2 * ENOUGH and all(positive + signed)
+
+
+def from_row(line: Expr, row: Expr, budget: Budget, *, is_drawn: bool) -> Finding:
+    """Where the sides of an earlier inequality are equal, so are its own."""
+    for trial in rearrangements(line, [row], budget, is_drawn=is_drawn):
+        boundary = trial.meet
+        assert isinstance(boundary, Boundary)
+        if not (trial.admits or trial.holds()):
+            continue
+        models = trial.models(3 * ENOUGH)
+        inside = list(filter(None, map(boundary.inside, models)))
+        if len(inside) >= ENOUGH and trial.holds():
+            truths = {one.value(line) for one in inside}
+            is_converse = {side.key for side in line.args} == {side.key for side in row.args}
+            return _turned(line) if truths == {0} and trial.admits and not is_converse else truths == {1}
+        if len(inside) >= ENOUGH and not any(one.value(line) for one in models):
+            return next((one for one in trial.mends() if all(_truths(one.relation, inside))), False)
+    return False
+
+
+def for_a_parabola(line: Expr, rules: Sequence[Rule], budget: Budget, *, is_convex: bool) -> Iterator[Finding]:
+    """A bound on every convex function is met by a line, and one on every smooth function by a parabola."""
+    calls = [part for part in line.meant if part.op == "atom" and len(part.shown) == 1]
+    for label, count in Counter(call.label for call in calls).most_common(1):
+        call = next(one for one in calls if one.label == label).with_arg(0, letter(SLOT))
+        has_slope = line.has("derivative")
+        bends = [
+            (letter(name), 1.0, other) for name, other in _CURVATURES.items() if name in line.unknowns and has_slope
+        ]
+        for curvature, tight, slack in [*[(number(1), 0.0, 1.0)] * is_convex, *bends] if count > 1 else ():
+            square = over(multiplied([_BENDING, curvature, power(letter(SLOT), number(2))]), number(2))
+            parabola = Rule(call, added([square, multiplied([letter("slope"), letter(SLOT)]), _LEVEL]))
+            others = [one for one in rules if one.head != parabola.head]
+            for spelt, used in islice(expansions(line, others), _EXPANSIONS):
+                admits = None if are_stale(used, others) else partial(keeps_its_symbols, spelt)
+                trial = Trial(spelt, budget, admits, parabola.apply, partial(_bent, tight))
+                yield not {*strangers(trial.claim)} - _OWN and _is_met(trial, parabola, slack)
+
+
+def _bent(by: float, model: Model) -> Model:
+    return model.where((_BENDING.name, ()), by).where((_LEVEL.name, ()), 0)
+
+
+def _is_met(trial: Trial, parabola: Rule, slack: float) -> Finding:
+    if not (trial.models(1) and (trial.admits or trial.holds())):
+        return False
+    tight = [model for model in trial.models(3 * ENOUGH) if model.scale == "small"]
+    loose = [_bent(slack, model) for model in tight]
+    if trial.holds():
+        truths = _truths(trial.claim, loose)
+        is_weighed = all(
+            agree(trial.claim, model.where((_LEVEL.name, ()), 1)) for model in tight
+        )  # weights add up to 1
+        is_turned = len(truths) >= ENOUGH and not any(truths) and is_weighed and trial.admits
+        return _turned(trial.line) if is_turned else all(truths)
+    if all(_truths(trial.claim, [*trial.models(3 * ENOUGH), *trial.signed_models, *loose])):
+        return False
+    return next((one for one in trial.mends() if all(_truths(parabola.apply(one.relation), loose))), False)

@@ -1,0 +1,121 @@
+"""One way in which a line may be meant to follow, tried on numbers: as it stands, and after each small edit."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from math import isclose
+
+from .edits import Mended, slips
+from .expressions import Expr
+from .model import Budget, Model, Roles, Scale
+
+ENOUGH = 3  # models
+_TOLERANCE = 2e-4  # difference quotients are no better
+_SCALES: tuple[Scale, ...] = ("small", "small", "small", "mixed", "large", "mixed", "mixed", "large", "small")
+_OTHER_SCALES: tuple[Scale, ...] = ("large", "signed", "signed")
+_SIGNED: tuple[Scale, ...] = ("signed",) * 2 * ENOUGH
+# What words often say of a letter: that it is a label or a sign, a projection, or an orthogonal matrix.
+_TWO_VALUED = {
+    re.compile(r"(?:\\math\w+\{)?[HPMXYZytz]\b[}_^]*"): (0.0, 1.0),
+    re.compile(r"(?:\\math\w+\{)?(?:[UVQPORYyt]|\\epsilon|\\sigma(?=_))(?![A-Za-z])[}_^]*"): (-1.0, 1.0),
+}
+
+
+def agree(relation: Expr, model: Model) -> bool | None:
+    """Whether its sides are equal. None where one is undefined, or too small to tell."""
+    left, right = map(model.value, relation.args)
+    if left is None or right is None:
+        return None
+    if any(side.bare.op == "number" and not value for side, value in zip(relation.args, (left, right), strict=True)):
+        return abs(left - right) < 1e-5
+    return abs(left - right) <= _TOLERANCE * max(abs(left), abs(right)) if abs(left) + abs(right) > 1e-9 else None
+
+
+def _as_it_is(relation: Expr) -> Expr | None:
+    return relation
+
+
+def _anywhere(model: Model) -> Model | None:
+    return model
+
+
+@dataclass(frozen=True)
+class Trial:
+    line: Expr  # with some of its parts spelt out
+    budget: Budget
+    admits: Callable[[Mended], bool] | None = None  # whether that edit, if it mends the line, is a sign of a slip
+    claim_of: Callable[[Expr], Expr | None] = _as_it_is  # the equation that holds if the line is right
+    meet: Callable[[Model], Model | None] = _anywhere  # changes a model so that it meets `premises`
+    premises: Sequence[Expr] = ()
+    integrates: bool = False
+
+    @cached_property
+    def claim(self) -> Expr:
+        return self.claim_of(self.line) or self.line
+
+    @cached_property
+    def roles(self) -> Roles:
+        return Roles([self.claim, *self.premises], integrates=self.integrates)
+
+    def _drawn(self, scales: Sequence[Scale], first_seed: int) -> Iterator[Model]:
+        for seed, scale in enumerate(scales, first_seed):
+            model = self.meet(Model(self.roles, seed, scale, self.budget))
+            if model and agree(self.claim, model) is not None:
+                yield model
+
+    @cached_property
+    def _supply(self) -> tuple[list[Model], Iterator[Model]]:
+        return [], self._drawn(_SCALES, 0)
+
+    def models(self, count: int = ENOUGH) -> list[Model]:
+        found, more = self._supply
+        found += islice(more, max(count - len(found), 0))
+        return found[:count]
+
+    @cached_property
+    def other_models(self) -> list[Model]:
+        """With large values and with negative ones, where a line may hold that fails on the small."""
+        return list(self._drawn(_OTHER_SCALES, len(_SCALES)))
+
+    @cached_property
+    def signed_models(self) -> list[Model]:
+        return list(self._drawn(_SIGNED, len(_SCALES)))
+
+    def holds(self, claim: Expr | None = None) -> bool:
+        """One model can show that it fails, so the others are drawn only then."""
+        return all(
+            len(self.models(count)) == count and agree(claim or self.claim, self.models(count)[-1])
+            for count in range(1, ENOUGH + 1)
+        )
+
+    @cached_property
+    def always_fails(self) -> bool:
+        """A line that lacks a hypothesis holds wherever the hypothesis does, while a slip holds only by chance."""
+        is_piecewise = self.claim.has("cases")
+        models = [*self.models(), *(() if is_piecewise else self.other_models)]
+        return len(self.models()) == ENOUGH and not any(agree(self.claim, model) for model in models)
+
+    def mends(self) -> Iterator[Mended]:
+        for mended in slips(self.line, list(self.roles.counts.values())) if self.admits and self.always_fails else ():
+            claim = self.claim_of(mended.relation)
+            if claim and self.holds(claim) and self.admits and self.admits(mended):
+                yield mended
+
+    @cached_property
+    def is_excused(self) -> bool:
+        """Whether it holds if one letter takes only the two values that such a letter often takes."""
+        atoms = [part for part in self.claim.parts if part.op == "atom"]
+        for pattern, values in _TWO_VALUED.items():
+            names = list(dict.fromkeys(atom.name for atom in atoms if pattern.fullmatch(atom.name)))
+            for name in names:
+                if all(self._is_met_in(self.models()[0].everywhere(name, value)) for value in values):
+                    return True
+        return False
+
+    def _is_met_in(self, model: Model) -> bool:
+        left, right = map(model.value, self.claim.args)
+        return left is not None and right is not None and isclose(left, right, rel_tol=_TOLERANCE, abs_tol=1e-9)
