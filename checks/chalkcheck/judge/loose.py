@@ -62,8 +62,9 @@ def hear_loosely(docket: Docket) -> tuple[Ruling, Standing]:
             return ruling(step, "undecided", _MESSAGES["holds"], reading.term, kind="tested"), Standing.OPEN
     claim, found = step.readings[0].term, probes[step.readings[0]]
     if found.unspoken:
-        message = f"It held on ordinary values if {listed([wording.math(one) for one in found.unspoken])}."
-        return ruling(step, "undecided", message, claim, kind="given" if step.taken else "open"), Standing.OPEN
+        needs = tuple(map(wording.math, found.unspoken))
+        message, kind = f"It held on ordinary values if {listed(needs)}.", "given" if step.taken else "open"
+        return ruling(step, "undecided", message, claim, kind=kind, needs=needs), Standing.OPEN
     if suspected := suspect(docket, found, held_back(docket)):
         return suspected
     if step.taken or _is_first_word(docket, found):

@@ -11,6 +11,7 @@ from ..reader.statements import Derivation, Step, Written
 from ..results import MISTAKES, StepResult
 from ..runtime.answers import answers_in_use
 from ..scalar import Line, Outcome, examine, in_reach, question_for
+from ..terms import subterms
 from .rulings import Ruling
 
 _HELD = "No proof was found, but it held with each symbol taken for a number."
@@ -37,7 +38,7 @@ class SecondLook:
         found = self._examine(at)
         if found.edit and not (step.disowned or step.wanted) and self._may_suspect(at):
             return Ruling(step, self._suspect(at, found), ruling.claim)
-        if found.holds and (result.verdict == "unread" or result.kind == "open") and self._holds_by_itself(at):
+        if found.holds and _says_less(ruling) and self._holds_by_itself(at):
             reading = result.reading or str(self._lines[at].formula)
             held = StepResult(step.place, step.line, step.source, reading, "undecided", _HELD, kind="tested")
             return replace(ruling, result=held)
@@ -99,6 +100,14 @@ def _is_unsettled(ruling: Ruling) -> bool:
         is_other = any(one.term is ruling.claim and not one.fallback for one in step.readings[1:])
         return is_other and (step.role != "claim" or bool(step.unclear))
     return result.verdict in ("unread", "undecided") and not _is_flagged(result)
+
+
+def _says_less(ruling: Ruling) -> bool:
+    """Than a test on numbers does, which cannot see the order of matrices or a hypothesis that is missing."""
+    result = ruling.result
+    has_matrices = ruling.claim is not None and any(part.op == "matmul" for part in subterms(ruling.claim))
+    is_explained = has_matrices or result.needs or result.counterexample is not None
+    return result.verdict == "unread" or (result.kind == "open" and not is_explained)
 
 
 def _holds(outer: Place, inner: Place) -> bool:

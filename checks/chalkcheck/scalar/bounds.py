@@ -19,7 +19,7 @@ from .trials import ENOUGH, Trial, agree
 Finding = Mended | bool  # an edit that mends it, or else whether it holds
 
 _EXPANSIONS = 4
-_BENDING, _LEVEL = letter("bending"), letter("level")
+_BENDING, _SLOPE, _LEVEL = map(letter, ("bending", "slope", "level"))
 _OWN = {_BENDING.name, _LEVEL.name}
 # The usual letters for a function's curvature, each with a multiple of it that the function may have too.
 _CURVATURES = dict.fromkeys(("L", "M", r"\beta"), 0.5) | dict.fromkeys((r"\mu", "m", r"\lambda", r"\alpha"), 2.0)
@@ -76,7 +76,7 @@ def for_a_parabola(line: Expr, rules: Sequence[Rule], budget: Budget, *, is_conv
         ]
         for curvature, tight, slack in [*[(number(1), 0.0, 1.0)] * is_convex, *bends] if count > 1 else ():
             square = over(multiplied([_BENDING, curvature, power(letter(SLOT), number(2))]), number(2))
-            parabola = Rule(call, added([square, multiplied([letter("slope"), letter(SLOT)]), _LEVEL]))
+            parabola = Rule(call, added([square, multiplied([_SLOPE, letter(SLOT)]), _LEVEL]))
             others = [one for one in rules if one.head != parabola.head]
             for spelt, used in islice(expansions(line, others), _EXPANSIONS):
                 admits = None if are_stale(used, others) else partial(keeps_its_symbols, spelt)
@@ -100,6 +100,7 @@ def _is_met(trial: Trial, parabola: Rule, slack: float) -> Finding:
         )  # weights add up to 1
         is_turned = len(truths) >= ENOUGH and not any(truths) and is_weighed and trial.admits
         return _turned(trial.line) if is_turned else all(truths)
-    if all(_truths(trial.claim, [*trial.models(3 * ENOUGH), *trial.signed_models, *loose])):
+    falling = [model.where((_SLOPE.name, ()), -1) for model in tight]
+    if all(_truths(trial.claim, [*tight, *falling, *loose])):
         return False
     return next((one for one in trial.mends() if all(_truths(parabola.apply(one.relation), loose))), False)

@@ -50,7 +50,9 @@ class _Products(Operands):
         return written("relation", f"§ {sign} §", *map(self.read, root.args[::2]), name=sign)
 
     def product(self, factors: Sequence[Node]) -> Expr:
-        if any(one.kind == "dots" or (one.kind == "sign" and one.text not in (*_TIMES, "/")) for one in factors):
+        signs = {one.text for one in factors if one.kind == "sign"}
+        may_be_crossed = {r"\cdot", r"\times"} <= signs
+        if may_be_crossed or not signs <= {*_TIMES, "/"} or any(one.kind == "dots" for one in factors):
             return opaque(*factors)
         parts: list[Expr] = []
         while factors:
@@ -121,6 +123,8 @@ class _Products(Operands):
     def function(self, head: Node, rest: Sequence[Node]) -> Taken | None:
         core, layers = peel(head)
         name, outer = _FUNCTIONS[core.text], list[Node]()
+        if any(layer.kind != "sub" and not layer.args[-1].is_("number") for layer in layers):
+            return None  # it may be applied twice, or inverted
         if content_of(rest[0]) and peel(rest[0])[1] and (name != "log" or not self.prefers_the_usual()):
             bracket, outer = peel(rest[0])
             rest = [bracket, *rest[1:]]
@@ -157,6 +161,8 @@ class _Products(Operands):
 
     def big_operator(self, head: Node, rest: Sequence[Node]) -> Taken | None:
         core, below, above = peel(head)[0], script(head, "sub"), script(head, "sup")
+        if len(peel(head)[1]) > bool(below) + (bool(above) and core.text in (r"\sum", r"\prod")):
+            return None
         if not below and core.text in (r"\max", r"\min") and (inner := content_of(rest[0])) and inner.kind == "list":
             form = core.text + "(" + ", ".join("§" * len(inner.args)) + ")"
             value = written("function", form, *map(self.read, inner.args), name=_OPTIMA[core.text])
