@@ -70,6 +70,8 @@ def check_inputs(
     formulas = [sum(isinstance(piece, Formula) for piece in document.pieces) for document in documents]
     with nullcontext(engine) if engine else Engine() as engine:
         if len(documents) == 1:
+            if formulas[0] >= _FEW_FORMULAS:
+                engine.warm_up()
             results = [jobs[0](engine=engine, progress=progress, on_step=on_step)]
         else:
             # Workers take whole files, unless there is so little to do that starting them would take longer.
@@ -128,10 +130,10 @@ def check_document(
             judgement = engine.judge(derivation, library, progress, tell if on_step else None)
         else:
             judgement = judge(derivation, library=library, progress=progress)
-        again = partial(engine.judge, library=library) if engine else partial(judge, library=library)
         with (engine.answers if engine else answers_in_use()).in_use():
             remarks = list(SecondLook(derivation).among_other_formulas(judgement.rulings))
-        judgement = replace(judgement, notes=(*judgement.notes, *advice(judgement, context, again)), remarks=remarks)
+            notes = (*judgement.notes, *advice(judgement, context, library))
+        judgement = replace(judgement, notes=notes, remarks=remarks)
     except InputError:
         raise
     except Exception as error:

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Self, TypeVar
 
 from .judge import Judgement, Library, Ruling
-from .judge.ahead import Ahead
+from .judge.ahead import Ahead, get_ready
 from .judge.judging import Judge
 from .reader.statements import Derivation
 from .runtime.answers import Answers, remembering
@@ -29,6 +29,7 @@ class Engine:
     ) -> None:
         self.pool = Pool(workers)
         self.answers = Answers(cache_folder() if cache else None, cancelled)
+        self._is_warm = False
 
     def __enter__(self) -> Self:
         return self
@@ -39,6 +40,12 @@ class Engine:
     def job(self, work: Callable[[], Result]) -> Callable[[], Result]:
         """The work as a job for the pool, with the same cache."""
         return partial(remembering, self.answers.folder, work)
+
+    def warm_up(self) -> None:
+        """Start the workers, so that they are ready by the time that a long text has been read."""
+        for _ in range(0 if self._is_warm else self.pool.size - 1):
+            self.pool.submit(get_ready)
+        self._is_warm = True
 
     def judge(
         self,

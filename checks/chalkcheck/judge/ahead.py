@@ -72,6 +72,13 @@ class Ahead:
             self._pool.cut_short(future)
 
 
+def get_ready() -> None:
+    """A worker's first job: to import what judging needs."""
+    from ..prover.methods import methods
+
+    methods("plain")
+
+
 def _work(frozen: bytes, start: int, stop: int, folder: Path | None) -> Done:
     judge = Judge(*pickle.loads(frozen))
     with suppress(Cancelled), Answers(folder, worker.cancelled.is_set).in_use() as answers:

@@ -59,9 +59,11 @@ def find_proof(
     effort: ProofEffort = "quick",
     hints: Sequence[str] = (),
     lemmas: Sequence[Theorem] = (),
+    *,
+    has_held: bool = False,
 ) -> Proof | None:
     facts = [premise.theorem for premise in premises]
-    theorem = prove(established(claim), facts, effort=effort, hints=hints, lemmas=lemmas)
+    theorem = prove(established(claim), facts, effort=effort, hints=hints, lemmas=lemmas, has_held=has_held)
     if theorem is None or unwarranted(theorem, [*facts, *lemmas]):
         return None
     return proof_from(theorem, premises, lemmas)

@@ -17,7 +17,7 @@ from .premises import Premise, Standing, taken, terms_of, variables_of
 from .relevance import tied_to
 
 STATED_LIMIT = 60
-_CLAIM_LIMITS = {"quick": 6, "modest": 12, "patient": 12, "full": 18}
+_CLAIM_LIMITS = {"glance": 6, "quick": 6, "brief": 12, "modest": 12, "patient": 12, "full": 18}
 
 
 @dataclass(frozen=True)
@@ -82,9 +82,10 @@ class Grounds:
     def prove(self, premises: Sequence[Premise], effort: ProofEffort, lemmas: Sequence[Theorem] = ()) -> Proof | None:
         return find_proof(self.claim, premises, effort, self.hints, lemmas)
 
-    def prove_plainly(self, effort: ProofEffort, *, citing: bool = True) -> Proof | None:
-        """A proof from what the text states or has proved, and nothing else."""
-        return self.prove(self.trusted(effort), effort, self.lemmas() if citing else ())
+    def prove_plainly(self, effort: ProofEffort, *, citing: bool = True, has_held: bool = False) -> Proof | None:
+        """A proof from what the text states or has proved, and nothing else. It may have held in models of that."""
+        lemmas = self.lemmas() if citing else ()
+        return find_proof(self.claim, self.trusted(effort), effort, self.hints, lemmas, has_held=has_held)
 
     def trusted(self, effort: ProofEffort) -> list[Premise]:
         claims = self.earlier(Standing.PROVED, effort=effort)

@@ -11,7 +11,7 @@ from dataclasses import replace
 
 from ..plurals import listed
 from ..reader.statements import Reading
-from ..runtime.searches import Effort
+from ..runtime.searches import ProofEffort
 from ..terms import MATRIX, REAL, Term, fun, subterms
 from . import wording
 from .accusation import held_back, suspect
@@ -43,7 +43,7 @@ _MESSAGES = {
 
 def is_loose(docket: Docket) -> bool:
     step = docket.step
-    return bool(held_back(docket) and (step.caveats or docket.guesses(step.readings[0].term)))
+    return bool((step.caveats or docket.guesses(step.readings[0].term)) and held_back(docket))
 
 
 def hear_loosely(docket: Docket) -> tuple[Ruling, Standing]:
@@ -56,7 +56,7 @@ def hear_loosely(docket: Docket) -> tuple[Ruling, Standing]:
         if any(_is_opaque(one.variable) for one in docket.guesses(reading.term)):
             grounds = replace(grounds, lemmas=tuple)  # a cited result takes long to check, and cannot be about it
         found = probes[reading] = probe(docket, grounds)
-        if proof := _prove(grounds, found, docket.step.taken) or _prove_patiently(docket, grounds, found):
+        if proof := _prove(docket, grounds, found):
             return uphold(docket, reading.term, proof, wording.reading(reading) if step.readings[1:] else "")
         if found.outcome == "holds":
             return ruling(step, "undecided", _MESSAGES["holds"], reading.term, kind="tested"), Standing.OPEN
@@ -81,15 +81,10 @@ def _is_first_word(docket: Docket, found: Probe) -> bool:
     return bool(subject and subject.op == "var") and not (is_later_link or found.used or step.role == "goal")
 
 
-def _prove_patiently(docket: Docket, grounds: Grounds, found: Probe) -> Proof | None:
+def _is_worth_patience(docket: Docket, claim: Term, found: Probe) -> bool:
     """Where the text has set up all that the step speaks of, it likely follows, though no few formulas show it."""
-    if _is_costly(grounds.claim, found):
-        return None
-    if found.sign or grounds.claim is not docket.step.readings[0].term or not _is_set_up(docket, grounds.claim):
-        return None
-    earlier = grounds.earlier(Standing.OPEN, Standing.SUSPECT, effort="quick")
-    may_grant = earlier or grounds.ranges or grounds.conditions
-    return prove_granting(grounds, earlier, "patient") if may_grant else grounds.prove_plainly("patient")
+    is_first = claim is docket.step.readings[0].term
+    return is_first and not (found.sign or _is_costly(claim, found)) and _is_set_up(docket, claim)
 
 
 def _is_set_up(docket: Docket, claim: Term) -> bool:
@@ -117,23 +112,31 @@ def _has_unknown_functions(claim: Term) -> bool:
     return any(one.type.kind == "fun" and one.type is not MATRIX for one in claim.variables)
 
 
-def _prove(grounds: Grounds, found: Probe, is_taken: bool) -> Proof | None:
-    if found.outcome in ("fails", "holds if"):
-        return None
-    is_large = grounds.claim.size > _SMALL
-    if found.outcome == "untested" and (is_taken or is_large or found.sign):  # such a search is nearly always in vain
-        return None
-    if any(premise.standing is Standing.FALSE for premise in found.used):
+def _prove(docket: Docket, grounds: Grounds, found: Probe) -> Proof | None:
+    """From the formulas that it needed on ordinary values, and then from all that are near."""
+    if found.outcome in ("holds", "untested") and any(premise.standing is Standing.FALSE for premise in found.used):
         return Carrier(grounds, thorough=False).carry()
+    effort = _effort(docket, grounds.claim, found)
     if found.outcome == "holds":
         premises = [one for one in (*found.ranges, *found.used) if one.term not in grounds.presumed]
         premises += grounds.conditions
-        proof = grounds.prove(premises, "quick") or grounds.prove(premises, "modest", grounds.lemmas())
+        proof = grounds.prove(premises, "glance") or grounds.prove(premises, "brief", grounds.lemmas())
         if proof and not proof.clash(frozenset()):
             return proof
-        if not found.used and _is_costly(grounds.claim, found):
-            return None
+    if effort is None:
+        return None
     earlier = grounds.earlier(Standing.OPEN, Standing.SUSPECT, effort="quick")
-    effort: Effort = "quick" if is_large or _has_unknown_functions(grounds.claim) else "modest"
     may_grant = earlier or grounds.ranges or grounds.conditions
     return prove_granting(grounds, earlier, effort) if may_grant else grounds.prove_plainly(effort)
+
+
+def _effort(docket: Docket, claim: Term, found: Probe) -> ProofEffort | None:
+    """For a search among all the formulas that are near. None where that is nearly always in vain."""
+    if _is_worth_patience(docket, claim, found):
+        return "glance" if found.outcome == "fails" else "patient"
+    is_large = claim.size > _SMALL
+    if found.outcome == "holds":
+        is_in_vain = not found.used and _is_costly(claim, found)
+    else:
+        is_in_vain = found.outcome != "untested" or docket.step.taken or is_large or bool(found.sign)
+    return None if is_in_vain else "glance" if is_large or _has_unknown_functions(claim) else "brief"

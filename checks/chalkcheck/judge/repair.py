@@ -125,7 +125,8 @@ def slips(claim: Term, facts: Sequence[Term], symbols: Mapping[Term, Symbol]) ->
     whole = {part.args[0] for fact in facts for part in conjuncts(fact) if _is_whole(part)}
     whole |= {part.args[1] for part in subterms(claim) if part.op == "range"}
     made_up = {one for one in whole if one.name.startswith(("d_{", "k_{"))}  # sizes that the text never names
-    factors = [num(2), *(variable for variable in variables if variable in whole - made_up)]
+    counts = whole if _is_equation(claim) else {part.args[1] for part in subterms(claim) if part.op == "range"}
+    factors = [num(2), *(variable for variable in variables if variable in counts - made_up)]
     domains = [symbols[variable].domain for variable in variables if variable in symbols]
     sizes = {size for domain in domains if domain.op == "matrices" for size in domain.args}
     all_square = len(sizes) == 1
@@ -153,7 +154,8 @@ def slips(claim: Term, facts: Sequence[Term], symbols: Mapping[Term, Symbol]) ->
         vectors = [one for one in variables if one.type is MATRIX]
         lone = [one for one in numbers if (one in left.variables) != (one in right.variables)]
         yield from _edited(claim, "a symbol changed", partial(exchange, symbols=[*numbers, *vectors]))
-        for lost in (one for one in lone if one not in whole):
+        # In a short equation, such a factor only cancels the symbol.
+        for lost in (one for one in lone if one not in whole and len(numbers + vectors) > 2):
             found = _edited(claim, "a factor changed", partial(rescale, factors=[lost]))
             yield from (one for one in found if all(lost in side.variables for side in sides_of(one.claim)))
         yield from _edited(claim, "a term added", partial(extend, sides=(left, right), terms=lone))

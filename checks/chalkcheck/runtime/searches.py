@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from ..reader.statements import Symbol
 
 Effort = Literal["quick", "modest", "full"]
-ProofEffort = Effort | Literal["patient"]
+ProofEffort = Effort | Literal["glance", "brief", "patient"]
 
 _NO_SYMBOLS: Mapping[Term, Symbol] = MappingProxyType({})
 
@@ -34,8 +34,9 @@ def prove(
     effort: ProofEffort = "full",
     hints: Sequence[str] = (),
     lemmas: Sequence[Theorem] = (),
+    has_held: bool = False,
 ) -> Theorem | None:
-    """As the prover's, but the goal is first evaluated in models of the facts.
+    """As the prover's, but the goal is first evaluated in models of the facts, unless it `has_held` in such.
 
     Where it is false in one, there is no proof to search for. Where it was never seen to hold, the search is short.
     """
@@ -44,7 +45,7 @@ def prove(
     def search() -> Recipe:
         from .. import prover
 
-        evidence = "none" if goal is FALSE else _evidence(goal, [fact.conclusion for fact in facts])
+        evidence = "holds" if has_held else "none" if goal is FALSE else _evidence(goal, facts)
         promising = evidence == "holds" or bool(lemmas)
         theorem = None
         if evidence != "fails":
@@ -52,8 +53,8 @@ def prove(
         found.append(theorem)
         return recipe_of(theorem, given) if theorem else NO_PROOF
 
-    question = "prove", effort, digest(goal), list(map(_digest_of, given)), len(facts), tuple(hints)
-    recipe = answers_in_use().to(question, search, if_put_off=None if effort == "quick" else NO_PROOF)
+    question = "prove", effort, digest(goal), list(map(_digest_of, given)), len(facts), tuple(hints), has_held
+    recipe = answers_in_use().to(question, search, if_put_off=None if effort in ("glance", "quick") else NO_PROOF)
     if recipe != NO_PROOF and not found:
         theorem = follow(recipe, given)
         if theorem and theorem.conclusion is goal and theorem.hypotheses <= _hypotheses(given):
@@ -66,7 +67,8 @@ def _hypotheses(theorems: Sequence[Theorem]) -> frozenset[Term]:
     return frozenset().union(*(theorem.hypotheses for theorem in theorems))
 
 
-def _evidence(goal: Term, facts: Sequence[Term]) -> str:
+def _evidence(goal: Term, theorems: Sequence[Theorem]) -> str:
+    facts = [theorem.conclusion for theorem in theorems]
     return answers_in_use().to(("evidence", digest(goal), list(map(digest, facts))), lambda: evidence_on(goal, facts))
 
 

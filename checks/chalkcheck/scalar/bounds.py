@@ -99,7 +99,7 @@ def _is_met(trial: Trial, parabola: Rule, slack: float) -> Finding:
             agree(trial.claim, model.where((_LEVEL.name, ()), 1)) for model in tight
         )  # weights add up to 1
         is_turned = len(truths) >= ENOUGH and not any(truths) and is_weighed and trial.admits
-        return _turned(trial.line) if is_turned else all(truths)
+        return _turned(trial.line) if is_turned else len(truths) >= ENOUGH and all(truths)
     falling = [model.where((_SLOPE.name, ()), -1) for model in tight]
     if all(_truths(trial.claim, [*tight, *falling, *loose])):
         return False

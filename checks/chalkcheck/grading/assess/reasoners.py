@@ -3,10 +3,13 @@
 Only the three weakest, which do no search, may be asked what does not follow: the prover's failures say nothing.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from fractions import Fraction
+from functools import cache, lru_cache
 from itertools import product
+from math import prod
+from random import Random
 from typing import Any, Literal
 
 from ...kernel import assume, normal, polynomial, solve
@@ -18,6 +21,7 @@ from .surface import surface
 
 Reasoner = Literal["surface", "linear", "algebra", "prover"]  # the weakest first
 WEAK: tuple[Reasoner, ...] = ("surface", "linear", "algebra")
+_SIGN_TRIALS = 60
 
 
 @dataclass(frozen=True)
@@ -107,30 +111,51 @@ def at_a_point(formula: Term) -> Term:
 
 def is_rescaled(claim: Term, goal: Term, sizes: Sequence[Term] = ()) -> bool:
     """Whether one relation is the other with its terms moved and its fractions cleared, given these `counts`."""
-    import sympy
-
     links = [link for link in map(link_of, (claim, goal)) if link and link.left.type is REAL]
     if len(links) < 2:
         return False
-    symbols: dict[Term, Any] = {}
     values = {size.args[0]: size.args[1] for size in sizes}
     # The normal form of d/d keeps the case d = 0, which clearing fractions leaves out.
     denominators = (part.args[0] for part in subterms(normal(goal)) if part.op == "inv" and not part.loose)
     values |= {op("ind", eq(denominator, 0)): num(0) for denominator in denominators}
+    gaps = [link.right - link.left for link in links]
+    signs = {_sign_of_ratio(gaps, values, Random(seed)) for seed in range(_SIGN_TRIALS)}
+    return not {-1, 1} <= signs and _has_one_sign(gaps, values)
 
-    def expression(term: Term) -> Any:
-        monomials = polynomial(term).items()
-        return sympy.Add(*(sympy.Mul(sympy.Rational(times), *map(factor, atoms)) for atoms, times in monomials))
+
+def _worked_out(
+    term: Term, values: Mapping[Term, Term], number: Callable[[Fraction], Any], unknown: Callable[[Term], Any]
+) -> Any:
+    """The term's normal form, in floats or in sympy."""
 
     def factor(atom: Term) -> Any:
         if atom in values:
-            return expression(values[atom])
+            return _worked_out(values[atom], values, number, unknown)
         if atom.op == "inv":
-            return 1 / expression(atom.args[0])
+            return 1 / _worked_out(atom.args[0], values, number, unknown)
         if atom.op == "pow" and atom.args[1].op == "num" and abs(atom.args[1].value) < 1:
-            return expression(atom.args[0]) ** sympy.Rational(atom.args[1].value)
-        return symbols.setdefault(atom, sympy.Dummy(positive=True))
+            return _worked_out(atom.args[0], values, number, unknown) ** number(atom.args[1].value)
+        return unknown(atom)
 
-    first, second = (expression(link.right - link.left) for link in links)
+    products = (prod(map(factor, atoms), start=number(times)) for atoms, times in polynomial(term).items())
+    return sum(products, number(Fraction(0)))
+
+
+def _sign_of_ratio(gaps: Sequence[Term], values: Mapping[Term, Term], random: Random) -> int:
+    """At random positive values, which spare most calls of sympy. It is 0 where there is no telling."""
+    unknown = cache(lambda _: 10 ** random.uniform(-1.5, 1.5))
+    try:
+        first, second = (_worked_out(gap, values, float, unknown) for gap in gaps)
+    except ArithmeticError:
+        return 0
+    is_clear = all(isinstance(one, float) and abs(one) > 1e-6 for one in (first, second))
+    return 0 if not is_clear else 1 if first * second > 0 else -1
+
+
+def _has_one_sign(gaps: Sequence[Term], values: Mapping[Term, Term]) -> bool:
+    import sympy
+
+    unknown = cache(lambda _: sympy.Dummy(positive=True))
+    first, second = (_worked_out(gap, values, sympy.Rational, unknown) for gap in gaps)
     ratio = sympy.factor(second / first) if first != 0 and second != 0 else sympy.S.Zero
     return bool(ratio.is_positive or ratio.is_negative)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from ..document import Source, Text
 from ..formula import names
@@ -29,13 +29,19 @@ class Plain:
     unstated: str = ""  # a property that they rely on, and that the text has assumed of nothing
 
 
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    """It starts at a word."""
+    return re.compile(rf"(?<!\S)(?:{pattern})")
+
+
 def without_harmless(sentence: Sentence, stated: Container[str], titles: Sequence[str]) -> Plain:
     """`stated` are the adjectives that the text has assumed of something, and `titles` the names of its results."""
     atoms, cut = _without_asides(_without_titles(sentence.atoms, titles))
     shape = shape_of(atoms)
-    for pattern, words in RULES if sum(isinstance(atom, Word) for atom in atoms) < _LONGEST else ():
+    for cue, pattern, words in RULES if sum(isinstance(atom, Word) for atom in atoms) < _LONGEST else ():
         at = 0
-        while found := pattern.search(shape, at):
+        while _compiled(cue).search(shape) and (found := _compiled(pattern).search(shape, at)):
             start, end = (shape.count(" ", 0, offset) for offset in found.span())
             first = next((atom for atom in atoms[start:end] if isinstance(atom, Word)), None)
             if first is None or _gives_a_new_value(atoms[start:end], atoms[end:]):
@@ -95,7 +101,7 @@ def _gives_a_new_value(words: Sequence[Atom], rest: Sequence[Atom]) -> bool:
 def is_reason(note: str) -> bool:
     """Whether a note on a sign, or an aside, is only a label or says why the step holds."""
     note = note.strip().removesuffix(".")
-    return bool(_MARK.fullmatch(note) or NOTE.fullmatch(_shape_of_note(note)))
+    return bool(_MARK.fullmatch(note) or _compiled(NOTE).fullmatch(_shape_of_note(note)))
 
 
 def is_borrowed(note: str) -> bool:
@@ -109,7 +115,7 @@ def _has_only_numbers(atoms: Sequence[Atom]) -> bool:
 
 def is_topic(title: str) -> bool:
     """Whether a heading only says what its section is about."""
-    return TOPIC.fullmatch(_shape_of_text(title)) is not None
+    return _compiled(TOPIC).fullmatch(_shape_of_text(title)) is not None
 
 
 def shape_of(atoms: Sequence[Atom]) -> str:

@@ -154,6 +154,7 @@ _TRUISM = (
 )
 _START = "(?:^|(?<=[,;:(↵⇒] )|" + "|".join(rf"(?<=\b{word} )" for word in ("and", "so", "then", "hence", "thus")) + ")"
 _START = rf"(?:{_START}|(?<=\btherefore )|(?<=\bnow ))"
+_THE_REST = "^(?:the rest is|(?:you|we) may use) "
 _FORMULA = r"(?=(?:: )?# )"
 _USED = r"(?:where |here )?(?:in the \w+ (?:step|line) (?:, )?)?we (?:have )?(?:used|applied) "
 
@@ -179,7 +180,8 @@ _ROWS = (
         "",
     ),
     (r"^(?:there are|we consider|we distinguish|we have|we split into|consider) (?:two |three )?cases (?:: )?$", ""),
-    (rf"^{_PHRASE}{_WHOLE}{_PROVES}{_RESULT}$|^the rest is {_OBJECT}+$|^(?:you|we) may use {_OBJECT}+$", ""),
+    (rf"^{_PHRASE}{_WHOLE}{_PROVES}{_RESULT}$", ""),
+    (rf"{_THE_REST}{_OBJECT}+$", ""),
     (  # a student's remark on the sheet takes back none of their own steps
         r"^(?:i (?:think|believe|suspect) (?:that )?|maybe |perhaps )?(?:there is a typo in )?"
         r"the (?:sheet|handout|problem statement|question) "
@@ -224,12 +226,17 @@ _ROWS = (
     (rf"^to (?:see|show|prove|check|verify|get|obtain|bound|compute) (?:this |it |{_RESULT}|{_QUANTITY}), ", ""),
     (r"^to (?:begin|start|finish|conclude) , |\( \) ", ""),
 )
-RULES = tuple((re.compile(rf"(?<!\S)(?:{pattern})"), plainly.split()) for pattern, plainly in _ROWS)
+# A row that holds one of these parts is slow to compile and to try. It waits for a sentence with the phrase beside it.
+_CUES = {f"{_WHOLE}(?<!^@ ){_SHOWS}": _SHOWS, _PHRASE: _REASON, _USED: _USED, _THE_REST: _THE_REST}
+RULES = tuple(
+    (next((cue for part, cue in _CUES.items() if part in pattern), ""), pattern, plainly.split())
+    for pattern, plainly in _ROWS
+)
 
 BORROWED = re.compile(
     rf"(?<!\S)(?!definition of (?:the |a )?[a-z]{{4}})(?<!induction )(?<!inductive ){_any_word(_REFERENCES)}|\(\S+\) "
 )
-NOTE = re.compile(
+NOTE = (
     r"(?![@#]|(?:for|at|in|on|over|to|with|under|along|inside|outside|between) )"
     rf"(?:since |because |as |{_REASON}|{_TRUISM}|{_OBJECT}|{_ADVERB}|[,;] |# )*"
 )
@@ -241,4 +248,4 @@ _TOPICS = _any_word(
     "tail tails gaussian gaussians perceptron stochastic convergence kl divergence entropy elbo eigenvalues matrices "
     "optimisation optimization boosting kernels estimation one-sided two-sided regularisation regularization stability"
 )
-TOPIC = re.compile(rf"(?:{_OBJECT}|{_DOING}|{_TOPICS}|[,:&] |[a-z] )*")
+TOPIC = rf"(?:{_OBJECT}|{_DOING}|{_TOPICS}|[,:&] |[a-z] )*"

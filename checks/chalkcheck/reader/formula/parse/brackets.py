@@ -176,7 +176,7 @@ class _BarSearch:
             ) is not None:
                 return result
         for bar, width in self.spellings(at):
-            if opened and opened[-1][0] == bar and after_operand and token.value not in _OPENING_BARS:
+            if opened and opened[-1][0] == bar and after_operand and self.may_close(at, opened[-1][1]):
                 _, first, before = opened[-1]
                 group = Group("brackets", bar + bar, done, Span(first, span_of([items[at + width - 1]]).last))
                 if (result := self.extend(at + width, (*before, group), opened[:-1], condition)) is not None:
@@ -188,6 +188,12 @@ class _BarSearch:
             if (result := self.extend(at + width, (), (*opened, (bar, token, done)), condition)) is not None:
                 return result
         return None
+
+    def may_close(self, at: int, opener: Token) -> bool:
+        """A bar that says which side it is on waits for its like, if there is one."""
+        value = self.items[at].value
+        waits = opener.value in _OPENING_BARS and any(is_sign(item, *_CLOSING_BARS) for item in self.items[at:])
+        return value in _CLOSING_BARS or (value not in _OPENING_BARS and not waits)
 
     def spellings(self, at: int) -> list[tuple[str, int]]:
         """The bars that may start here, with the number of tokens that each takes."""

@@ -70,7 +70,8 @@ def label_in(script: Node, mark: str) -> str:
             words.append(item.text)
         else:
             words.append(spelled(item))
-        if item.kind == "product" and item.args[0].is_("name", r"\max", r"\min") and item.args[1].kind == "group":
+        is_extreme = item.kind == "product" and item.args[0].is_("name", r"\max", r"\min")
+        if mark == "_" and is_extreme and item.args[1].kind == "group":
             return spelled(script)  # `\lambda_{\max(A)}`
     worded = any(re.fullmatch(r"\\(max|min|mathrm\{[^{}]{2,}\})", word) for word in words)
     return ",".join(words) if worded else ""
