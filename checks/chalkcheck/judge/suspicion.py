@@ -32,6 +32,7 @@ Sign = int | Form  # a number counts through the claim's slips
 
 _EDITS, _WORK, _SEARCHES = 600, 80_000, 4
 _KEEPING_SHAPE = ("a number changed", "a power changed")
+_LATER_SIGNS = {"add": 1, "mat_add": 1, "sub": -1, "mat_sub": -1}  # of the terms after the first
 _SLACK = Fraction(1, 5)  # the share by which a sharp bound cannot be improved
 
 
@@ -54,6 +55,8 @@ def edit_that_mends(found: Examination, *, may_turn: bool) -> int | None:
         if (is_turned and not found.seldom_holds) or not found.is_true(mended, MANY_MODELS):
             continue
         numbers = (op("gt", one, 0) for one in found.put(claim).variables if one.type is REAL)
+        if is_turned and claim.args[0].op == "abs" and claim.args[1].op == "num":  # how "about" is read
+            continue
         if is_turned and not all(found.is_true(one) for one in numbers):  # a negative factor turns it rightly
             continue
         if found.used and len(found.models(MANY_MODELS)) < (MANY_MODELS if is_turned else MODELS):
@@ -213,7 +216,11 @@ def sign_in_its_form(found: Examination, following: Term | None, assumed: Contai
     if following is not None and following.op == claim.op and following.args[0] is claim.args[1]:
         ends = make(claim.op, (claim.args[0], *following.args[1:]))
         is_set_to = not following.args[1].variables and bool(found.used)  # "… = 0" may be an equation to solve
-        if not is_set_to and ends.variables <= claim.variables and found.is_true(ends, MODELS + 1):
+        if (
+            not (is_set_to or found.is_rough or _has_a_series(claim))
+            and ends.variables <= claim.variables
+            and found.is_true(ends, MODELS + 1)
+        ):
             return "recovers"
     if found.is_rough or not _have_like_symbols(*claim.args[:2]) or any(one in assumed for one in found.left_out):
         return None
@@ -224,6 +231,10 @@ def sign_in_its_form(found: Examination, following: Term | None, assumed: Contai
     if any(part.op == "apply" and part.args[1].op == "table" and part.type is MATRIX for part in subterms(claim)):
         return None  # a function of a matrix may keep it symmetric, or commute with it
     return "like sides" if found.seldom_holds else None
+
+
+def _has_a_series(claim: Term) -> bool:
+    return any(part.op == "series" for part in subterms(claim))
 
 
 def _have_like_symbols(left: Term, right: Term) -> bool:
@@ -240,10 +251,10 @@ def _have_like_symbols(left: Term, right: Term) -> bool:
 
 
 def _summands(term: Term, sign: int) -> Iterator[tuple[int, Term]]:
-    if term.op not in ("add", "sub"):
+    if term.op not in _LATER_SIGNS:
         yield sign, term
-    for at, part in enumerate(term.args if term.op in ("add", "sub") else ()):
-        yield from _summands(part, -sign if at and term.op == "sub" else sign)
+    for at, part in enumerate(term.args if term.op in _LATER_SIGNS else ()):
+        yield from _summands(part, sign * _LATER_SIGNS[term.op] if at else sign)
 
 
 def _is_random(type: Type) -> bool:

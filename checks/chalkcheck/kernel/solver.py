@@ -14,7 +14,7 @@ from .obligation import LOGICS, Theory
 from .process import SolverProcess
 
 # From this degree on, z3's method for mixed problems can compute for minutes and count no work, unless its complete
-# part is off. Its method for reals is then asked first.
+# part is off, and its tangents, whose digits multiply in each round. Its method for reals is then asked first.
 HIGH_DEGREE = 5
 LONG_PROBLEM = 3000  # characters. In a longer one of such a degree, the rest of that method can do the same.
 VERY_HIGH_DEGREE = 8  # from which it can in a short problem too
@@ -79,7 +79,7 @@ def _check(script: str, command: str, work: int, owner: _Owner) -> Answer:
 
 def _command(problem: str, theory: Theory) -> str:
     if theory == "mixed" and _LONG_PRODUCT.search(problem):
-        return "(check-sat-using (using-params smt :arith.nl.nra false))"
+        return "(check-sat-using (using-params smt :arith.nl.nra false :arith.nl.tangents false))"
     return f"(check-sat-using {'qfnra-nlsat' if theory == 'real' else 'smt'})"
 
 

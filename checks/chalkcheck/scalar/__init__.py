@@ -16,7 +16,7 @@ from .conventions import conventions
 from .edits import Mended
 from .expressions import ZERO, Expr, related
 from .identities import densities, derivatives_of_earlier, identities, proportions
-from .lines import EQUATIONS, ORDERS, Line, chains, equal_sides
+from .lines import EQUATIONS, ORDERS, Line, bounds_in, chains, equal_sides
 from .model import Budget, OutOfWork
 from .rows import rearrangements, solutions, stationary
 from .rules import Rule, rules_in
@@ -26,7 +26,7 @@ __all__ = ["Line", "Outcome", "examine", "in_reach", "question_for"]
 
 _WORK = 60_000  # evaluations for one line
 _LINES, _DEFINITIONS = 40, 30  # of its own section, and of those before it
-_ROWS, _OBJECTIVES, _TRIALS = 3, 5, 5
+_CHAINS, _ROWS, _OBJECTIVES, _TRIALS = 12, 3, 4, 5
 
 
 class Outcome(NamedTuple):
@@ -90,14 +90,23 @@ def _proportion(line: Line, earlier: list[Line], rules: Sequence[Rule], budget: 
 
 def _trials(formula: Expr, line: Line, earlier: list[Line], rules: Sequence[Rule], budget: Budget) -> Iterator[Trial]:
     yield from identities(formula, rules, budget)
-    near = list(chains([one for one in earlier if one.chain != line.chain and one.section == line.section]))
-    rows = list(islice((row for links in near[:_OBJECTIVES] for row in _rows_of(links)), _ROWS))
-    objectives = [side for links in near[:_OBJECTIVES] for side in equal_sides(links)[-1:] if side.size > 2]
+    near = list(
+        islice(chains([one for one in earlier if one.chain != line.chain and one.section == line.section]), _CHAINS)
+    )
+    rows = [row for links in near for row in _rows_of(links) if _bears_on(row, formula)][:_ROWS]
+    sides = (side for links in near for side in equal_sides(links)[-1:] if side.size > 2)
+    objectives = [side for side in sides if _bears_on(side, formula)][:_OBJECTIVES]
     yield from derivatives_of_earlier(formula, objectives, rules, budget)
     yield from solutions(formula, rows, objectives, budget)
     yield from stationary(formula, objectives, budget)
     yield from rearrangements(formula, rows, budget, is_drawn=line.is_drawn)
     yield from densities(formula, budget)
+
+
+def _bears_on(earlier: Expr, relation: Expr) -> bool:
+    """Whether it has all the symbols of the side that is worked out, or none that the relation lacks."""
+    theirs, worked_out = earlier.unknowns.keys(), max(relation.args, key=lambda side: side.size)
+    return worked_out.unknowns.keys() <= theirs or theirs <= relation.unknowns.keys()
 
 
 def _rows_of(links: list[Line]) -> list[Expr]:
@@ -110,11 +119,12 @@ def _rows_of(links: list[Line]) -> list[Expr]:
 
 
 def _bound(line: Line, earlier: list[Line], rules: Sequence[Rule], budget: Budget) -> Outcome:
-    near = (one for one in reversed(earlier) if one.chain != line.chain and one.section == line.section)
-    rows = [one.formula for one in near if one.sign in ORDERS][:_ROWS]
+    near = list(chains([one for one in earlier if one.chain != line.chain and one.section == line.section]))
+    bounds = [row for links in near for row in bounds_in(links)]
+    rows = [row for row in bounds if len(row.unknowns) > 1 and _bears_on(row, line.formula)][:_ROWS]
     mends: list[Mended] = []
     for reading in line.readings:
-        drawn = (from_row(reading, row, budget, is_drawn=line.is_drawn and row is rows[0]) for row in rows)
+        drawn = (from_row(reading, row, budget, is_drawn=line.is_drawn and row in bounds[:2]) for row in rows)
         curved = for_a_parabola(reading, rules, budget, is_convex=line.is_convex)
         for finding in chain([by_itself(reading, budget)], drawn, curved):
             if finding is True:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import islice
 
+from .conventions import weights
 from .edits import Mended
 from .expressions import SLOT, Expr, added, letter, multiplied, number, over, power, related
 from .identities import keeps_its_symbols
@@ -78,7 +79,8 @@ def for_a_parabola(line: Expr, rules: Sequence[Rule], budget: Budget, *, is_conv
             square = over(multiplied([_BENDING, curvature, power(letter(SLOT), number(2))]), number(2))
             parabola = Rule(call, added([square, multiplied([_SLOPE, letter(SLOT)]), _LEVEL]))
             others = [one for one in rules if one.head != parabola.head]
-            for spelt, used in islice(expansions(line, others), _EXPANSIONS):
+            weighed = next((one.apply(line) for one in weights(line, call.name)), line)
+            for spelt, used in islice(expansions(weighed, others), _EXPANSIONS):
                 admits = None if are_stale(used, others) else partial(keeps_its_symbols, spelt)
                 trial = Trial(spelt, budget, admits, parabola.apply, partial(_bent, tight))
                 yield not {*strangers(trial.claim)} - _OWN and _is_met(trial, parabola, slack)

@@ -1,4 +1,4 @@
-"""What notation says without a word: `\\bar{x}` is the mean of the `x_i`, and `f` is the derivative of `F`."""
+"""What notation says without a word: `\\bar{x}` is a mean, `f` the derivative of `F`, and `H` a Hessian."""
 
 from __future__ import annotations
 
@@ -23,7 +23,21 @@ def conventions(line: Expr, rules: Sequence[Rule]) -> Iterator[Rule]:
                 if [one.key for one in member.args] == [total.args[1].key]:
                     yield Rule(atom, over(total.with_arg(0, member), total.with_arg(0, ONE)), _BEFORE_ALL - at)
                     break
+        elif atom.name.rstrip("_") == "H" and atom is line.args[0].bare:
+            for slope in [one for one in rules if one.pattern.op == "derivative"][:1]:
+                yield Rule(atom, derivative(slope.meaning, slope.pattern.args[1]), _BEFORE_ALL - at)
         elif atom.name.rstrip("_") == "f" and len(atom.shown) == 1 and atom.args[0].is_letter:
             capital = replace(atom, name=atom.name.upper())
             for known in [one for one in rules if one.letters_for(capital) is not None][:1]:
                 yield Rule(atom, derivative(known.apply(capital), atom.args[0]), _BEFORE_ALL - at)
+
+
+def weights(line: Expr, function: str) -> Iterator[Rule]:
+    """In `\\sum_i w_i f(x_i)`, the `w_i` add up to 1."""
+    for total in (part for part in line.meant if part.op == "sum" and part.args[0].bare.op == "mul"):
+        first, *rest = (one.bare for one in total.args[0].bare.operands)
+        is_member = first.op == "atom" and [one.key for one in first.args] == [total.args[1].key]
+        if is_member and [one.name for one in rest] == [function]:
+            raw = replace(first, name=f"raw {first.name}")
+            yield Rule(first, over(raw, total.with_arg(0, raw)))
+            return

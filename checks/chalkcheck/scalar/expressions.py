@@ -54,6 +54,11 @@ class Expr:
         return self.args[0].bare if self.op in ("same", "let") else self
 
     @property
+    def is_slope(self) -> bool:
+        """Whether it is `f'(u)`, which no formula has spelt out."""
+        return self.op == "let" and self.args[1].op == "derivative" and self.args[1].args[1].name == SLOT
+
+    @property
     def is_letter(self) -> bool:
         return self.op == "atom" and not self.args
 

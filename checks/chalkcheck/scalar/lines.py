@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from hashlib import blake2b
 
-from .expressions import Expr
+from .expressions import Expr, related
 
 EQUATIONS = ("=", ":=", r"\equiv")
 ORDERS = {"<": ">", r"\le": r"\ge", ">": "<", r"\ge": r"\le"}  # each with its opposite
@@ -58,3 +58,11 @@ def equal_sides(chain: list[Line]) -> list[Expr]:
             break
         sides.append(line.sides[1])
     return sides
+
+
+def bounds_in(chain: list[Line]) -> list[Expr]:
+    """What its two ends say, if it is a chain of bounds, and then its inequalities, the last first."""
+    links = [line.formula for line in reversed(chain) if line.sign in ORDERS]
+    upward = {link.name in ("<", r"\le") for link in links}
+    is_whole = len(chain) > 1 and len(upward) == 1 and all(line.sign in (*EQUATIONS, *ORDERS) for line in chain)
+    return [related(chain[0].sides[0], links[0].name, chain[-1].sides[1]), *links] if is_whole else links

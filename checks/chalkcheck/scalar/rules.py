@@ -50,6 +50,8 @@ class Rule:
             return expr
         if expr.op == "let":
             written_there, meaning, *letters = expr.args
+            if expr.is_slope and (found := self.letters_for(written_there)) is not None:
+                return written("let", "§", written_there, self.meaning, *found)
             inner = written_there.with_args([self.apply(arg) for arg in written_there.args])
             return expr.with_args([inner if letters else written_there, self.apply(meaning), *letters])
         if (found := self.letters_for(expr, is_differentiated=is_differentiated)) is not None:

@@ -215,6 +215,8 @@ class _Products(Operands):
     def gradient(self, head: Node, rest: Sequence[Node]) -> Taken | None:
         below, above = script(head, "sub"), script(head, "sup")
         order, (body, left) = 2 if above and above.text == "2" else 1, self._next(rest)
+        if left and content_of(rest[0]) and peel(rest[0])[1] and self.prefers_the_usual():  # `\nabla (x - m)^T A x`
+            body, left = self.product(rest), []
         outer: list[Expr] = []
         while body.op in ("same", "pow") and not content_of(rest[0]):  # in `\nabla f(x)^T` the gradient is transposed
             outer, body = [body, *outer], body.args[0]
@@ -236,6 +238,8 @@ class _Products(Operands):
     def _leibniz(self, head: Node, rest: Sequence[Node]) -> Taken | None:
         fraction, layers = peel(head)
         top, bottom = map(factors_of, fraction.args)
+        if top[0].kind == "sum" and len(top[0].args) == 4 and _is_differential(top[0].args[1]):  # `\partial -\log p`
+            top = [top[0].args[1], branch("sum", "", *top[0].args[2:])]
         starts = [at for at, one in enumerate(bottom) if _is_differential(one)]
         if not (_is_differential(top[0]) and starts[:1] == [0] and bottom[1:]):
             return None
@@ -275,11 +279,11 @@ def _derivatives(form: str, body: Expr, variables: Sequence[Expr]) -> Expr:
 def _slope(call: Expr, order: int, pieces: tuple[str, ...]) -> Expr:
     """`f'(u)` is the derivative of `f` in a letter of its own, at the value of `u`."""
     point = letter(SLOT)
-    slope = call.with_arg(0, point)
-    for _ in range(order):
-        slope = derivative(slope, point)
+    lower = call.with_arg(0, point)
+    if order > 1:
+        lower = _slope(lower, order - 1, lower.pieces)
     whole = Expr("atom", call.name + "'" * order, call.args, pieces)
-    return written("let", "§", whole, slope, point)
+    return written("let", "§", whole, derivative(lower, point), point)
 
 
 def _is_differential(node: Node) -> bool:
