@@ -19,12 +19,14 @@ from ..formula import (
     read,
     spelled,
 )
+from ..formula.elaborate.customary import PROJECTION
 from ..formula.patterns import ORDERS, is_subject
 from ..statements import Demand, Fact, Reading, Step
 from .blocks import Goal
 from .dependence import constancies
 from .harmless import Plain, is_borrowed
 from .notation import CONVENTION, LOGARITHM
+from .projections import bounds_by_projections
 from .sentences import Math, Sentence
 from .softening import RELATION, is_type
 from .state import State, letter_of
@@ -68,6 +70,9 @@ def step_for(state: State, node: Node, doubt: str, link: Link | None = None, cha
     if _may_be_unusual(state, meanings[0]) and CONVENTION not in caveats:
         caveats.append(CONVENTION)
     _guess_curvature(state, node)
+    if state.scope.lookup(PROJECTION.rstrip("_")):
+        stated = [fact.term for fact in state.block.hypotheses if fact.kind != "guessed"]
+        state.guess(bounds_by_projections(meanings[0].term, stated), place)
     doubt = doubt or (f"its reading is a guess ({caveats[0]})" if caveats else "")
     return Step(
         place,

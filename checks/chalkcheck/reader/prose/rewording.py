@@ -4,8 +4,9 @@ import re
 from dataclasses import replace
 from itertools import accumulate, pairwise, takewhile
 
-from ..formula import FormulaError, Link, Node, chain, spelled, subjects
-from ..formula.patterns import subject_side
+from ..formula import FormulaError, Link, Node, Span, chain, connect, spelled, subjects
+from ..formula.patterns import ORDERS, subject_side
+from ..formula.syntax import Token
 from .clauses import Clause, with_statement_apart
 from .propositions import proposition
 from .sentences import Atom, Math, Sentence, Word, text_of
@@ -21,6 +22,11 @@ _REMARKS = (
     "since otherwise",
     "because otherwise",
     "as otherwise",
+)
+_CONCLUDING = ("so", "hence", "thus", "therefore")
+_WHEN_EQUAL = re.compile(
+    r"(?:holds |holding |attained |achieved )?(?:(?P<both>iff|(?:if|when) and only (?:if|when)|(?:exactly|precisely) "
+    r"(?:if|when|at|for))|(?P<only>only )?(?:if|when|whenever|for|at)) @"
 )
 _NOT_CLAIMING = ("where", "demand", "assume", "if", "for", "each", "setting", "choose", "exists")
 _PIECE = r"(?:@|\d+)(?: ,)? (?:if|when|for) @"
@@ -49,9 +55,35 @@ def without_remark(sentence: Sentence) -> Sentence:
     words = [text_of(atom) for atom in sentence.atoms]
     for at, pair in enumerate(pairwise(words)):
         if " ".join(pair) in _REMARKS and "@" in words[:at]:
-            end = next((n for n in range(at, len(words)) if words[n] in ("so", "hence", "thus", "therefore")), None)
-            return replace(sentence, atoms=sentence.atoms[:at] + (sentence.atoms[end:] if end else []))
+            end = next((n for n in range(at, len(words)) if words[n] in _CONCLUDING), len(words))
+            before, remark = sentence.atoms[:at], sentence.atoms[at:end]
+            claim = _case_of_equality(before, remark) if pair[1] == "equality" else []
+            return replace(sentence, atoms=[*before, *claim, *sentence.atoms[end:]])
     return sentence
+
+
+def _case_of_equality(before: list[Atom], remark: list[Atom]) -> list[Atom]:
+    """The remark as a formula of its own, which is checked but never accused. In mere words, it is unread."""
+    bounds = [atom for atom in before if isinstance(atom, Math) and any(one.relation in ORDERS for one in atom.links)]
+    first, last = remark[0], remark[-1]
+    if not bounds or not isinstance(first, Word):
+        return []
+    bound, said = bounds[-1], " ".join(map(text_of, remark[2:])).removesuffix(" ,")
+    found = _WHEN_EQUAL.fullmatch(said)
+    condition = next((atom for atom in remark if isinstance(atom, Math) and atom.links), None)
+    if found and condition and len(bounds) == 1:
+        equal = chain(bound.node.args[0], "=", bound.node.args[-1])
+        sides = (equal, condition.node) if found["only"] else (condition.node, equal)
+        node = replace(connect(r"\iff" if found["both"] else r"\implies", *sides), span=condition.node.span)
+    else:
+        end = last.end if isinstance(last, Word) and last.origin is first.origin else first.end
+        token = Token("text", said, first.origin, first.start, end)
+        node = Node("error", "the case of equality is claimed in words", (), Span(token, token))
+    statement = replace(bound.statement, node=node, links=(Link(node, "", node.span),))
+    return [
+        replace(first, text="and"),
+        Math(statement, display=False, doubt="it is only a remark on the case of equality"),
+    ]
 
 
 def with_plain_laws(sentence: Sentence) -> Sentence:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from ....terms import AMBIENT, OUTCOME, ZERO, Term, conjunction, fresh, lam, named, op, substitute
 from ..patterns import is_letter, peel, quoted
 from ..scope import OMEGA, Scope
-from ..shapes import Value
+from ..shapes import Value, map_shape
 from ..syntax import Node, branch, spelled
 from . import algebra
 from .coercion import bare_letter, for_unknown
@@ -14,6 +14,9 @@ from .context import Context
 from .scripts import with_scripts
 
 _EXTREME = re.compile(r"\\(lambda|sigma)_\W*(?:mathrm\W*)?(max|min)\W*")
+_DIVERGENCE = re.compile(r"(?:[Dd]_\W*)?(?:\\?mathrm\W*)?KL\W*")
+PROJECTION = r"\mathrm{Proj}_"
+_PROJECTIONS = (r"\Pi", r"\mathcal{P}", r"\mathrm{Proj}", r"\mathrm{proj}")
 _DISCRETE = "XYZ"
 
 
@@ -26,7 +29,10 @@ def function(cx: Context, factors: list[Node], at: int) -> tuple[Value, int] | N
         return None
     if cx.known(spelled(name)):
         return None
-    value = _extreme(cx, name, group.args[0]) or _information(cx, name, group.args[0])
+    if projected := _projection(cx, name, group):
+        return with_scripts(cx, projected, branch("product", "", head, group), outside), at + 2
+    inner = group.args[0]
+    value = _extreme(cx, name, inner) or _information(cx, name, inner) or _divergence(cx, name, inner)
     if value is None:
         return None
     return with_scripts(cx, value, branch("product", "", head, group), [*powers, *outside]), at + 2
@@ -78,6 +84,37 @@ def _information(cx: Context, name: Node, inner: Node) -> Value | None:
     mean = op("expect", AMBIENT, lam(OMEGA, each))
     mean = mean / op("log", cx.choices["log"]) if "log" in cx.choices else mean
     return Value(named(f"{name.text}({spelled(inner)})", mean))
+
+
+def _projection(cx: Context, name: Node, group: Node) -> Value | None:
+    """An unknown function with vectors for values. `prose/projections.py` says what it is taken to do."""
+    onto = cx.known(name.args[1].text) if name.kind == "sub" and name.args[0].text in _PROJECTIONS else None
+    if not (onto and onto.value.shape.kind == "set" and onto.value.shape.parts[0].is_vector):
+        return None
+    space = onto.value.shape.parts[0]
+    point = algebra.matrix_of(cx, group.args[0], vector=True)
+    entry = cx.find(PROJECTION) or cx.guess(PROJECTION, map_shape(onto.value.shape, map_shape(space, space)))
+    return Value(entry.value.term(onto.value.term, for_unknown(cx, point)), space) if point.shape.is_vector else None
+
+
+def _divergence(cx: Context, name: Node, inner: Node) -> Value | None:
+    """The KL divergence of two lists of probabilities."""
+    if not _DIVERGENCE.fullmatch(spelled(name)) or len(inner.items) != 2:
+        return None
+    if not all(one.kind == "symbol" and _is_a_list(cx, one.text) for one in inner.items):
+        return None
+    cx.presume(f"{quoted(name)} read as the KL divergence")
+    index = Node("symbol", "i", (), inner.span)
+    first, second = (branch("sub", "", one, index) for one in inner.items)
+    total, log = (Node("name", text, (), inner.span) for text in (r"\sum", r"\log"))
+    factors = branch("sub", "", total, index), first, log, branch("apply", r"\frac", first, second)
+    value = cx.value(branch("product", "", *factors))
+    return Value(named(f"{spelled(name)}({spelled(inner)})", value.term))
+
+
+def _is_a_list(cx: Context, letter: str) -> bool:
+    entry = cx.known(letter)
+    return entry.value.shape.is_vector if entry else cx.known(f"{letter}_") is not None
 
 
 def _is_random(cx: Context, item: Node) -> bool:
