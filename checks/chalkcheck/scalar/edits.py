@@ -34,6 +34,8 @@ def slips(relation: Expr, counts: Sequence[Expr]) -> Iterator[Mended]:
         ("an inverse changed", _inverse),
         (BY_ONE, lambda part, position: _by_one(part, counts)),
         (FACTOR, _without_a_factor),
+        ("a power moved", _move_power),
+        (FACTOR, lambda part, position: _factor(part, position, [number(3), number(4)])),
     ]
     for name, edit in kinds:
         yield from (Mended(one, name) for one in _in_sides(relation, edit))
@@ -163,6 +165,21 @@ def _power(part: Expr, position: Position) -> Iterator[Expr]:
     elif _is_a_whole_factor(part, position):
         yield power(part, _TWO)
         yield written("function", r"\sqrt{§}", part, name="sqrt")
+
+
+def _move_power(part: Expr, _: Position) -> Iterator[Expr]:
+    """Into or out of a bracket, a sum or a mean."""
+    inner = part.args[0].bare if part.op == "pow" else part
+    at = len(inner.args) - 1 if inner.op == "add" else 0
+    if inner.op not in ("add", "sum", "mean"):
+        return
+    is_negated = inner.args[at].op == "neg"
+    operand = inner.args[at].args[0] if is_negated else inner.args[at]
+    if part.op == "pow":
+        raised = power(operand, part.args[1])
+        yield bracketed(inner.with_arg(at, negated(raised) if is_negated else raised), "add")
+    elif operand.op == "pow":
+        yield power(inner.with_arg(at, negated(operand.args[0]) if is_negated else operand.args[0]), operand.args[1])
 
 
 def _inverse(part: Expr, position: Position) -> Iterator[Expr]:

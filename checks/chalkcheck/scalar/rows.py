@@ -134,7 +134,11 @@ def rearrangements(line: Expr, rows: Sequence[Expr], budget: Budget, *, is_drawn
     """The line holds wherever the row does."""
     for row in rows:
         own, theirs = line.unknowns.keys(), row.unknowns.keys()
-        if len(own & theirs) > 1 and (own <= theirs or theirs <= own) and not Trial(row, budget).holds():
+        if (
+            (len(own & theirs) > 1 or (row.has("sum") and own > theirs))
+            and (own <= theirs or theirs <= own)
+            and not Trial(row, budget).holds()
+        ):
             for boundary in _boundaries(row, line, budget):
                 admits = (
                     partial(_is_moved, line, row, budget)

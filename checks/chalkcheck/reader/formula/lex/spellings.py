@@ -236,6 +236,9 @@ ACCENTS = _spellings(r"""
 \ddot
 \breve
 \check
+\acute
+\grave
+\mathring
 \underline
 """)
 COMBINING_ACCENTS = {"\u0302": r"\hat", "\u0304": r"\bar", "\u0303": r"\tilde"}
