@@ -15,7 +15,7 @@ from .ignoring import unless_ignored, with_ignored
 from .inputs import FilePath, Inputs, load_inputs
 from .judge import Library, Ruling, judge
 from .judge.advice import advice
-from .judge.second_look import SecondLook
+from .judge.verdict.second_look import SecondLook
 from .reader import read
 from .reader.document import Document, Formula, Place
 from .reader.source import load

@@ -8,7 +8,7 @@ from typing import Self, TypeVar
 
 from .judge import Judgement, Library, Ruling
 from .judge.ahead import Ahead, get_ready
-from .judge.judging import Judge
+from .judge.in_order import Judge
 from .reader.statements import Derivation
 from .runtime.answers import Answers, remembering
 from .runtime.cache import cache_folder

@@ -3,9 +3,10 @@
 from pathlib import Path
 
 import pytest
-from chalkcheck.judge import Judgement, Library, findings, judge
+from chalkcheck.judge import Judgement, Library, judge
 from chalkcheck.judge.clock import OutOfTime, time_limit
-from chalkcheck.judge.lemmas import names
+from chalkcheck.judge.context.lemmas import names
+from chalkcheck.judge.search import findings
 from chalkcheck.kernel import ClockStopped
 from chalkcheck.reader import read
 from chalkcheck.reader.source import load_text

@@ -15,7 +15,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from chalkcheck.judge import Library
-from chalkcheck.judge.premises import established
+from chalkcheck.judge.context.premises import established
 from chalkcheck.kernel.errors import ClockStopped
 from chalkcheck.library.shelf import Shelf
 from chalkcheck.prover import prove

@@ -1,14 +1,16 @@
 """From statements to verdicts.
 
-`judging` takes the steps in order, and `ledger` keeps what later steps may use. For each step, `docket` gathers what
-bears on it and `hearing` weighs its readings. `trial` searches for a proof or a counterexample of one reading, from its
-`grounds`; `granting` and `carrying` find the conditional proofs, and `vacuity` sets aside those from a contradiction.
-`upholding` or `accusation` then writes the ruling.
+`in_order` takes the steps one by one. For each step:
+
+- `context` gathers what bears on it: the premises, earlier steps and lemmas;
+- `search` looks for a proof or a counterexample of one reading;
+- `mistakes` tries a step on examples, and looks for the small edit that mends it;
+- `verdict` weighs what they found, and writes the ruling.
 """
 
-from .consistency import contradiction
-from .judging import judge
-from .lemmas import Library
+from .context.consistency import contradiction
+from .context.lemmas import Library
+from .in_order import judge
 from .rulings import Judgement, Ruling
 
 __all__ = ["Judgement", "Library", "Ruling", "contradiction", "judge"]

@@ -15,9 +15,9 @@ from ..results import MISTAKES
 from ..runtime.answers import answers_in_use
 from ..terms import Term, substitute, var
 from . import wording
-from .judging import Judge
-from .lemmas import Library
-from .meanings import is_guess, symbols_of, without_their_sizes
+from .context.lemmas import Library
+from .context.meanings import is_guess, symbols_of, without_their_sizes
+from .in_order import Judge
 from .rulings import Judgement
 
 _MOST = 3  # pieces of advice
@@ -45,7 +45,7 @@ def _settled_among(places: set[Place], derivation: Derivation, library: Library)
     """Only these steps are judged, and without the long searches, so the true number may be higher."""
     judge = Judge(derivation, library)
     with answers_in_use().searching(shallow=True):
-        rulings = [judge.next(unheard=step.place not in places) for step in derivation.steps]
+        rulings = [judge.next(skipped=step.place not in places) for step in derivation.steps]
     return sum(_is_settled(ruling.result.verdict) for ruling in rulings if ruling.step.place in places)
 
 

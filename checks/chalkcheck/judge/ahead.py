@@ -16,8 +16,8 @@ from ..reader.statements import Derivation
 from ..runtime import worker
 from ..runtime.answers import Answers, Cancelled
 from ..runtime.pool import Pool
-from .judging import Judge
-from .lemmas import Library
+from .context.lemmas import Library
+from .in_order import Judge
 
 _WORTH_IT = 0.25  # seconds of searching, before which a worker would take longer to start than it saves
 _SHORTEST = 4  # steps of a stretch
@@ -83,5 +83,5 @@ def _work(frozen: bytes, start: int, stop: int, folder: Path | None) -> Done:
     judge = Judge(*pickle.loads(frozen))
     with suppress(Cancelled), Answers(folder, worker.cancelled.is_set).in_use() as answers:
         for number in range(stop):
-            judge.next(unheard=number < start)
+            judge.next(skipped=number < start)
     return len(judge.rulings), answers.known

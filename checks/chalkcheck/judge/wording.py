@@ -8,7 +8,7 @@ from ..reader.document import Place
 from ..reader.statements import Reading, Step, Symbol
 from ..refuter import Counterexample, NotFound
 from ..terms import BOOL, INTEGERS, MATRIX, ONE, OUTCOME, REAL, Term, conjuncts, fun
-from .premises import Premise, Standing, variables_of
+from .context.premises import Premise, Standing, variables_of
 
 _NOUNS = {
     REAL: "a real number",

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from ...judge import Judgement, Ruling
-from ...judge.premises import variables_of
+from ...judge.context.premises import variables_of
 from ...reader.document import Formula, Piece
 from ...reader.statements import Fact
 from ...terms import Term, conjuncts, substitute

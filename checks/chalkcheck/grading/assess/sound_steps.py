@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from ...judge import Ruling
-from ...judge.premises import presupposed
+from ...judge.context.premises import presupposed
 from ...reader.statements import Fact
 from ...terms import Term
 

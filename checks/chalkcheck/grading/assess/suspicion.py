@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ...judge import Ruling
-from ...judge.examining import opened
+from ...judge.mistakes.examining import opened
 from ...reader.formula.elaborate.context import GUESSED_SHAPES
 from ..sheet.problems import Problem, in_sheet
 from .chains import link_of

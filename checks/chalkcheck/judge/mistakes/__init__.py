@@ -1,0 +1,1 @@
+"""Whether a step that fails is a slip, and the edit that mends it."""

@@ -1,0 +1,292 @@
+"""A failing step that may not be accused: is it probably a mistake all the same?
+
+Most such steps are true, and fail only for want of something that was not read. So failing is not enough for a suspect.
+It must fail on ordinary values that meet the formulas around it, and show a second sign: one of a kind that a missing
+hypothesis seldom gives.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Container, Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from functools import lru_cache
+from itertools import islice
+from typing import Literal
+
+from ...printing import latex
+from ...refuter import needs_stand_ins, seems_true, work_of
+from ...terms import AMBIENT, MATRIX, OUTCOME, REAL, ZERO, Term, Type, make, num, op, subterms
+from ..context.premises import variables_of
+from ..relations import EQUATIONS, ORDERS, sides_of
+from ..search.instances import at_same_letters
+from .examining import MANY_MODELS, MODELS, Examination, is_property, is_size
+from .repair import Repair, says_nothing, slips
+from .solving import put_back
+
+Form = Literal["no symbols", "recovers", "like sides", "no solution"]
+# Which signs count: none, those for what may be a mere mention, those for what the text only states, or all.
+Signs = Literal["none", "edits", "taken", "all"]
+Sign = int | Form  # a number counts through the claim's slips
+
+_EDITS, _WORK, _SEARCHES = 600, 80_000, 4
+_KEEPING_SHAPE = ("a number changed", "a power changed")
+_LATER_SIGNS = {"add": 1, "mat_add": 1, "sub": -1, "mat_sub": -1}  # of the terms after the first
+_SLACK = Fraction(1, 5)  # the share by which a sharp bound cannot be improved
+
+
+def edit_that_mends(found: Examination, *, may_turn: bool) -> int | None:
+    claim = found.claim
+    is_equation = claim.op in EQUATIONS
+    if not sides_of(claim) or (is_equation and len(_strangers(found, claim)) > 2):
+        return None
+    searches = 0
+    for number, repair in _holding_edits(found, claim, lambda one: None if _strangers(found, one) else one):
+        mended = repair.claim
+        is_turned = mended.op != claim.op
+        if (is_turned and not may_turn) or _redefines(claim, mended):
+            continue
+        if is_equation:
+            is_sure = len(found.models(MODELS)) == MODELS or not found.conditions
+            return number if is_sure and found.seldom_holds and not found.is_void(mended) else None
+        if _chances_in(mended) != _chances_in(claim):
+            continue
+        if (is_turned and not found.seldom_holds) or not found.is_true(mended, MANY_MODELS):
+            continue
+        numbers = (op("gt", one, 0) for one in found.put(claim).variables if one.type is REAL)
+        if is_turned and claim.args[0].op == "abs" and claim.args[1].op == "num":  # how "about" is read
+            continue
+        if is_turned and not all(found.is_true(one) for one in numbers):  # a negative factor turns it rightly
+            continue
+        if found.used and len(found.models(MANY_MODELS)) < (MANY_MODELS if is_turned else MODELS):
+            break  # too few to tell it from chance
+        searches += 1
+        if _is_sharp(found, repair):
+            return number
+        if searches == _SEARCHES:
+            break
+    return None
+
+
+def edit_that_solves(claim: Term, row: Term, back: Examination) -> int | None:
+    """`back` is the examination of the row with the claim's value put back."""
+    for number, repair in _holding_edits(back, claim, lambda mended: put_back(mended, row)):
+        if repair.claim.op == claim.op and repair.claim.args[0] is claim.args[0]:
+            return number
+    return None
+
+
+def edit_that_rearranges(alone: Examination, row: Term, *, is_above: bool) -> int | None:
+    """The edit after which the step is the row with its terms moved. That needs no values that meet the row."""
+    claim, row = alone.claim, at_same_letters(row, alone.claim)
+    is_alike = {claim.op, row.op} <= set(ORDERS) or (is_above and claim.op == row.op == "eq")
+    if not is_alike or row.args[0].type is not REAL or not _proper(claim) or _proper(claim) != _proper(row):
+        return None
+    if claim.args[0].type is not REAL or _chances_in(claim) or (subject_of(claim) and claim.args[0] is row.args[0]):
+        return None
+
+    def moved(relation: Term) -> Term:
+        if relation.op == "eq":
+            return op("eq", _slack(relation) ** 2, _slack(row) ** 2)
+        return op("eq", _slack(relation), _slack(row))
+
+    found = replace(alone, claim=moved(claim))
+    for number, repair in () if found.holds else _holding_edits(found, claim, moved):
+        # A row that the edit merely copies is as likely to be the other half of a system.
+        if set(repair.claim.args) != set(row.args) and (is_above or repair.claim.op == claim.op):
+            return number if (repair.claim.op == "eq") == (claim.op == "eq") else None
+    return None
+
+
+def _proper(formula: Term) -> set[Term]:
+    """Its symbols, without the sizes of its vectors."""
+    return {one for one in formula.variables if not is_size(one, formula)}
+
+
+def _chances_in(claim: Term) -> set[Term]:
+    """At ordinary values most of these are 0, so that an edit within one proves little."""
+    return {part for part in subterms(claim) if part.op in ("prob", "cond_prob")}
+
+
+def _slack(relation: Term) -> Term:
+    low, high = relation.args if relation.op in ("le", "lt") else relation.args[::-1]
+    return high - low
+
+
+def is_no_solution(claim: Term, row: Term, back: Examination) -> bool:
+    """With the same symbols as the row, it can hardly have come from another equation."""
+    is_alike = claim.op in EQUATIONS and claim.variables == row.variables and len(claim.variables) > 2
+    return is_alike and bool(back.models()) and not back.is_rough and back.seldom_holds
+
+
+def _holding_edits(
+    found: Examination, claim: Term, test: Callable[[Term], Term | None]
+) -> Iterator[tuple[int, Repair]]:
+    work, models = 0, found.models()
+    for number, repair in enumerate(islice(slips(claim, found.ranges, found.symbols), _EDITS if models else 0)):
+        work += repair.claim.size
+        if tested := test(repair.claim):
+            holds = found.is_true(tested, 1)
+            work += work_of(models[0])
+            is_an_edit = holds and not says_nothing(repair.claim) and latex(repair.claim) != latex(claim)
+            if is_an_edit and found.is_true(tested, MODELS + 1):
+                yield number, repair
+        if work > _WORK:
+            return
+
+
+def subject_of(claim: Term) -> Term | None:
+    """The symbol that an equation gives a value or a formula."""
+    left = claim.args[0] if claim.op in EQUATIONS else claim
+    while (left.op == "apply" and left.args[1].op in ("var", "num", "table", "pair")) or (
+        left.op == "pow" and left.args[1].op == "num"
+    ):
+        left = left.args[0]
+    return left if claim.op in EQUATIONS and left.op in ("named", "var", "pi") else None
+
+
+def _redefines(claim: Term, mended: Term) -> bool:
+    """An equation for one symbol may give it a new meaning. Only an edit within its right side speaks against that."""
+    if not (subject := subject_of(claim)):
+        return False
+    left, right = mended.args[:2]
+    is_negated = right.op == "neg" and right.args[0] is claim.args[1] and subject.op == "named"
+    is_circular = subject in right.variables - claim.args[1].variables
+    return left is not claim.args[0] or not claim.args[1].variables or is_negated or is_circular
+
+
+def _strangers(found: Examination, claim: Term) -> list[Term]:
+    """The symbols that stand just once in an equation, and in nothing that is assumed. They cannot cancel."""
+    if claim.op not in EQUATIONS:
+        return []
+    equation, tied = found.put(claim), variables_of(found.conditions) | {AMBIENT}
+    tied |= variables_of(part for part in subterms(equation) if part.op in ("derivative", "gradient"))
+    left, right = (side.variables for side in equation.args[:2])
+    return [one for one in (left ^ right) - tied if _count(one, equation) == 1 and not is_size(one, equation)]
+
+
+@lru_cache(maxsize=4096)
+def _count(variable: Term, term: Term) -> int:
+    return int(term is variable) + sum(_count(variable, part) for part in term.args if variable in part.variables)
+
+
+def _is_sharp(found: Examination, repair: Repair) -> bool:
+    """Almost any inequality can be weakened until it holds. The one that was meant is no weaker than it need be."""
+    mended, is_turned = repair.claim, repair.claim.op != found.claim.op
+    if mended.op not in ORDERS:
+        return is_turned
+    equal = op("eq", *mended.args)
+    if is_turned:  # where the sides are equal, the text may only have set that case aside
+        is_bare = any(side.op in ("var", "apply") for side in mended.args) and ZERO in mended.args
+        is_opposite = {mended.op, found.claim.op} not in ({"le", "lt"}, {"ge", "gt"})
+        return is_opposite and not found.is_true(equal) and not _fails_somewhere(found, mended, any_sign=is_bare)
+    bounds = [op("eq", *one.args) for one in found.conditions if one.op in ORDERS]
+    if found.is_true(equal) or any(found.given(bound).is_true(equal) for bound in bounds):
+        return not _fails_somewhere(found, mended)
+    if len(found.conditions) == len(bounds) == 1 and _says_the_same(found, mended):
+        return not _fails_somewhere(found, mended)
+    low, high = mended.args if mended.op in ("le", "lt") else mended.args[::-1]
+    tighter = op("le", low, high - num(_SLACK) * op("abs", high))
+    is_plain = not found.conditions and bool(high.variables) and high.variables <= low.variables
+    is_plain &= repair.edit in _KEEPING_SHAPE
+    return is_plain and _fails_somewhere(found, tighter) and not _fails_somewhere(found, mended)
+
+
+def _says_the_same(found: Examination, mended: Term) -> bool:
+    """As the one bound that it is drawn from: it fails just where that does, and that is often."""
+    (bound,), free = found.conditions, replace(found, conditions=())
+    if found.put(bound).variables != found.put(mended).variables:
+        return False
+    pairs = [[seems_true(free.put(one), model) for one in (bound, mended)] for model in free.models(MANY_MODELS)]
+    return all(first == second for first, second in pairs) and pairs.count([False, False]) >= MODELS
+
+
+def _fails_somewhere(found: Examination, formula: Term, *, any_sign: bool = False) -> bool:
+    return not found.is_true(formula, MANY_MODELS) or found.counterexample(formula, any_sign=any_sign) is not None
+
+
+def sign_in_its_form(found: Examination, following: Term | None, assumed: Container[Term]) -> Form | None:
+    """`following` is the next link of the step's chain."""
+    claim = found.claim
+    if sides_of(claim) and not any(part.op in ("var", "named") for part in subterms(claim)) and not subject_of(claim):
+        return "no symbols"
+    if claim.op not in EQUATIONS:
+        return None
+    if following is not None and following.op == claim.op and following.args[0] is claim.args[1]:
+        ends = make(claim.op, (claim.args[0], *following.args[1:]))
+        is_set_to = not following.args[1].variables and bool(found.used)  # "… = 0" may be an equation to solve
+        if (
+            not (is_set_to or found.is_rough or _has_a_series(claim))
+            and ends.variables <= claim.variables
+            and found.is_true(ends, MODELS + 1)
+        ):
+            return "recovers"
+    if found.is_rough or not _have_like_symbols(*claim.args[:2]) or any(one in assumed for one in found.left_out):
+        return None
+    left, right = ({part for part in subterms(side) if part.op == "named"} for side in claim.args[:2])
+    random = [one for one in claim.variables if _is_random(one.type)]
+    if left != right or (len(random) > 1 and any(one.type.args[0] is not OUTCOME for one in random)):
+        return None  # a definition may be out of date, and the members of families may be independent
+    if any(part.op == "apply" and part.args[1].op == "table" and part.type is MATRIX for part in subterms(claim)):
+        return None  # a function of a matrix may keep it symmetric, or commute with it
+    return "like sides" if found.seldom_holds else None
+
+
+def _has_a_series(claim: Term) -> bool:
+    return any(part.op == "series" for part in subterms(claim))
+
+
+def _have_like_symbols(left: Term, right: Term) -> bool:
+    """In what differs between them."""
+    differing = [pair for pair in zip(left.args, right.args, strict=False) if pair[0] is not pair[1]]
+    if left.op == right.op == "apply" and len(differing) == 1 and left.args[0] is right.args[0]:
+        return _have_like_symbols(*differing[0])
+    summands = [Counter(_summands(side, 1)) for side in (left, right)]
+    own, other = (
+        {unknown for _, part in one - another for unknown in _unknowns(part)}
+        for one, another in (summands, summands[::-1])
+    )
+    return bool(own) and own == other
+
+
+def _summands(term: Term, sign: int) -> Iterator[tuple[int, Term]]:
+    if term.op not in _LATER_SIGNS:
+        yield sign, term
+    for at, part in enumerate(term.args if term.op in _LATER_SIGNS else ()):
+        yield from _summands(part, sign * _LATER_SIGNS[term.op] if at else sign)
+
+
+def _is_random(type: Type) -> bool:
+    return type.kind == "fun" and (type.args[0] is OUTCOME or _is_random(type.args[1]))
+
+
+def _unknowns(term: Term) -> Iterator[Term]:
+    """Its symbols, and each value that it takes of a function. Nothing relates two values of an unknown one."""
+    for part in subterms(term):
+        if part.op == "var" and part is not AMBIENT:
+            yield part
+        elif part.op == "apply" and part.args[0].op == "var" and part.args[1].op != "bound":
+            yield from [part] if part.args[1].args or part.args[1].type is REAL else []
+
+
+def second_sign(
+    stages: Sequence[Examination], following: Term | None, assumed: Container[Term], rows: Sequence[Term], signs: Signs
+) -> Sign | None:
+    """`rows` are the formulas that the text draws the step from."""
+    tested = [stage for stage in stages if stage.models()]
+    if not tested or (signs != "all" and subject_of(tested[0].claim)):  # it may just give a symbol a new meaning
+        return None
+    rivals = [old for old, _ in tested[-1].values if old.op == "prob" and old in sides_of(tested[0].claim)[:1]]
+    if signs != "all" and rivals:  # or be the same chance in another setting
+        return None
+    for found in [*tested[:2], *tested[2:][-1:]]:  # alone, with the nearest formula, and with all
+        if found.is_rough and not all(map(needs_stand_ins, sides_of(found.claim))):
+            continue  # a stand-in can be set only against another
+        # With other formulas in play, the opposite bound is often just what the text showed before.
+        may_turn = signs != "edits" and all(
+            one in rows or (one in assumed and (one.op == "eq" or is_property(one))) for one in found.used
+        )
+        if (number := edit_that_mends(found, may_turn=may_turn)) is not None:
+            return number
+    return sign_in_its_form(tested[-1], following, assumed) if signs != "edits" else None
