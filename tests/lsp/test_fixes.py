@@ -59,6 +59,11 @@ def test_a_row_keeps_its_layout():
     assert fixed(rows) == [rows.replace("+ ab", "+ 2ab")]
 
 
+def test_a_definition_that_was_worked_out_wrongly():
+    text = "We minimise $$J(u) = \\|M u - c\\|^2 + r \\|u\\|^2$$ and arrive at $$\\hat{u} = (M^T M - r I)^{-1} M^T c$$"
+    assert fixed(text) == [text.replace("M - r", "M + r")]
+
+
 def test_a_repair_that_does_not_read_as_intended_is_not_offered():
     assert fixed("Then $a + 1 = a$.", r"a + 1 = a \unknown") == []
 

@@ -118,6 +118,13 @@ def test_the_clock_counts_computing_and_not_waiting():
         z3.run(HARD + "(check-sat)")
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a signal for a crash")
+def test_a_solver_that_crashes_gives_no_answer():
+    crashing = SolverProcess([sys.executable, "-c", "import os; input(); os.abort()"], 5)
+    assert crashing.run("(check-sat)\n") == []
+    assert crashing.ended.is_set()
+
+
 @pytest.mark.parametrize("ending", ["kill", "terminate"])
 def test_a_busy_solver_ends_with_its_parent(ending):
     code = (

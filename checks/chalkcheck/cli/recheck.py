@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 _WITHOUT_CVC5 = (
     "cvc5 is not installed, so z3, which found these proofs, was asked again. "
-    "For a second opinion, run: pip install cvc5"
+    "For a second opinion, install chalkcheck with its cvc5 extra, or run: pip install cvc5"
 )
 _LINES_SHOWN = 12
 

@@ -15,7 +15,7 @@ from ..printing import latex
 from ..reader import read
 from ..reader.document import Formula, Heading, Place, Source, Text
 from ..reader.source.steering import start_of_sentence
-from ..reader.statements import Step
+from ..reader.statements import Step, Written
 from ..results import StepResult
 from .checker import Job
 from .rewriting import Edit, in_authors_notation, proposals, tokens_of
@@ -92,10 +92,9 @@ class Fixer:
             if len(tried) == _MOST_TRIALS:
                 break
             tried.add(text)
-            steps = self._steps_with(text, typed.source)
-            if len(steps) == len(self._steps) and not _loses_steps(self._steps, steps):
-                changed = [new for old, new in zip(self._steps, steps, strict=True) if old.place == step.place]
-                claims = (tokens_of(latex(reading.term)) for new in changed for reading in new.readings[:1])
+            after = self._read_with(text, typed.source)
+            if self._before.is_kept_by(after):
+                claims = map(tokens_of, self._before.claims_at(step.place, after))
                 if any(claim == wanted[-len(claim) :] or claim[-len(wanted) :] == wanted for claim in claims):
                     return edits
         return None
@@ -125,29 +124,42 @@ class Fixer:
             lambda formula: f"${in_authors_notation(formula[1], source.text, self._document.macros)}$", sentence
         )
         edits = [Edit(at, at, written + ("\n" if isinstance(opening, Formula) and opening.display else " "))]
-        if opening.text.source is source and (text := _applied(edits, source)):
-            steps = self._steps_with(text, source)
-            if len(steps) == len(self._steps) and not _loses_steps(self._steps, steps):
-                yield Fix(f"Add “{in_sentence(sentence)}”", _placed(edits, source))
+        text = _applied(edits, source) if opening.text.source is source else None
+        if text and self._before.is_kept_by(self._read_with(text, source)):
+            yield Fix(f"Add “{in_sentence(sentence)}”", _placed(edits, source))
 
     @cached_property
-    def _steps(self) -> Sequence[Step]:
-        return _steps_of(self.job)
+    def _before(self) -> _Read:
+        return _read(self.job)
 
-    def _steps_with(self, text: str, source: Source) -> Sequence[Step]:
-        return _steps_of(replace(self.job, unsaved={**self.job.unsaved, Path(source.path): text}))
+    def _read_with(self, text: str, source: Source) -> _Read:
+        return _read(replace(self.job, unsaved={**self.job.unsaved, Path(source.path): text}))
 
 
-def _steps_of(job: Job) -> Sequence[Step]:
+class _Read(NamedTuple):
+    steps: Sequence[Step] = ()
+    lines: Sequence[Written] = ()  # as the second look reads them
+
+    def is_kept_by(self, after: _Read) -> bool:
+        """Whether it has as many steps, and none has become unreadable."""
+        pairs = zip(self.steps, after.steps, strict=False)
+        return len(self.steps) == len(after.steps) and not any(new.problem and not old.problem for old, new in pairs)
+
+    def claims_at(self, place: Place, after: _Read) -> Iterator[str]:
+        """How the formula that stood at `place` reads after an edit."""
+        for old, new in zip(self.steps, after.steps, strict=True):
+            yield from (latex(reading.term) for reading in new.readings[:1] if old.place == place)
+        pairs = zip(self.lines, after.lines, strict=False)
+        yield from (str(new.line.formula) for old, new in pairs if old.place == place)
+
+
+def _read(job: Job) -> _Read:
     try:
         (document,), contexts = job.load()
-        return read(document, contexts).steps
+        derivation = read(document, contexts)
     except InputError:
-        return ()
-
-
-def _loses_steps(before: Sequence[Step], after: Sequence[Step]) -> bool:
-    return any(new.problem and not old.problem for old, new in zip(before, after, strict=True))
+        return _Read()
+    return _Read(derivation.steps, derivation.lines)
 
 
 def _mentions(formula: str, symbol: str) -> bool:

@@ -72,9 +72,8 @@ def for_a_parabola(line: Expr, rules: Sequence[Rule], budget: Budget, *, is_conv
     for label, count in Counter(call.label for call in calls).most_common(1):
         call = next(one for one in calls if one.label == label).with_arg(0, letter(SLOT))
         has_slope = line.has("derivative")
-        bends = [
-            (letter(name), 1.0, other) for name, other in _CURVATURES.items() if name in line.unknowns and has_slope
-        ]
+        named = (name for name in _CURVATURES if name in line.unknowns and has_slope)
+        bends = [(letter(name), 1.0, _CURVATURES[name]) for name in named]
         for curvature, tight, slack in [*[(number(1), 0.0, 1.0)] * is_convex, *bends] if count > 1 else ():
             square = over(multiplied([_BENDING, curvature, power(letter(SLOT), number(2))]), number(2))
             parabola = Rule(call, added([square, multiplied([_SLOPE, letter(SLOT)]), _LEVEL]))
@@ -97,9 +96,8 @@ def _is_met(trial: Trial, parabola: Rule, slack: float) -> Finding:
     loose = [_bent(slack, model) for model in tight]
     if trial.holds():
         truths = _truths(trial.claim, loose)
-        is_weighed = all(
-            agree(trial.claim, model.where((_LEVEL.name, ()), 1)) for model in tight
-        )  # weights add up to 1
+        raised = (model.where((_LEVEL.name, ()), 1) for model in tight)
+        is_weighed = all(agree(trial.claim, model) for model in raised)  # its weights add up to 1
         is_turned = len(truths) >= ENOUGH and not any(truths) and is_weighed and trial.admits
         return _turned(trial.line) if is_turned else len(truths) >= ENOUGH and all(truths)
     falling = [model.where((_SLOPE.name, ()), -1) for model in tight]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import Literal, NamedTuple
 
 from .expressions import ONE, ZERO, Expr, added, bracketed, multiplied, negated, number, over, power, written
@@ -51,9 +51,8 @@ def slips(relation: Expr, counts: Sequence[Expr]) -> Iterator[Mended]:
 
 
 def _symbols(expr: Expr) -> list[Expr]:
-    return list({part.key: part for part in _visible(expr) if part.bare.op == "atom" and part.op != "same"}.values())[
-        :_SYMBOLS
-    ]
+    atoms = (part for part in _visible(expr) if part.bare.op == "atom" and part.op != "same")
+    return list({part.key: part for part in atoms}.values())[:_SYMBOLS]
 
 
 def _brackets(expr: Expr) -> list[Expr]:
@@ -69,18 +68,14 @@ def _exchange(part: Expr, _: Position, symbols: Sequence[Expr]) -> Iterator[Expr
 def _swapped(expr: Expr, first: Expr, second: Expr) -> Expr:
     if expr.key in (first.key, second.key) and expr.op != "same":
         return second if expr.key == first.key else first
-    return (
-        expr
-        if expr.op == "let"
-        else expr.with_args([*(_swapped(one, first, second) for one in expr.shown), *expr.hidden])
-    )
+    if expr.op == "let":
+        return expr
+    return expr.with_args([*(_swapped(one, first, second) for one in expr.shown), *expr.hidden])
 
 
 def _factor_by_one(part: Expr, position: Position) -> Iterator[Expr]:
     """Of one factor, or of two that stand side by side."""
-    runs = (
-        [part.args[at : at + 2] for at in range(len(part.args) - 1)] if part.op == "mul" and not part.pieces[0] else []
-    )
+    runs = list(pairwise(part.args)) if part.op == "mul" and not part.pieces[0] else []
     for step in (ONE, negated(ONE)):
         yield from [bracketed(added([part, step]))] if position == "factor" and part.op == "atom" else []
         for at, run in enumerate(runs):
@@ -133,17 +128,8 @@ def _sign(part: Expr, position: Position) -> Iterator[Expr]:
 def _number(part: Expr, _: Position) -> Iterator[Expr]:
     if part.op == "number" and part.pieces[0].isdigit() and part.key != ZERO.key:
         value = int(part.pieces[0])
-        others = (
-            2 * value,
-            value / 2,
-            value + 1,
-            value - 1,
-            value**2,
-            3 * value / 2,
-            2 * value / 3,
-            3 * value,
-            value / 3,
-        )
+        others = [2 * value, value / 2, value + 1, value - 1, value**2]
+        others += [3 * value / 2, 2 * value / 3, 3 * value, value / 3]
         yield from (number(other) for other in dict.fromkeys(others) if other > 0 and other % 1 == 0 and other != value)
 
 
@@ -154,7 +140,12 @@ def _factor(part: Expr, position: Position, factors: Sequence[Expr]) -> Iterator
         own = [one.key for one in (part.operands if part.op == "mul" else [part])]
         for factor in factors:
             yield from [multiplied([factor, bracketed(part, "add")])] if part.key != ONE.key else []
-            yield from [over(part, factor)] if factor.key not in own else []
+            yield from [_divided(part, factor)] if factor.key not in own else []
+
+
+def _divided(term: Expr, divisor: Expr) -> Expr:
+    """Without a fraction in a fraction."""
+    return multiplied([over(ONE, divisor), bracketed(term, "add")]) if term.has("div", "sum") else over(term, divisor)
 
 
 def _power(part: Expr, position: Position) -> Iterator[Expr]:

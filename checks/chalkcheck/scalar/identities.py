@@ -28,14 +28,12 @@ def identities(line: Expr, rules: Sequence[Rule], budget: Budget) -> Iterator[Tr
 
 def proportions(line: Expr, variable: Expr, rules: Sequence[Rule], budget: Budget) -> Iterator[Trial]:
     """Sides that are proportional have logarithms with the same slope."""
-    stem = variable_in(variable)
-    for spelt, used in islice(expansions(line, rules), _EXPANSIONS) if stem else ():
-        alike = [
-            one for one in spelt.parts if stem and one.op == "atom" and one.name.rstrip("_^") == stem.name.rstrip("_^")
-        ]
-        point = next(
-            (one for one in alike if not one.shown and all(one.label in side.unknowns for side in spelt.args)), None
-        )
+    if not (stem := variable_in(variable)):
+        return
+    for spelt, used in islice(expansions(line, rules), _EXPANSIONS):
+        alike = (one for one in spelt.parts if one.op == "atom" and one.name.rstrip("_^") == stem.name.rstrip("_^"))
+        shared = (one for one in alike if not one.shown and all(one.label in side.unknowns for side in spelt.args))
+        point = next(shared, None)
 
         def claim_of(mended: Expr, point: Expr | None = point) -> Expr | None:
             left, right = (over(derivative(side, point or ONE), side) for side in mended.args)
@@ -88,9 +86,7 @@ def _is_a_general_call(side: Expr) -> bool:
     return side.op == "let" and side.bare.op == "atom" and all(arg.bare.is_letter for arg in side.bare.shown)
 
 
-def derivatives_of_earlier(
-    line: Expr, earlier: Sequence[Expr], rules: Sequence[Rule], budget: Budget
-) -> Iterator[Trial]:
+def derivatives_of_earlier(line: Expr, earlier: Sequence[Expr], budget: Budget) -> Iterator[Trial]:
     """The function that is differentiated may have gone under another name, or none."""
     left, right = line.args
     slope = left.args[1] if left.op == "let" else left.bare

@@ -28,7 +28,7 @@ def _for_each_round(rule: Term, point: Term, onto: Term) -> Term | None:
         inner = _for_each_round(rule.args[-1], point, onto)
         return inner and rule.with_args((*rule.args[:-1], inner))
     is_update = rule.op == "mat_eq" and _is_onto(rule.args[1], onto)
-    return _is_obtuse(*rule.args[:2], point) if is_update else None
+    return _is_obtuse(rule.args[0], rule.args[1], point) if is_update else None
 
 
 def _is_obtuse(image: Term, call: Term, point: Term) -> Term:
