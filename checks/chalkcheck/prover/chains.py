@@ -54,6 +54,8 @@ def _namesakes(terms: Sequence[Term], clause: Clause) -> list[Term]:
 
 def _needs_the_middle(goal: Term, chain: Sequence[_Link]) -> bool:
     first, *middle, last = [chain[0].clause.written.args[0], *(link.clause.written.args[1] for link in chain)]
+    if any(goal.variables & (one.variables - first.variables - last.variables) for one in middle):
+        return True
     own = set(quantities(middle)) - set(quantities([first, last]))
     return any(
         next(match(pattern, part, chain[0].clause.unknowns, {}), None) is not None

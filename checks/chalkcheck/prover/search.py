@@ -114,6 +114,17 @@ class Search:
             return theorem
         raise Hopeless
 
+    def in_its_place(self, goal: Term, facts: Sequence[Theorem], level: int, focus: Sequence[Term]) -> Theorem | None:
+        """A simpler form of the goal that is under way. It gets half the budget, which is given back if it fails."""
+        left = self.left
+        self.depth -= 1
+        try:
+            theorem = self.prove(goal, facts, level, focus, share=left // 2 + 1)
+        finally:
+            self.depth += 1
+        self.left = self.left if theorem else left
+        return theorem
+
     def _take_apart(self, goal: Term, facts: list[Theorem], level: int, focus: Sequence[Term]) -> Theorem | None:
         if result := solve(goal, facts, 0):
             return result

@@ -120,7 +120,8 @@ def _prove(context: StepContext, grounds: Grounds, found: Probe) -> Proof | None
     if found.outcome == "holds":
         premises = [one for one in (*found.ranges, *found.used) if one.term not in grounds.presumed]
         premises += grounds.conditions
-        proof = grounds.prove(premises, "glance") or grounds.prove(premises, "brief", grounds.lemmas())
+        longer: ProofEffort = "patient" if effort == "patient" and found.used else "brief"
+        proof = grounds.prove(premises, "glance") or grounds.prove(premises, longer, grounds.lemmas())
         if proof and not proof.clash(frozenset()):
             return proof
     if effort is None:
@@ -133,7 +134,7 @@ def _prove(context: StepContext, grounds: Grounds, found: Probe) -> Proof | None
 def _effort(context: StepContext, claim: Term, found: Probe) -> ProofEffort | None:
     """For a search among all the formulas that are near. None where that is nearly always in vain."""
     if _is_worth_patience(context, claim, found):
-        return "glance" if found.outcome == "fails" else "patient"
+        return "brief" if found.outcome == "fails" else "patient"
     is_large = claim.size > _SMALL
     if found.outcome == "holds":
         is_in_vain = not found.used and _is_costly(claim, found)

@@ -18,7 +18,7 @@ from ..formula import (
     subjects,
 )
 from ..formula.patterns import ORDERS
-from .claims import NOT_ASSERTED, ONE_SIDE, SOLVED, UNDER_A_DEMAND, claim, demand
+from .claims import NOT_ASSERTED, ONE_SIDE, SOLVED, UNDER_A_DEMAND, WANTED, claim, demand
 from .clauses import CLAIMING
 from .dependence import has_derivative
 from .hypotheses import TYPING, Introducer, is_formula
@@ -122,7 +122,9 @@ class Asserter:
         elif item.description.verb and item.is_lone:
             self._mention(item)
             return
-        if self.cue == "demand":
+        if self.cue == "demand" and not arrow and self._names_what_is_wanted(item):
+            self._under_arrow(item, links, WANTED)
+        elif self.cue == "demand":
             self._wanted(item)
         elif following and self._opens_equivalence(item, following):
             self.sides.append(item.node)
@@ -163,7 +165,9 @@ class Asserter:
         if node.args[-2].text == r"\sim":
             return True
         bounded = all(sign.text in ORDERS for sign in node.args[1::2]) and len(names(node)) == len(letters)
-        return bounded and self.cue == "none" and not item.math.display and bool(item.description.noun)
+        # As in "after $t \ge 1$ rounds".
+        counts = item.qualified and not any(map(state.scope.lookup, letters))
+        return bounded and self.cue == "none" and not item.math.display and bool(item.description.noun or counts)
 
     def _doubt(self, item: Item, following: Item | None) -> str:
         links = item.math.links
@@ -186,6 +190,14 @@ class Asserter:
 
     def _is_derived(self, item: Item) -> bool:
         return self.before is not None and not set(names(item.node)).isdisjoint(names(self.before.node))
+
+    def _names_what_is_wanted(self, item: Item) -> bool:
+        """`J` is defined in "we want to minimise $J(w) = w^2$", but not in "we want to show that $J = 1$"."""
+        state, links = self.state, item.math.links
+        is_object = (
+            bool(state.gap and links) and self.before is None and not (item.condition or state.announces_a_proof)
+        )
+        return is_object and is_formula(state, links[0].node)
 
     def _wanted(self, item: Item) -> None:
         """Under a demand, each row is to follow from the one below."""

@@ -22,6 +22,7 @@ from ..formula import (
 from ..formula.elaborate.customary import PROJECTION
 from ..formula.patterns import ORDERS, is_subject
 from ..statements import Demand, Fact, Reading, Step
+from .attributes import take_means
 from .blocks import Goal
 from .dependence import constancies
 from .harmless import Plain, is_borrowed
@@ -70,6 +71,7 @@ def step_for(state: State, node: Node, doubt: str, link: Link | None = None, cha
     if _may_be_unusual(state, meanings[0]) and CONVENTION not in caveats:
         caveats.append(CONVENTION)
     _guess_curvature(state, node)
+    take_means(state, meanings[0].term, place)
     if state.scope.lookup(PROJECTION.rstrip("_")):
         stated = [fact.term for fact in state.block.hypotheses if fact.kind != "guessed"]
         state.guess(bounds_by_projections(meanings[0].term, stated), place)

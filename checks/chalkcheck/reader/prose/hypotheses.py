@@ -372,6 +372,13 @@ def without_lingering(state: State) -> Scope:
     return scope
 
 
+def is_new_typing(state: State, item: Item) -> bool:
+    """Whether it only says in what set some new symbols lie."""
+    node, letters = item.node, subjects(item.node)
+    is_typing = node.kind == "chain" and len(node.args) == 3 and node.args[1].text in TYPING
+    return is_typing and bool(letters) and not any(map(state.is_declared, letters))
+
+
 def is_formula(state: State, node: Node) -> bool:
     """Whether an equation defines a new symbol: `f(x) = x^2` does, but `f(x) = 0` is about one `x`."""
     if not is_definition(node, without_lingering(state)):

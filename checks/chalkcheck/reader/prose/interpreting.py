@@ -9,11 +9,12 @@ from dataclasses import dataclass, field, replace
 from ..formula import FormulaError, Mark, Node, names, subjects
 from ..formula.patterns import peel
 from .asserting import Asserter
+from .attributes import take_attributes
 from .claims import NOT_ASSERTED, SOLVED, WANTED, claim, doubt_on, is_law, set_goal, take_left_over
 from .clauses import CLAIMING, INTRODUCING, QUALIFYING, RANGING, Clause, clauses_of
 from .existence import claim_existence, is_bare, name_witness, take_apart
 from .harmless import Plain, without_harmless
-from .hypotheses import Introducer, Mode, is_formula
+from .hypotheses import Introducer, Mode, is_formula, is_new_typing
 from .items import Item
 from .markers import without
 from .propositions import is_bindable, joined, proposition
@@ -105,6 +106,7 @@ class Interpreter:
             _Sentence(self, plainly, clauses, supposed, stating, for_example=bool(example)).run()
         take_left_over(state, sentence, *before)
         if words:
+            take_attributes(state, sentence)
             describe_new(state, sentence)
         state.topic = letters_of(sentence) or state.topic
         state.old_topic = state.topic or state.old_topic
@@ -194,7 +196,7 @@ class _Sentence:
         self.zeroing = asserter.zeroing
         outer.before = asserter.before if clause.cue not in ("since", "using") else outer.before
         stated = clause.cue == "demand" and any(item.says_something for item in clause.items)
-        outer.wanting |= stated and not any("show" in hint or "prove" in hint for hint in self.state.hints)
+        outer.wanting |= stated and not self.state.announces_a_proof
 
     def _goals(self, clause: Clause) -> None:
         state, groups = self.state, list[list[Item]]()
@@ -209,6 +211,8 @@ class _Sentence:
             alone = len(group) == len(first.math.links) == 1 and clause.cue != "goal"
             if silent or (alone and is_formula(state, first.node)):
                 Asserter(state, "none").take(group)
+            elif alone and state.gap and is_new_typing(state, first):
+                take_apart(state, [replace(first, embedded=False)])
             elif not self.stating and len(first.math.links) > 2 and first.embedded:
                 Asserter(state, "none", "it may be a goal").take(group)  # a calculation, rather than what is asked
             else:

@@ -27,6 +27,7 @@ class State:
     implicit: set[Term] = field(default_factory=set)  # definitions that no word announced
     concluded: set[Term] = field(default_factory=set)  # those of them that follow a "so", and may hold only there
     ties: dict[Term, frozenset[str]] = field(default_factory=dict)  # the letters that a symbol was given in terms of
+    densities: dict[Term, tuple[Term, str]] = field(default_factory=dict)  # each one's integral, and why it is soft
     adjectives: set[str] = field(default_factory=set)  # that something was assumed to be
     notation: Notation = field(default_factory=Notation)
     gaps: list[Gap] = field(default_factory=list)
@@ -75,6 +76,10 @@ class State:
     @property
     def has_declarations(self) -> bool:
         return any(symbol.origin == "declared" for symbol in self.scope.symbols.values())
+
+    @property
+    def announces_a_proof(self) -> bool:
+        return any("show" in hint or "prove" in hint for hint in self.hints)
 
     @property
     def titles(self) -> list[str]:

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from ..formula import Node, names, subjects
 from ..formula.patterns import ORDERS
 from .asserting import Asserter
-from .clauses import INTRODUCING, RANGING, Clause
-from .hypotheses import Introducer, is_formula
+from .clauses import INTRODUCING, QUALIFYING, RANGING, Clause
+from .hypotheses import Introducer, is_formula, is_new_typing
 from .items import Item
 from .qualifiers import Qualifiers
+from .state import State
 
 
 def take_where(clause: Clause, clauses: Sequence[Clause], blocks: Qualifiers) -> list[Item]:
@@ -19,7 +20,7 @@ def take_where(clause: Clause, clauses: Sequence[Clause], blocks: Qualifiers) ->
     state = blocks.state
     introduces = blocks.stating or any(main.cue in (*INTRODUCING, "goal") and main.has_math for main in clauses)
     declaring = [item for main in clauses if main.cue in INTRODUCING for item in main.items if not item.condition]
-    declaring = [item for item in declaring if subjects(item.node)]
+    declaring = [item for item in declaring if subjects(item.node)] or _mere_typings(clauses, state)
     typing = [item.node for item in declaring if item.is_lone or item.node.args[1].text not in ORDERS]
     stated = (item.node for main in clauses if main.cue in ("none", "using") for item in main.items)
     rules = [node for node in stated if _is_rule(node) and is_formula(state, node)]
@@ -45,6 +46,12 @@ def take_where(clause: Clause, clauses: Sequence[Clause], blocks: Qualifiers) ->
         blocks.open(Clause("where"))
         Introducer(state, "assume", ranges, supposed=True).take(local)
     return waiting
+
+
+def _mere_typings(clauses: Sequence[Clause], state: State) -> list[Item]:
+    r"""In "it has weights $c \in A$, with $\|c\| = 1$" there is no claim for the condition to qualify."""
+    stated = [item for main in clauses if main.cue not in QUALIFYING for item in main.items if item.math.links]
+    return stated if all(is_new_typing(state, item) for item in stated) else []
 
 
 def _is_rule(node: Node) -> bool:

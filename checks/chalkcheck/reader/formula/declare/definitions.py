@@ -36,7 +36,7 @@ from ..patterns import (
 from ..reading import generalised
 from ..scope import OMEGA, Entry, Scope, term_name
 from ..shapes import NATURALS, NUMBER, POSITIVE_INTEGERS, TRUTH, Shape, Value, integers_from, map_shape
-from ..syntax import Node, Unread, branch, chain, listed, spelled
+from ..syntax import Node, Unread, branch, chain, listed, quantified, spelled
 from .declarations import Draft, bind_all, commit, draft, quantify_used
 
 _DEFINING = (":=", "=:", r"\leftarrow")
@@ -190,11 +190,22 @@ def _draft(cx: Context, node: Node, over: Sequence[Node], depends: list[Term]) -
 
 def _as_equation(cx: Context, left: Node, right: Node, over: Sequence[Node]) -> Draft:
     """`p(y = 1 | x) := …` and `H^2(P, Q) := …` say something of a function, but give no formula for it."""
-    if peel(_head(left)[0])[0].kind != "symbol" or cx.known(peel(_head(left)[0])[0].text):
+    point = _point_of_an_entry(left)
+    if not point and (peel(_head(left)[0])[0].kind != "symbol" or cx.known(peel(_head(left)[0])[0].text)):
         raise Unread(f"{quoted(left)} is not a symbol that can be defined", left.span)
     with cx.nested():
         binder = bind_all(cx, over, [left, right])
-        return Draft(guessed=[generalised(cx, quantify_used(binder, truth(cx, chain(left, "=", right))))])
+        equation = chain(left, "=", right)
+        is_general = point and cx.known(left.args[0].text) and not cx.known(point.text)
+        equation = quantified(r"\forall", [point], equation) if point and is_general else equation
+        return Draft(guessed=[generalised(cx, quantify_used(binder, truth(cx, equation)))])
+
+
+def _point_of_an_entry(left: Node) -> Node | None:
+    """The `v` of `B(v)_i`."""
+    is_entry = left.kind == "product" and len(left.args) == 2 and left.args[1].kind == "sub"
+    group = left.args[1].args[0] if is_entry and left.args[0].kind == "symbol" else left
+    return group.args[0] if group.is_("group", "()") and [one.kind for one in group.args] == ["symbol"] else None
 
 
 def _joined(earlier: Entry, entry: Entry) -> Entry:

@@ -9,6 +9,7 @@ METHODS = (
     Method("witness", 20, limits.starts),
     Method("first", 30, limits.values, frozenset(("limit", "converges"))),
     Method("first", 40, integrals.values, _INTEGRALS),
+    Method("lemmas 1", 124, integrals.values, _INTEGRALS),  # again, for those of the facts
     Method("lemmas 1", 125, integrals.densities, frozenset(("normal", "exponential", "uniform_between"))),
     Method("lemmas 1", 350, limits.comparisons, frozenset(("limit",))),
     Method("lemmas 1", 360, integrals.under_totals, frozenset(("sum", "expect"))),

@@ -8,7 +8,7 @@ from ....kernel import Theorem, assume, axiom, discharge, generalise, normal, po
 from ....kernel.sums import Binder
 from ....kernel.theories.analysis import tends
 from ....prover.matching import Binding
-from ....prover.pool import Pool
+from ....prover.pool import Pool, parts_of
 from ....prover.rules import Clause
 from ....terms import (
     FALSE,
@@ -35,6 +35,7 @@ from .proposals import antidifference
 
 Found = tuple[Term, Theorem]  # a value, and the theorem that it is the limit or the integral
 _BOUNDED = ("sin", "cos", "ind")
+_LEFT_OUT = 3  # the most terms at the start of the exponential series
 
 
 def _far(term: Term) -> list[Term]:
@@ -78,6 +79,15 @@ def coefficients(term: Term, t: Term) -> list[Term] | None:
             return None
         found[monomial.count(t)] += op("mul", size, *rest)
     return list(map(normal, found))
+
+
+def _geometric(term: Term, index: Term) -> Term | None:
+    """An antidifference of a term that grows by the same ratio at each step. sympy would take the ratio apart."""
+    power, *others = [part for part in factors_of(term) if index in part.variables] or [ONE]
+    sizes = coefficients(power.args[-1], index) if power.op in ("pow", "exp") and not others else None
+    if not sizes or sizes[2] is not ZERO or any(index in base.variables for base in power.args[:-1]):
+        return None
+    return term / (power.with_args((*power.args[:-1], sizes[1])) - 1)
 
 
 class _Limits:
@@ -223,7 +233,10 @@ class _Limits:
         value = series.conclusion.args[1].args[1]
         if theorem := self.pool.search.solve(tends(self.domain, self._curve(body), value), [series], 0):
             return normal(value), theorem
-        if self.t in term.variables or not (primitive := antidifference(term, index)):
+        if first.op == "num" and 0 < first.value <= _LEFT_OUT and op("factorial", index) in parts_of(term):
+            left_out = (substitute(term, {index: num(at)}) for at in range(int(first.value)))
+            return self._like(body, op("sum", op("range", 0, self.t), body.args[1]) - op("add", *left_out))
+        if self.t in term.variables or not (primitive := _geometric(term, index) or antidifference(term, index)):
             return None
         primitive = lam(index, cancelled(primitive))
         closed = beta(primitive, self.t + 1) - beta(primitive, first)

@@ -2,9 +2,10 @@
 
 from ....prover.methods import Method
 from ....prover.pool import Pool
-from . import arithmetic, binomials, exponentials, multiples, squares, tangents
+from . import arithmetic, binomials, cancelling, exponentials, multiples, squares, tangents
 
 METHODS = (
+    Method("atom", 12, cancelling.without_common_factor),
     Method("plain", 10, arithmetic.definitions),
     Method("lemmas 1", 170, exponentials.laws),
     Method("lemmas 1", 180, squares.signs),
