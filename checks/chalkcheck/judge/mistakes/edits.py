@@ -206,8 +206,8 @@ def complement(term: Term) -> Iterator[Term]:
         yield op("sub", ONE, term)
 
 
-def exchange(term: Term, symbols: Sequence[Term]) -> Iterator[Term]:
-    yield from (other for other in symbols if other is not term and other.type is term.type and term in symbols)
+def exchange(term: Term, old: Sequence[Term], new: Sequence[Term]) -> Iterator[Term]:
+    yield from (other for other in new if other is not term and other.type is term.type and term in old)
 
 
 def extend(term: Term, sides: Sequence[Term], terms: Sequence[Term]) -> Iterator[Term]:

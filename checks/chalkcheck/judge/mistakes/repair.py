@@ -153,11 +153,10 @@ def slips(claim: Term, facts: Sequence[Term], symbols: Mapping[Term, Symbol]) ->
         numbers = [one for one in variables if one.type is REAL and one not in sizes]
         vectors = [one for one in variables if one.type is MATRIX]
         lone = [one for one in numbers if (one in left.variables) != (one in right.variables)]
-        yield from _edited(
-            claim,
-            "a symbol changed",
-            partial(exchange, symbols=[one for one in (*numbers, *vectors) if one not in (left, right)]),
-        )
+        # A symbol on the left is what the step is about, and a side that is copied into the other says nothing.
+        old = [one for one in (*numbers, *vectors) if one is not left]
+        new = [one for one in old if one is not right]
+        yield from _edited(claim, "a symbol changed", partial(exchange, old=old, new=new))
         # In a short equation, such a factor only cancels the symbol.
         for lost in (one for one in lone if one not in whole and len(numbers + vectors) > 2):
             found = _edited(claim, "a factor changed", partial(rescale, factors=[lost]))
