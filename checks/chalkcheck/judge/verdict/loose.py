@@ -120,8 +120,7 @@ def _prove(context: StepContext, grounds: Grounds, found: Probe) -> Proof | None
     if found.outcome == "holds":
         premises = [one for one in (*found.ranges, *found.used) if one.term not in grounds.presumed]
         premises += grounds.conditions
-        longer: ProofEffort = "patient" if effort == "patient" and found.used else "brief"
-        proof = grounds.prove(premises, "glance") or grounds.prove(premises, longer, grounds.lemmas())
+        proof = grounds.prove(premises, "glance") or grounds.prove(premises, "brief", grounds.lemmas())
         if proof and not proof.clash(frozenset()):
             return proof
     if effort is None:
