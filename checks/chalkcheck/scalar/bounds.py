@@ -89,6 +89,11 @@ def _bent(by: float, model: Model) -> Model:
     return model.where((_BENDING.name, ()), by).where((_LEVEL.name, ()), 0)
 
 
+def _divides_by_a_difference(line: Expr) -> bool:
+    """Then its direction depends on an order of the points, which is often given in words."""
+    return any(part.op == "div" and part.args[1].bare.op == "add" and part.args[1].has("neg") for part in line.meant)
+
+
 def _is_met(trial: Trial, parabola: Rule, slack: float) -> Finding:
     if not (trial.models(1) and (trial.admits or trial.holds())):
         return False
@@ -99,6 +104,7 @@ def _is_met(trial: Trial, parabola: Rule, slack: float) -> Finding:
         raised = (model.where((_LEVEL.name, ()), 1) for model in tight)
         is_weighed = all(agree(trial.claim, model) for model in raised)  # its weights add up to 1
         is_turned = len(truths) >= ENOUGH and not any(truths) and is_weighed and trial.admits
+        is_turned = is_turned and not _divides_by_a_difference(trial.line)
         return _turned(trial.line) if is_turned else len(truths) >= ENOUGH and all(truths)
     falling = [model.where((_SLOPE.name, ()), -1) for model in tight]
     if all(_truths(trial.claim, [*tight, *falling, *loose])):

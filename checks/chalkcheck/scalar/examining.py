@@ -18,6 +18,7 @@ from .rows import rearrangements, solutions, stationary
 from .rules import Rule, rules_in
 from .trials import Trial
 
+_ORDERS_OF_GROWTH = ("o", "O", r"\mathcal{O}", r"\Omega", r"\Theta")
 _WORK = 60_000  # evaluations for one line
 _LINES, _DEFINITIONS = 40, 30  # of its own section, and of those before it
 _CHAINS, _ROWS, _OBJECTIVES, _TRIALS = 12, 3, 4, 5
@@ -53,9 +54,15 @@ def examine(line: Line, earlier: list[Line], customary: Sequence[Line] = ()) -> 
     budget, rules = Budget(_WORK), rules_in([*customary, *earlier])
     examiner = _EXAMINERS.get(line.sign)
     with suppress(OutOfWork):
-        if examiner:
+        if examiner and not _is_about_growth(line):
             return examiner(line, earlier, [*rules, *conventions(line.formula, rules)], budget)
     return Outcome()
+
+
+def _is_about_growth(line: Line) -> bool:
+    """`a = o(1)` is no equation."""
+    side = line.sides[-1].bare
+    return side.op == "atom" and bool(side.shown) and side.name.rstrip("_^") in _ORDERS_OF_GROWTH
 
 
 def _equation(line: Line, earlier: list[Line], rules: Sequence[Rule], budget: Budget) -> Outcome:

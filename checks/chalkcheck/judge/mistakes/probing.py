@@ -92,7 +92,9 @@ class _Question:
             return "holds", [self.formulas.index(solved[0])], None
         is_fair = last.models() and not last.is_rough and not any(one in last.left_out for one in self.assumed)
         hidden = unspoken(last) if last.models() else []
-        is_excused = bool(hidden) and last.given(*hidden).holds
+        # A mean that was replaced by its letter no longer answers to independence.
+        tried = [last, stages[0]] if last.values and any(one.op == "independent" for one in hidden) else [last]
+        is_excused = bool(hidden) and any(stage.given(*hidden).holds for stage in tried)
         # Under a supposition that has no model, a false step is just what the text is after.
         may_suspect = self.signs != "none" and not any(one in last.left_out for one in self.supposed)
         if may_suspect and not (is_excused and any(one.op == "symmetric" for one in hidden)):

@@ -33,6 +33,7 @@ Sign = int | Form  # a number counts through the claim's slips
 _EDITS, _WORK, _SEARCHES = 600, 80_000, 4
 _KEEPING_SHAPE = ("a number changed", "a power changed")
 _LATER_SIGNS = {"add": 1, "mat_add": 1, "sub": -1, "mat_sub": -1}  # of the terms after the first
+_OFTEN_ORTHOGONAL = frozenset("QUV")
 _SLACK = Fraction(1, 5)  # the share by which a sharp bound cannot be improved
 
 
@@ -56,6 +57,8 @@ def edit_that_mends(found: Examination, *, may_turn: bool) -> int | None:
             continue
         numbers = (op("gt", one, 0) for one in found.put(claim).variables if one.type is REAL)
         if is_turned and claim.args[0].op == "abs" and claim.args[1].op == "num":  # how "about" is read
+            continue
+        if is_turned and not found.used and {side.op for side in claim.args} == {"var", "num"}:  # another case
             continue
         if is_turned and not all(found.is_true(one) for one in numbers):  # a negative factor turns it rightly
             continue
@@ -230,6 +233,8 @@ def sign_in_its_form(found: Examination, following: Term | None, assumed: Contai
         return None  # a definition may be out of date, and the members of families may be independent
     if any(part.op == "apply" and part.args[1].op == "table" and part.type is MATRIX for part in subterms(claim)):
         return None  # a function of a matrix may keep it symmetric, or commute with it
+    if any(part.op == "transpose" and part.args[0].name[:1] in _OFTEN_ORTHOGONAL for part in subterms(claim)):
+        return None
     return "like sides" if found.seldom_holds else None
 
 

@@ -194,8 +194,9 @@ def _end(cx: Context, factors: list[Node], at: int, letters: list[str]) -> int:
             continue
         rest = factors[stop + signed :]
         anew = _is_binder(factors, stop + signed)
+        trails = peel(factors[at])[0].is_("name", r"\prod") and peel(rest[0])[0].kind != "group"
         if (
-            not (signed or anew)
+            not (signed or anew or trails)
             or mentions(cx, as_term(rest), letters)
             or not mentions(cx, as_term(factors[at + 1 : stop]), letters)
         ):
@@ -205,7 +206,8 @@ def _end(cx: Context, factors: list[Node], at: int, letters: list[str]) -> int:
             return stop
         if not peel(factors[at])[0].is_("name", r"\sum"):
             ways = [f"{quoted(as_term(rest))} read as {side} {quoted(factors[at])}" for side in ("inside", "outside")]
-            if cx.choose("factor", *(ways[::-1] if anew else ways)) != anew:
+            key = "factor" if signed or anew else "trailing factor"
+            if cx.choose(key, *(ways[::-1] if anew else ways), remote=not (signed or anew)) != anew:
                 return stop
     return len(factors)
 
