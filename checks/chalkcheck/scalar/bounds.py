@@ -103,8 +103,8 @@ def _is_met(trial: Trial, parabola: Rule, slack: float) -> Finding:
         truths = _truths(trial.claim, loose)
         raised = (model.where((_LEVEL.name, ()), 1) for model in tight)
         is_weighed = all(agree(trial.claim, model) for model in raised)  # its weights add up to 1
-        is_turned = len(truths) >= ENOUGH and not any(truths) and is_weighed and trial.admits
-        is_turned = is_turned and not _divides_by_a_difference(trial.line)
+        may_turn = is_weighed and bool(trial.admits) and not _divides_by_a_difference(trial.line)
+        is_turned = may_turn and len(truths) >= ENOUGH and not any(truths)
         return _turned(trial.line) if is_turned else len(truths) >= ENOUGH and all(truths)
     falling = [model.where((_SLOPE.name, ()), -1) for model in tight]
     if all(_truths(trial.claim, [*tight, *falling, *loose])):

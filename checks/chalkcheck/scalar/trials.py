@@ -17,7 +17,7 @@ ENOUGH = 3  # models
 _TOLERANCE = 2e-4  # difference quotients are no better
 _SCALES: tuple[Scale, ...] = ("small", "small", "small", "mixed", "large", "mixed", "mixed", "large", "small")
 _OTHER_SCALES: tuple[Scale, ...] = ("large", "signed", "signed")
-_SIGNED: tuple[Scale, ...] = ("signed",) * (2 * ENOUGH)
+_SIGNED: tuple[Scale, ...] = tuple("signed" for _ in range(2 * ENOUGH))
 # What words often say of a letter: that it is a label or a sign, a projection, or an orthogonal matrix.
 _TWO_VALUED = {
     re.compile(r"(?:\\math\w+\{)?[HPMXYZytz]\b[}_^]*"): (0.0, 1.0),
