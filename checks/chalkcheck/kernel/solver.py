@@ -77,6 +77,11 @@ def _check(script: str, command: str, work: int, owner: _Owner) -> Answer:
     return "sat" if answer[:1] == ["sat"] else "unknown", ()
 
 
+def may_hang(problem: str, degree: int) -> bool:
+    """Whether the method for mixed problems is not to be asked."""
+    return degree >= VERY_HIGH_DEGREE or (degree >= HIGH_DEGREE and len(problem) > LONG_PROBLEM)
+
+
 def _command(problem: str, theory: Theory) -> str:
     if theory == "mixed" and _LONG_PRODUCT.search(problem):
         return "(check-sat-using (using-params smt :arith.nl.nra false :arith.nl.tangents false))"

@@ -28,7 +28,7 @@ from .errors import KernelError
 from .normal import negation, normal
 from .notation import unfold
 from .obligation import THEORIES, Theory, obligation
-from .solver import HIGH_DEGREE, LONG_PROBLEM, VERY_HIGH_DEGREE, ask
+from .solver import HIGH_DEGREE, ask, may_hang
 from .theories import AXIOMS
 
 _KERNEL = object()
@@ -140,14 +140,15 @@ def solve(
     while theories:
         theory = theories.pop(0)
         problem = obligation([*formulas, negation(target)], theory)
+        if theory == "mixed" and may_hang(problem.text, problem.degree):
+            continue
         answer, needed = ask(problem.text, theory, work, session)
         if answer == "unsat":
             return _conclude(goal, "solve", [premises[k] for k in needed if k < len(premises)], (goal,), theory)
         if answer == "sat" and problem.exact:
             break
         if theory == "linear" and theories and problem.degree >= HIGH_DEGREE:
-            may_hang = len(problem.text) > LONG_PROBLEM or problem.degree >= VERY_HIGH_DEGREE
-            theories = ["real"] if may_hang else theories[::-1]
+            theories = ["real"] if may_hang(problem.text, problem.degree) else theories[::-1]
     return None
 
 
