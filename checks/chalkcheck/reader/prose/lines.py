@@ -14,8 +14,10 @@ from ..statements import Written
 from .sentences import ROW, Math, Sentence, text_of
 from .state import State
 from .templates import parsed
+from .vocabulary import CUES
 
 _CURVATURE = re.compile(r"(?<!-)\b(convex|concav)")
+_CHOOSING = ("let", "choose", "define")  # what follows such a word is the author's choice, and no result
 # What these letters mean unless the text says otherwise.
 _CUSTOMARY = (
     r"\sigma(z) = \frac{1}{1 + e^{-z}}",
@@ -48,13 +50,14 @@ def note_lines(state: State, sentence: Sentence, called: Collection[str]) -> Non
             continue
         chain = state.lines[-1].line.chain if math.heard and state.lines else len(state.lines)
         is_drawn = math.display or isinstance(before, Mark) or (before is not None and text_of(before) == ROW)
+        is_chosen = before is not None and CUES.get((text_of(before),)) in _CHOOSING and len(math.links) == 1
         for node, link in _formulas(math):
             with suppress(RecursionError):
                 if readings := read_as_numbers(node, called):
                     line = Line(tuple(readings), chain, section, is_drawn, state.last_curvature == "convex")
                     place = node.span.place
                     at = link.sign.place.line if link else place.line
-                    state.lines.append(Written(line, place, at, node.span.source, state.sentence, absurd))
+                    state.lines.append(Written(line, place, at, node.span.source, state.sentence, absurd or is_chosen))
 
 
 def _formulas(math: Math) -> Iterator[tuple[Node, Link | None]]:
