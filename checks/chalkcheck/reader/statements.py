@@ -112,7 +112,7 @@ class Written:
     at: int  # the line of the file in which its relation sign stands
     source: str
     sentence: int
-    disowned: bool  # the text may mean it to be false
+    disowned: bool  # it is no result: the author chose it, or may mean it to be false
 
 
 @dataclass(frozen=True)

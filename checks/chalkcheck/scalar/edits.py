@@ -120,9 +120,10 @@ def _position(parent: Expr, at: int) -> Position:
 
 
 def _sign(part: Expr, position: Position) -> Iterator[Expr]:
-    if position == "term" or (part.op == "add" and len(part.args) == 2 and part.args[1].op == "neg"):
-        is_difference = part.op == "add" and len(part.args) == 2 and part.args[1].op == "neg"
-        yield added([part.args[1].args[0], negated(part.args[0])]) if is_difference else negated(part)
+    if part.op == "add" and len(part.args) == 2 and part.args[1].op == "neg":
+        yield added([part.args[1].args[0], negated(part.args[0])])
+    elif position == "term":
+        yield negated(part)
 
 
 def _number(part: Expr, _: Position) -> Iterator[Expr]:

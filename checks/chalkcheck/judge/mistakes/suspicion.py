@@ -234,7 +234,7 @@ def sign_in_its_form(found: Examination, following: Term | None, assumed: Contai
     if any(part.op == "apply" and part.args[1].op == "table" and part.type is MATRIX for part in subterms(claim)):
         return None  # a function of a matrix may keep it symmetric, or commute with it
     if any(part.op == "transpose" and part.args[0].name[:1] in _OFTEN_ORTHOGONAL for part in subterms(claim)):
-        return None
+        return None  # words may have said that its transpose is its inverse
     return "like sides" if found.seldom_holds else None
 
 

@@ -50,7 +50,7 @@ class SecondLook:
         settled = [one.step.place for one in rulings if one.step.place not in self._at and not _is_unsettled(one)]
         self._flagged |= {self._lines[self._at[one.step.place]] for one in rulings if self._is_a_flagged_line(one)}
         for at, one in enumerate(self._written):
-            is_unjudged = one.place not in judged and not any(_holds(place, one.place) for place in settled)
+            is_unjudged = one.place not in judged and not any(_encloses(place, one.place) for place in settled)
             if (
                 is_unjudged
                 and one.place.path in self._own
@@ -110,7 +110,7 @@ def _says_less(ruling: Ruling) -> bool:
     return result.verdict == "unread" or (result.kind == "open" and not is_explained)
 
 
-def _holds(outer: Place, inner: Place) -> bool:
+def _encloses(outer: Place, inner: Place) -> bool:
     starts_before = (outer.line, outer.column) <= (inner.line, inner.column)
     ends_after = (inner.end_line, inner.end_column) <= (outer.end_line, outer.end_column)
     return (outer.path, outer.cell) == (inner.path, inner.cell) and starts_before and ends_after

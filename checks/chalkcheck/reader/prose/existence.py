@@ -6,7 +6,7 @@ from ..formula import FormulaError, names, subjects
 from ..formula.patterns import ORDERS
 from .claims import claim
 from .clauses import Clause
-from .hypotheses import Introducer
+from .hypotheses import TYPING, Introducer
 from .items import Item
 from .propositions import proposition
 from .state import State
@@ -53,7 +53,7 @@ def _is_range(item: Item) -> bool:
         return bool(item.description.noun and subjects(node))
     relation = node.args[1].text if node.kind == "chain" and subjects(node) else ""
     bounded = relation in ORDERS and node.args[0].kind in ("symbol", "list", "number") and not item.condition
-    return bounded or relation in (r"\in", ":", r"\sim", r"\subseteq", r"\subset")
+    return bounded or relation in TYPING
 
 
 def name_witness(state: State, clauses: Sequence[Clause], witness: int | None) -> None:

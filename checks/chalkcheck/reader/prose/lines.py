@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from functools import cache
@@ -12,11 +11,11 @@ from ..formula import Link, Mark, Node
 from ..formula.scalar import read_as_numbers
 from ..statements import Written
 from .sentences import ROW, Math, Sentence, text_of
+from .softening import CURVATURE
 from .state import State
 from .templates import parsed
 from .vocabulary import CUES
 
-_CURVATURE = re.compile(r"(?<!-)\b(convex|concav)")
 _CHOOSING = ("let", "choose", "define")  # what follows such a word is the author's choice, and no result
 # What these letters mean unless the text says otherwise.
 _CUSTOMARY = (
@@ -43,7 +42,7 @@ def customary() -> list[Line]:
 
 def note_lines(state: State, sentence: Sentence, called: Collection[str]) -> None:
     section = next(block.first_line for block in reversed(state.blocks.stack) if block.kind == "section")
-    state.last_curvature = [state.last_curvature, *_CURVATURE.findall(sentence.outline)][-1]
+    state.last_curvature = [state.last_curvature, *CURVATURE.findall(sentence.outline)][-1]
     absurd = state.block.absurd or state.seeks_contradiction
     for before, math in zip([None, *sentence.atoms], sentence.atoms, strict=False):
         if not isinstance(math, Math):

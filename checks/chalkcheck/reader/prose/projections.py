@@ -11,7 +11,7 @@ def bounds_by_projections(claim: Term, facts: Sequence[Term]) -> Iterator[Term]:
     members = (fact.args for fact in facts if fact.op == "member" and fact.args[0].op == "table")
     for point, onto in (pair for pair in members if pair[0].variables & claim.variables):
         for call in (part for part in subterms(claim) if not part.loose and _is_onto(part, onto)):
-            yield _is_obtuse(call, call, point)
+            yield _obtuse_angle(call, call, point)
         yield from filter(None, (_for_each_round(fact, point, onto) for fact in facts))
 
 
@@ -28,10 +28,10 @@ def _for_each_round(rule: Term, point: Term, onto: Term) -> Term | None:
         inner = _for_each_round(rule.args[-1], point, onto)
         return inner and rule.with_args((*rule.args[:-1], inner))
     is_update = rule.op == "mat_eq" and _is_onto(rule.args[1], onto)
-    return _is_obtuse(rule.args[0], rule.args[1], point) if is_update else None
+    return _obtuse_angle(rule.args[0], rule.args[1], point) if is_update else None
 
 
-def _is_obtuse(image: Term, call: Term, point: Term) -> Term:
+def _obtuse_angle(image: Term, call: Term, point: Term) -> Term:
     vector, *size = point.args
     moved, towards = op("mat_sub", call.args[1].args[0], image), op("mat_sub", vector, image)
     return op("le", op("inner", moved, towards, *size), 0)

@@ -25,6 +25,7 @@ _SHORT = 8  # words. A longer sentence is likely to hold what its pronoun stands
 _CONVERSE = re.compile(r"(?:\bif @|@ implies|@ ⇒).*@.* (and (?:conversely|vice versa))$")
 _OF_THE_WHOLE = re.compile(r"^(?:all|every|each|from (?:now|here) on)\b|\b(?:below|follows?|throughout|henceforth)\b")
 _OF_NUMBERS = re.compile(r"\b(?:integer|number|real|natural|positive|negative|zero)")
+CURVATURE = re.compile(r"(?<!-)\b(convex|concav)")
 RELATION = re.compile(r"[=<>]|\\[lg]eq?\b")
 # A sentence can name hypotheses without naming their symbols.
 _OF_HYPOTHESES = re.compile(r"\b(?:assum|hypothesis that|restriction|requirement|condition\b|independence|positivity)")
@@ -40,7 +41,7 @@ def take_gap(state: State, sentence: Sentence, words: str, place: Place) -> None
         letters = state.topic or (state.old_topic if _OF_NUMBERS.search(sentence.outline) else [])
     state.gap = reason
     state.bare.update(bare)
-    state.curvature.update(re.findall(r"(?<!-)\b(convex|concav)", sentence.outline))
+    state.curvature.update(CURVATURE.findall(sentence.outline))
     state.gaps.append(Gap(place, words, frozenset(state.variables_named(letters))))
     state.notation.unsettle(sentence, state.is_declared, everything=not in_context)
     for node in state.notation.explained(sentence):
