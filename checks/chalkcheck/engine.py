@@ -29,7 +29,6 @@ class Engine:
     ) -> None:
         self.pool = Pool(workers)
         self.answers = Answers(cache_folder() if cache else None, cancelled)
-        self._is_warm = False
 
     def __enter__(self) -> Self:
         return self
@@ -43,9 +42,8 @@ class Engine:
 
     def warm_up(self) -> None:
         """Start the workers, so that they are ready by the time that a long text has been read."""
-        for _ in range(0 if self._is_warm else self.pool.size - 1):
+        for _ in range(0 if self.pool.is_started else self.pool.size - 1):
             self.pool.submit(get_ready)
-        self._is_warm = True
 
     def judge(
         self,

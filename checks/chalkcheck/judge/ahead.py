@@ -19,7 +19,8 @@ from ..runtime.pool import Pool
 from .context.lemmas import Library
 from .in_order import Judge
 
-_WORTH_IT = 0.25  # seconds of searching, before which a worker would take longer to start than it saves
+_TELLING = 0.25  # seconds of searching, from which the time of the whole text can be guessed
+_WORTH_IT = 1.5  # seconds that the whole text must promise to take, or a worker costs more to start than it saves
 _SHORTEST = 4  # steps of a stretch
 
 Done = tuple[int, dict[bytes, bytes]]  # the first step that a worker did not finish, and its answers
@@ -46,10 +47,10 @@ class Ahead:
 
     def share_out(self, step: int) -> None:
         """The steps from this one up to the next worker's are split between the judge and the idle workers."""
-        idle = self._pool.size - 1 - len(self._running)
-        if not idle or self._answers.seconds - self._searched_before < _WORTH_IT:
+        idle, steps = self._pool.size - 1 - len(self._running), self._derivation.steps
+        searched = self._answers.seconds - self._searched_before
+        if not idle or searched < _TELLING or (not self._pool.is_started and searched * len(steps) < _WORTH_IT * step):
             return
-        steps = self._derivation.steps
         end = min(self._running, default=len(steps))
         left = [at for at in range(step, end) if at not in self._covered and not steps[at].problem]
         parts = min(idle + 1, len(left) // _SHORTEST)

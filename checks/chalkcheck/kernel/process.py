@@ -15,6 +15,8 @@ _KEEPER = "import os, sys; os.read(0, 1); os.kill(int(sys.argv[1]), 9)"
 _END = b"done"
 # z3's own count of its memory is a budget like that of its work. A crash of its own says as little of the problem.
 _GAVE_UP = (101, -signal.SIGSEGV, -signal.SIGABRT, 0xC0000005)
+# Each reset frees z3's tables. Unless told, glibc gives them back to the system and must fetch them again.
+_KEEP_HEAP = {"MALLOC_TRIM_THRESHOLD_": "32000000", "MALLOC_MMAP_THRESHOLD_": "32000000"}
 _GLANCE = 0.5  # seconds between two looks at the solver's clock
 
 
@@ -25,7 +27,9 @@ class SolverProcess:
         pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL
         try:
             # In sessions of their own, so that Ctrl-C reaches only the parent, which ends them.
-            self._solver = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=nowhere, start_new_session=True)
+            self._solver = subprocess.Popen(
+                command, stdin=pipe, stdout=pipe, stderr=nowhere, start_new_session=True, env=os.environ | _KEEP_HEAP
+            )
             keeper = [sys.executable, "-I", "-S", "-c", _KEEPER, str(self._solver.pid)]
             self._keeper = subprocess.Popen(keeper, stdin=pipe, stdout=nowhere, stderr=nowhere, start_new_session=True)
         except OSError as error:

@@ -51,6 +51,7 @@ class Pool:
         self._busy: dict[object, _Worker] = {}
         self._tickets: dict[Future[Any], threading.Event] = {}  # set when the job is no longer wanted
         self._closed = False
+        self.is_started = False
 
     def __enter__(self) -> Self:
         return self
@@ -60,7 +61,7 @@ class Pool:
 
     def submit(self, job: Callable[[], Result], seconds: float | None = None) -> Future[Result]:
         """It raises what the job raises, `WorkerLost`, or `TimeoutError` after `seconds` of CPU time."""
-        ticket = threading.Event()
+        ticket, self.is_started = threading.Event(), True
         future: Future[Result] = self._threads.submit(self._run, pickle.dumps(job), seconds, ticket)
         self._tickets[future] = ticket
         future.add_done_callback(lambda done: self._tickets.pop(done, None))

@@ -11,7 +11,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Literal
 
 from .. import refuter
-from ..kernel import Theorem
+from ..kernel import Theorem, solve
 from ..refuter import Counterexample, NotFound
 from ..refuter.refuting import NOTHING, evidence_on, present, search_for
 from ..terms import FALSE, Term
@@ -61,6 +61,13 @@ def prove(
             return theorem
         search()
     return found[0] if found else None
+
+
+def absurdity_of(theorems: Sequence[Theorem], work: int) -> Theorem | None:
+    """Falsity, if the solver alone finds it in them. It seldom does, and that answer is remembered."""
+    question = "absurd", work, [digest(theorem.conclusion) for theorem in theorems]
+    is_absurd = bool(theorems) and answers_in_use().to(question, lambda: bool(solve(FALSE, theorems, work)))
+    return solve(FALSE, theorems, work) if is_absurd else None
 
 
 def _hypotheses(theorems: Sequence[Theorem]) -> frozenset[Term]:

@@ -119,8 +119,12 @@ def is_rescaled(claim: Term, goal: Term, sizes: Sequence[Term] = ()) -> bool:
     denominators = (part.args[0] for part in subterms(normal(goal)) if part.op == "inv" and not part.loose)
     values |= {op("ind", eq(denominator, 0)): num(0) for denominator in denominators}
     gaps = [link.right - link.left for link in links]
-    signs = {_sign_of_ratio(gaps, values, Random(seed)) for seed in range(_SIGN_TRIALS)}
-    return not {-1, 1} <= signs and _has_one_sign(gaps, values)
+    random, signs = Random(0), set()
+    for _ in range(_SIGN_TRIALS):
+        signs.add(_sign_of_ratio(gaps, values, random))
+        if {-1, 1} <= signs:
+            return False
+    return _has_one_sign(gaps, values)
 
 
 def _worked_out(

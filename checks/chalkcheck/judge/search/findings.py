@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from ...kernel import Theorem, ancestry, solve, unwarranted
+from ...kernel import Theorem, ancestry, unwarranted
 from ...refuter import Counterexample
-from ...runtime.searches import ProofEffort, prove
-from ...terms import FALSE, Term
+from ...runtime.searches import ProofEffort, absurdity_of, prove
+from ...terms import Term
 from ..context.premises import Premise, Standing, established
 
 _CLASH_WORK = 20_000
@@ -31,7 +31,7 @@ class Proof:
         allowed = frozenset().union(*(premise.theorem.hypotheses for premise in premises))
         own = ancestry([self.theorem], (premise.theorem for premise in self.used))
         derived = [*(premise.theorem for premise in premises), *(part for part in own if part.hypotheses <= allowed)]
-        absurdity = solve(FALSE, derived, _CLASH_WORK)
+        absurdity = absurdity_of(derived, _CLASH_WORK) if premises else None
         return list(proof_from(absurdity, premises).used) if absurdity else []
 
 

@@ -62,9 +62,10 @@ class StrictSearch:
     def _prove_at_once(self, search: NotFound) -> Proof | None:
         if search.undefined:
             return None
-        has_held = search.models > 0 and self._as_stated is None
+        has_held = search.models > 0 and self._plausible(search)
         # A cited lemma comes first, so that the proof is the one that the text announces.
-        cited = self.grounds.prove_plainly("quick") if self.grounds.lemmas() and self._plausible(search) else None
+        may_cite = self.grounds.lemmas() and self._plausible(search)
+        cited = self.grounds.prove_plainly("quick", has_held=has_held) if may_cite else None
         return cited or self.grounds.prove_plainly("quick", citing=False, has_held=has_held)
 
     def _prove_in_full(self, search: NotFound) -> Proof | None:
