@@ -26,6 +26,7 @@ _EFFORTS = {
     "full": (3, 14_000, 14_000, 100),
 }
 FEW_FACTS = 14
+_OWN_WORK = 1000
 
 
 def prove(
@@ -52,7 +53,8 @@ def prove(
     with suppress(OutOfWork, TooLarge):
         plain, given, links = with_fewer_sizes(search, goal, facts)
         given = by_their_ends(search, plain, given)
-        theorem = attempt("opening", search, plain, given) or with_choices(
+        theorem = attempt("opening", search, plain, given) or _from_its_own_symbols(search, plain, given, level)
+        theorem = theorem or with_choices(
             search, plain, given, lambda chosen: search.prove(plain, [*given, *chosen], level)
         )
         if theorem and plain is not goal:
@@ -60,3 +62,12 @@ def prove(
         if theorem and not unwarranted(theorem, [*facts, *lemmas]):
             return theorem
     return None
+
+
+def _from_its_own_symbols(search: Search, goal: Term, facts: Sequence[Theorem], level: int) -> Theorem | None:
+    """Laws about other symbols draw a long search away, so it starts without them."""
+    own = [fact for fact in facts if fact.conclusion.variables <= goal.variables]
+    laws = [fact for fact in facts if fact not in own and any(one.op == "forall" for one in subterms(fact.conclusion))]
+    if search.left < 3 * _OWN_WORK or len(laws) < 2 or search.lemmas:
+        return None
+    return search.prove(goal, own, level, share=_OWN_WORK)

@@ -12,6 +12,7 @@ from ..kernel import Theorem, assume, discharge, normal, specialise, unfold
 from ..terms import (
     BOOL,
     FALSE,
+    MATRIX,
     REAL,
     REALS,
     TRUE,
@@ -58,7 +59,7 @@ def applied(search: Search, goal: Term, facts: Sequence[Theorem], level: int, _:
     ranked: Iterable[tuple[Theorem, Clause, Binding]] = found
     if len(search.lemmas) > 1:  # a name may stand for several forms of one result
         ranked = sorted(islice(found, MOST_MATCHES), key=lambda instance: _unmet(instance[1], instance[2], facts))
-    proofs = (_conclude(search, goal, *instance, facts) for instance in islice(ranked, 2))
+    proofs = (conclude(search, goal, *instance, facts) for instance in islice(ranked, 2))
     return next(filter(None, proofs), None)
 
 
@@ -74,7 +75,7 @@ def witnessed(search: Search, goal: Term, form: Term, facts: Sequence[Theorem]) 
     clause, denial = demands(existence), assume(~existence)
     guesses = (*offered("witness", clause), *_far_bounds(clause, facts), *_nothing(clause))
     for binding in (*_best(clause, facts)[:2], *guesses):
-        if absurd := _conclude(search, FALSE, denial, clause, binding, facts):
+        if absurd := conclude(search, FALSE, denial, clause, binding, facts):
             return search.solve(goal, [discharge(absurd, ~existence)])
     return None
 
@@ -92,7 +93,7 @@ def existences(search: Search, goal: Term, facts: Sequence[Theorem]) -> Iterator
                     else ()
                 ):
                     claim = substitute(clause.written, binding)
-                    yield from filter(None, [_conclude(search, claim, source, clause, binding, facts, share=60)])
+                    yield from filter(None, [conclude(search, claim, source, clause, binding, facts, share=60)])
 
 
 def _as_wanted(clause: Clause, goal: Term) -> Binding:
@@ -123,8 +124,10 @@ def _unmet(clause: Clause, binding: Binding, facts: Sequence[Theorem]) -> int:
 
 
 def _nothing(clause: Clause) -> list[Binding]:
-    """Where a set is wanted, the empty one may do."""
+    """Where a set is wanted, the empty one may do. So may the zero vector."""
     wanted, *others = clause.unknowns
+    if wanted.type is MATRIX and not others:
+        return [{wanted: op("constant_matrix", 0)}]
     is_set = wanted.type.kind == "fun" and wanted.type.args[1] is BOOL
     return [{wanted: make("empty", (), wanted.type)}] if is_set and not others else []
 
@@ -156,7 +159,7 @@ def matched(pool: Pool) -> None:
                 bindings += _best(clause, pool.facts)[:1]  # only its conditions tell what it is about
             for binding in bindings:
                 claim = substitute(clause.body, binding)
-                pool.conjecture(claim, partial(_conclude, pool.search, claim, source, clause, binding, pool.facts))
+                pool.conjecture(claim, partial(conclude, pool.search, claim, source, clause, binding, pool.facts))
 
 
 def upper_bounds(pool: Pool, term: Term, numbers: Sequence[Term]) -> Iterator[tuple[Term, Proof]]:
@@ -164,7 +167,7 @@ def upper_bounds(pool: Pool, term: Term, numbers: Sequence[Term]) -> Iterator[tu
 
     def proof(source: Theorem, clause: Clause, bindings: list[Binding]) -> Theorem | None:
         claims = ((substitute(clause.body, binding), binding) for binding in bindings)
-        found = (_conclude(pool.search, claim, source, clause, binding, pool.facts) for claim, binding in claims)
+        found = (conclude(pool.search, claim, source, clause, binding, pool.facts) for claim, binding in claims)
         return next(filter(None, found), None)
 
     for source in (*_cited(pool.search, [term]), *reversed(pool.facts)):
@@ -178,7 +181,7 @@ def upper_bounds(pool: Pool, term: Term, numbers: Sequence[Term]) -> Iterator[tu
                     yield substitute(clause.body.args[1], bindings[0]), partial(proof, source, clause, bindings)
 
 
-def _conclude(
+def conclude(
     search: Search,
     goal: Term,
     source: Theorem,

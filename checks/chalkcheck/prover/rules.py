@@ -71,9 +71,14 @@ class Clause(Rule):
 
 
 @lru_cache(maxsize=1 << 12)
+def every_clause(statement: Term) -> tuple[Clause, ...]:
+    return tuple(_opened(Clause((), (), statement)))
+
+
+@lru_cache(maxsize=1 << 12)
 def clauses(statement: Term) -> tuple[Clause, ...]:
     """Those that are about all values."""
-    return tuple(clause for clause in _opened(Clause((), (), statement)) if clause.unknowns)
+    return tuple(clause for clause in every_clause(statement) if clause.unknowns)
 
 
 def _opened(clause: Clause) -> Iterator[Clause]:

@@ -12,10 +12,11 @@ from typing import Any
 
 from ....kernel import normal
 from ....terms import Term, num, op
+from .exponentials import by_exponents, primitive
 
 LARGEST = 80  # nodes of a term that sympy is asked about
 LARGEST_NUMBER = 10**12
-MOST_CALLS = 400_000  # that it may make for one answer: a bound on work, so that no clock decides a verdict
+MOST_CALLS = 200_000  # that it may make for one answer: a bound on work, so that no clock decides a verdict
 _FUNCTIONS = {"exp": "exp", "log": "log", "sin": "sin", "cos": "cos", "arctan": "atan", "factorial": "factorial"}
 _JOINED = {"add": "Add", "mul": "Mul", "pow": "Pow"}
 
@@ -30,7 +31,10 @@ def antiderivative(body: Term, variable: Term) -> Term | None:
         terms = sympy.Add.make_args(expression)
         return sum(sympy.integrals.manualintegrate.manualintegrate(sympy.powsimp(term), x) for term in terms)
 
-    return _proposed(integrated, body, variable)
+    if (parts := by_exponents(body, variable)) is None:  # sympy takes seconds over those, which are the commonest
+        return _proposed(integrated, body, variable)
+    primitives = [primitive(*part, variable) for part in parts]
+    return normal(op("add", 0, *filter(None, primitives))) if all(primitives) else None
 
 
 @lru_cache(maxsize=1 << 8)

@@ -1,10 +1,11 @@
 """What the prover can do in the theory of calculus."""
 
 from ....prover.methods import Method
-from . import convexity, growth, monotone, slopes, stationary
+from . import convexity, growth, jensen, monotone, slopes, stationary
 
 METHODS = (
     Method("statement", 30, growth.big_o),
+    Method("atom", 2, jensen.as_written),
     Method("witness", 10, stationary.optima),
     Method("lemmas 1", 250, slopes.bounds),
     Method("lemmas 1", 280, convexity.chords),

@@ -89,7 +89,8 @@ def chords(pool: Pool) -> None:
         for middle, start, end in permutations(points, 3) if fact.conclusion.args[0].type.args[0] is REAL else ():
             if start.key < end.key and pool.first("chord", fact, middle, start, end):
                 size, powers = factoring.factor(normal((middle - end) / (start - end)))
-                if all(power > 0 for _, power in powers) and (powers or 0 < size < 1):
+                is_plain = all(power > 0 or normal(ONE / base) in parts_of(middle) for base, power in powers)
+                if is_plain and (powers or 0 < size < 1):
                     weight = op("mul", num(size), *(base**power for base, power in powers))
                     pool.add(reduce(instantiate, (start, end, weight), fact))
 

@@ -1,13 +1,16 @@
 """What the prover can do in the theory of logic."""
 
-from ....prover import citing, quantifiers
+from ....prover import citing, definitions, quantifiers
 from ....prover.methods import Method
-from . import cases, equalities, induction, members
+from . import cases, equalities, induction, members, substituting
 
 METHODS = (
     Method("statement", 5, induction.on_a_general_claim),
     Method("statement", 10, induction.as_announced),
     Method("statement", 20, citing.applied),
+    Method("atom", 3, substituting.by_equations),
+    Method("atom", 6, definitions.with_members_unknown),
+    Method("atom", 14, definitions.with_copies_unknown),
     Method("plain", 30, equalities.tables),
     Method("first", 20, citing.matched),
     Method("lemmas 1", 10, quantifiers.witnesses),

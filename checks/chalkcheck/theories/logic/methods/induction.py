@@ -57,7 +57,10 @@ def as_announced(search: "Search", goal: Term, facts: Sequence[Theorem], level: 
     if not level or "induction" not in search.hints or search.depth > 1 or goal.op in ("and", "forall", "implies"):
         return None
     has_step = any(u.type is REAL for fact in facts for clause in clauses(fact.conclusion) for u in clause.unknowns)
-    return (search.prove(goal, facts, 0) or on_a_size(Pool(search, goal, facts, (), level))) if has_step else None
+    is_later_link = any(fact.conclusion.args[1:] == goal.args[:1] and fact.conclusion.op == goal.op for fact in facts)
+    if not has_step or is_later_link:  # the words are about the chain's first link
+        return None
+    return search.prove(goal, facts, 0) or on_a_size(Pool(search, goal, facts, (), level))
 
 
 def on_a_general_claim(search: "Search", goal: Term, facts: Sequence[Theorem], level: int, _: object) -> Theorem | None:

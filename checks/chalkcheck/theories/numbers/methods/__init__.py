@@ -2,9 +2,12 @@
 
 from ....prover.methods import Method
 from ....prover.pool import Pool
-from . import arithmetic, binomials, cancelling, exponentials, multiples, squares, tangents
+from . import arithmetic, binomials, cancelling, contraction, exponentials, logarithms, multiples, squares, tangents
 
 METHODS = (
+    Method("atom", 2, logarithms.by_laws),
+    Method("statement", 8, contraction.unrolled),
+    Method("atom", 13, cancelling.term_by_term),
     Method("atom", 12, cancelling.without_common_factor),
     Method("plain", 10, arithmetic.definitions),
     Method("lemmas 1", 170, exponentials.laws),

@@ -10,6 +10,7 @@ from ....prover.pool import Pool, parts_of
 from ....prover.quantifiers import witness
 from ....prover.rules import clauses
 from ....terms import (
+    MATRIX,
     REAL,
     ZERO,
     Term,
@@ -112,8 +113,16 @@ def _least_upper_bound(pool: Pool, term: Term, member: Term) -> None:
     for best in stationary_points(normal(f(point)), point):
         claim = eq(term, f(best))
         pool.conjecture(claim, partial(_at_best, pool, claim, best))
+    for limit in _wanted_bounds(pool, term)[:1] if point.type is MATRIX else ():  # a bound on vectors is proved apart
+        pool.conjecture(le(term, limit), partial(_below, pool, axiom("supremum", domain, f, member, limit)))
     for limit in bounds:
         pool.use("supremum", domain, f, member, limit)
+
+
+def _below(pool: Pool, lemma: Theorem) -> Theorem | None:
+    (inside, bounded), (claim, _) = (part.args for part in lemma.conclusion.args)
+    everywhere = pool.prove(bounded)
+    return everywhere and pool.search.solve(claim, [lemma, everywhere, pool.prove(inside)], linear=True)
 
 
 def _at_best(pool: Pool, claim: Term, best: Term) -> Theorem | None:

@@ -9,9 +9,9 @@ from ....kernel import Theorem, assume, axiom, discharge, generalise, instantiat
 from ....prover.pool import Pool, parts_of
 from ....prover.quantifiers import candidates, fillers, witness
 from ....prover.rules import leaves
-from ....terms import ONE, TRUE, Term, beta, eq, lam, le, lt, op, substitute, var
+from ....terms import ONE, TRUE, Term, beta, eq, lam, le, op, substitute, var
+from ...numbers.methods.logarithms import expansion, logarithm
 from .networks import cancelled, size_of
-from .summands import logarithm
 
 
 def factor_at(term: Term, domain: Term, index: Term) -> Term | None:
@@ -73,9 +73,8 @@ def laws(pool: Pool) -> None:
         body = normal(beta(f, index))
         needs_logarithm = normal(op("log", term)) in pool.terms or (normal(le(term, 0)), True) in pool.literals
         if index in body.variables and body.op != "exp" and needs_logarithm:
-            exponent = lam(index, logarithm(body))
-            claim = eq(term, op("exp", total := op("sum", domain, exponent))) & eq(op("log", term), total)
-            pool.conjecture(claim, partial(_by_logarithms, pool, claim, domain, f, exponent))
+            claim = eq(term, op("exp", logarithm(term))) & eq(op("log", term), logarithm(term))
+            pool.conjecture(claim, partial(_by_logarithms, pool, claim, term))
         if index not in body.variables:
             power = op("exp", body.args[0] * size_of(domain)) if body.op == "exp" else body ** size_of(domain)
             pool.conjecture(eq(term, power), partial(as_product, pool, power, op("prod", domain, lam(index, body))))
@@ -105,18 +104,9 @@ def _constant_factors(pool: Pool, domain: Term, index: Term, body: Term) -> None
         pool.use("prod_of_products", domain, lam(index, op("mul", *fixed)), lam(index, moving))
 
 
-def _by_logarithms(pool: Pool, claim: Term, domain: Term, f: Term, exponent: Term) -> Theorem | None:
-    """Each factor is positive, and so the exponential of its logarithm."""
-    member = assume(domain(index := pool.search.fresh(domain.type.args[0])))
-    factor, power = beta(f, index), beta(exponent, index)
-    known = pool.prove(lt(0, factor) & eq(op("log", factor), power), [member])
-    same = known and pool.search.solve(eq(factor, op("exp", power)), [known, axiom("exp_of_log", factor)])
-    lemmas = [
-        same and generalise(discharge(same, member.conclusion), index),
-        axiom("prod_congruent", domain, f, lam(index, op("exp", power))),
-        *(axiom("prod_of_exp", domain, exponent), axiom("log_of_exp", op("sum", domain, exponent))),
-    ]
-    return same and pool.search.solve(claim, lemmas)
+def _by_logarithms(pool: Pool, claim: Term, product: Term) -> Theorem | None:
+    known = expansion(pool.search, product, pool.facts)
+    return known and pool.search.solve(claim, [known, axiom("exp_of_log", product)])
 
 
 def _compare(pool: Pool, product: Term, domain: Term, f: Term) -> None:

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 from ....kernel import Theorem, normal, unfold
 from ....kernel.sums import Binder
 from ....prover.pool import Pool, parts_of
-from ....terms import TRUE, Term, beta, conjunction, eq, op, substitute, var
+from ....terms import TRUE, Term, beta, conjunction, eq, substitute, var
+from ...numbers.methods.logarithms import logarithm
 from .networks import cancelled, conjecture_lift, lift
 
 if TYPE_CHECKING:
@@ -42,17 +43,3 @@ def logarithms(pool: Pool) -> None:
         if expanded := {part: new for part in moving if (new := logarithm(part.args[0])) is not part}:
             reason = conjunction(eq(old, new) for old, new in expanded.items())
             conjecture_lift(pool, [binder], body - substitute(body, expanded), zero=True, pointwise=reason)
-
-
-def logarithm(positive: Term) -> Term:
-    """Multiplied out as far as the laws allow."""
-    match positive.op, positive.args:
-        case "mul", factors:
-            return op("add", *map(logarithm, factors))
-        case "inv", (divisor,):
-            return -logarithm(divisor)
-        case "exp", (exponent,):
-            return exponent
-        case "pow", (base, exponent):
-            return exponent * logarithm(base)
-    return op("log", positive)
