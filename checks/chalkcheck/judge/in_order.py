@@ -52,18 +52,19 @@ class Judge:
         """The ruling on the next step. One that is `skipped` is left undecided."""
         answers_in_use().stop_if_cancelled()
         step = self._derivation.steps[len(self.rulings)]
+        ruling, standing = _undecided(step, "") if skipped else _safely(self._judge, step)
+        self._ledger.record(replace(ruling, in_context=step.place.path not in self._own), standing)
+        return self.rulings[-1]
+
+    def _judge(self, step: Step) -> tuple[Ruling, Standing]:
         if step.problem:
             ruling, standing = without_meaning(step, self.rulings[-1].step if self.rulings else None), Standing.OPEN
-        elif skipped:
-            ruling, standing = _undecided(step, "")
         else:
             following = _next_link(self._derivation, len(self.rulings))
             context = StepContext(step, self._ledger, self._consistency, self._library, self._notes, following)
-            ruling, standing = _judge_safely(context)
-        if not skipped and (revised := self._second_look.revise(ruling)) is not ruling:
-            ruling, standing = revised, Standing.FALSE if revised.result.kind == "suspect" else standing
-        self._ledger.record(replace(ruling, in_context=step.place.path not in self._own), standing)
-        return self.rulings[-1]
+            ruling, standing = judge_step(context)
+        revised = self._second_look.revise(ruling)
+        return revised, Standing.FALSE if revised is not ruling and revised.result.kind == "suspect" else standing
 
     def judgement(self) -> Judgement:
         return Judgement(
@@ -80,10 +81,10 @@ def _next_link(derivation: Derivation, at: int) -> Term | None:
     return next((one.readings[0].term for one in after if one.readings and one.chain == step.chain is not None), None)
 
 
-def _judge_safely(context: StepContext) -> tuple[Ruling, Standing]:
+def _safely(judge: Callable[[Step], tuple[Ruling, Standing]], step: Step) -> tuple[Ruling, Standing]:
     try:
         with time_limit():
-            return judge_step(context)
+            return judge(step)
     except OutOfTime:
         fault = f"the clock stopped the search after {STEP_SECONDS} s of computing"
     except Incomplete as error:
@@ -91,13 +92,13 @@ def _judge_safely(context: StepContext) -> tuple[Ruling, Standing]:
     except MemoryError:
         fault = "the search ran out of memory"
     except (TooLarge, RecursionError):
-        return _undecided(context.step, "It is too large to be checked.")
+        return _undecided(step, "It is too large to be checked.")
     except Exception as error:
         fault = internal_error(error)
-    return _undecided(context.step, f"Its check did not finish: {fault}. The fault is not yours.", fault)
+    return _undecided(step, f"Its check did not finish: {fault}. The fault is not yours.", fault)
 
 
 def _undecided(step: Step, message: str, fault: str = "") -> tuple[Ruling, Standing]:
     # The reading is left unprinted, as printing it may be what failed.
     result = StepResult(step.place, step.line, step.source, "", "undecided", message, fault=fault)
-    return Ruling(step, result, step.readings[0].term), Standing.OPEN
+    return Ruling(step, result, step.readings[0].term if step.readings else None), Standing.OPEN

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from ...reader.statements import Symbol
-from ...terms import AMBIENT, REAL, Term, subterms
+from ...terms import AMBIENT, MATRIX, REAL, Term, subterms
 from ..relations import EQUATIONS, sides_of
 from ..wording import math
 
@@ -58,3 +58,7 @@ def missed_meanings(claim: Term, involved: Iterable[Symbol]) -> dict[Symbol, str
         elif symbol.origin == "undeclared" and not (sides and all(symbol.variable in side.variables for side in sides)):
             reasons[symbol] = f"nothing declares {name}, and it does not stand on both sides"
     return reasons
+
+
+def has_unknown_functions(claim: Term) -> bool:
+    return any(one.type.kind == "fun" and one.type is not MATRIX for one in claim.variables)

@@ -21,7 +21,7 @@ class Standing(Enum):
     SOFT = auto()  # the text assumed it, but may have left it behind
     GUESSED = auto()  # the range of a symbol whose type was guessed
     CONVENTION = auto()  # a letter's conventional range
-    CONDITION = auto()  # that a term of the step is defined
+    CONDITION = auto()  # that a term of the step is defined, or has a sign that goes without saying
 
 
 @dataclass(frozen=True, eq=False)

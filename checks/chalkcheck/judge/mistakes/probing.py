@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from ...reader.statements import Symbol
 from ...runtime.answers import answers_in_use, digest
@@ -18,6 +18,7 @@ from ..relations import EQUATIONS, ORDERS, relation_of, sides_of
 from .conventions import conventions_for
 from .examining import Examination, closed, examine, is_range, opened, unspoken
 from .repair import Repair, slips
+from .signs import likely_signs, signs_of
 from .solving import rows_solved
 from .suspicion import (
     Sign,
@@ -52,6 +53,18 @@ class Probe:
     sign: str = ""  # why it is a suspect, as a sentence
     repair: Repair | None = None
     unspoken: Sequence[Term] = ()  # what it holds under, though the text was not seen to say so
+    signs: Sequence[Premise] = ()  # that the values had on which it held
+    left_out: Sequence[Premise] = ()  # the formulas that bear on it, but that no values were found to meet
+
+
+class _Answer(NamedTuple):
+    """Each formula is given by its place among the question's, and each sign among the likely ones."""
+
+    outcome: Outcome
+    used: list[int]
+    sign: Sign | None = None
+    signs: Sequence[int] = ()
+    left_out: Sequence[int] = ()
 
 
 @dataclass(frozen=True)
@@ -79,17 +92,18 @@ class _Question:
         digests = [[digest(term) for term in terms if term] for terms in groups]
         return "probe", digests, self.rows, self.signs, self.is_wanted_row
 
-    def answer(self, symbols: Mapping[Term, Symbol]) -> tuple[Outcome, list[int], Sign | None]:
+    def answer(self, symbols: Mapping[Term, Symbol]) -> _Answer:
         stages = examine(self.claim, self.ranges, self.formulas, symbols, self.rows)
-        last, sign = stages[-1], None
+        last, sign = self._without_rewriting(stages[-1]) or stages[-1], None
         used = [self.formulas.index(one) for one in last.used]
         if last.holds:
-            return "holds", used, None
+            met = [at for at, one in enumerate(likely_signs(last.claim)) if last.is_true(one)]
+            return _Answer("holds", used, signs=met)
         alone = examine(self.subject, self.ranges, (), symbols)[0] if self.is_wanted_row else stages[0]
         rows = list(rows_solved(alone, self.claim.args[1:] if self.is_wanted_row else self.formulas))
         solved = [formula for formula, _, back in rows if back.holds]
         if solved and alone.claim.op in EQUATIONS and not self.is_wanted_row:
-            return "holds", [self.formulas.index(solved[0])], None
+            return _Answer("holds", [self.formulas.index(solved[0])])
         is_fair = last.models() and not last.is_rough and not any(one in last.left_out for one in self.assumed)
         hidden = unspoken(last) if last.models() else []
         # A mean that was replaced by its letter no longer answers to independence.
@@ -100,7 +114,18 @@ class _Question:
         if may_suspect and not (is_excused and any(one.op == "symmetric" for one in hidden)):
             further = [last.given(*hidden)] if hidden and not is_excused else []
             sign = self._sign([*stages, *further], alone, [] if solved else rows, is_excused=is_excused)
-        return "holds if" if is_excused and sign is None else "fails" if is_fair else "untested", used, sign
+        outcome: Outcome = "holds if" if is_excused and sign is None else "fails" if is_fair else "untested"
+        return _Answer(outcome, used, sign, left_out=[self.formulas.index(one) for one in last.left_out])
+
+    def _without_rewriting(self, last: Examination) -> Examination | None:
+        """A bound may hold by the sign of a part, which is lost when an earlier step's value is put in for it."""
+        steps = [one for one in last.used if one not in self.assumed and relation_of(one).op in EQUATIONS]
+        rewriting = [one for one in steps if not subject_of(relation_of(one))]
+        if last.holds or last.claim.op not in ORDERS or not rewriting or len(last.used) < 2:
+            return None
+        rest = [one for one in last.used if one not in rewriting]
+        plain = examine(self.claim, self.ranges, rest, last.symbols)[-1]
+        return plain if plain.holds else None
 
     def _sign(
         self,
@@ -154,8 +179,16 @@ def probe(context: StepContext, grounds: Grounds) -> Probe:
         "none" if not may_suspect else "edits" if step.in_passing else "taken" if step.taken else "all",
         step.wanted and claim.op == "implies",
     )
-    outcome, used, sign = answers_in_use().to(question.key(symbols), lambda: question.answer(symbols))
-    found = Probe(outcome, ranges, [premises[at] for at in used], _SENTENCES[sign] if isinstance(sign, str) else "")
+    answer = answers_in_use().to(question.key(symbols), lambda: tuple(question.answer(symbols)))
+    outcome, used, sign, signs, left_out = _Answer._make(answer)
+    found = Probe(
+        outcome,
+        ranges,
+        [premises[at] for at in used],
+        _SENTENCES[sign] if isinstance(sign, str) else "",
+        signs=[taken(one, Standing.CONDITION) for one in signs_of(claim, signs)],
+        left_out=[premises[at] for at in left_out],
+    )
     if outcome == "holds if":
         return replace(found, unspoken=unspoken(Examination(opened(claim)[1], symbols, ())))
     if not isinstance(sign, int):
@@ -190,7 +223,7 @@ def _formulas(context: StepContext, grounds: Grounds, given: Sequence[Premise]) 
     assumed = tied_to(grounds.claim.variables - {AMBIENT}, given)
     formulas = [*rows, *_whole_chains(context, earlier), *earlier, *assumed][:_FORMULAS]
     formulas += [taken(one, Standing.GUESSED) for one in conventions_for(grounds.claim, terms_of(formulas))]
-    formulas += filter(None, map(_at_new_arguments, formulas))
+    formulas += filter(None, map(at_new_arguments, formulas))
     return _distinct([*formulas, *grounds.earlier(Standing.FALSE, effort="quick")])
 
 
@@ -232,7 +265,7 @@ def _bound_of(links: Sequence[Premise]) -> list[Premise]:
     return [taken(op(signs.pop(), links[0].term.args[0], links[-1].term.args[1]), Standing.OPEN, links[-1].fact)]
 
 
-def _at_new_arguments(premise: Premise) -> Premise | None:
+def at_new_arguments(premise: Premise) -> Premise | None:
     """`f(x) = x^2` is likely to be meant of every `x`, and `w_{t+1} = w_t - g_t` of every round."""
     term = premise.term
     if term.op not in EQUATIONS or term.args[0].op != "apply":

@@ -4,23 +4,31 @@ from collections.abc import Sequence
 
 from ...prover import Effort
 from ..context.grounds import Grounds
+from ..context.meanings import has_unknown_functions
 from ..context.premises import Premise, Standing, terms_of, variables_of
 from ..context.relevance import tied_to
 from .findings import Proof
 
 
-def prove_granting(grounds: Grounds, unproved: Sequence[Premise], effort: Effort) -> Proof | None:
-    """A proof that may use the usual ranges, that the claim is defined, and these earlier steps."""
+def prove_granting(
+    grounds: Grounds, unproved: Sequence[Premise], effort: Effort, *, has_held: bool = False
+) -> Proof | None:
+    """A proof that may use the usual ranges, that the claim is defined, and these earlier steps.
+
+    Where the claim `has_held` on ordinary values, it does not hang on a clash, so the grants need no model.
+    """
     trusted, unstated = grounds.trusted(effort), grounds.ranges + grounds.conditions
     if not unstated and not unproved:
         return None
     proof = grounds.prove([*trusted, *unproved, *unstated], effort, grounds.lemmas())
-    if proof and unproved and unstated and not _satisfiable(grounds, proof):
+    if proof and has_held and not proof.clash(frozenset()):
+        return _with_fewest_grants(grounds, proof)
+    if proof and unproved and unstated and not is_satisfiable(grounds, proof):
         proof = grounds.prove([*trusted, *unstated], effort, grounds.lemmas())
     if proof is None:
         return None
     proof = _with_fewest_grants(grounds, proof)
-    return proof if _satisfiable(grounds, proof) else None
+    return proof if is_satisfiable(grounds, proof) else None
 
 
 def _with_fewest_grants(grounds: Grounds, proof: Proof) -> Proof:
@@ -35,7 +43,14 @@ def _with_fewest_grants(grounds: Grounds, proof: Proof) -> Proof:
     return proof
 
 
-def _satisfiable(grounds: Grounds, proof: Proof) -> bool:
+def _may_be_beyond_models(grant: Premise) -> bool:
+    """A soft fact is taken as a firm one is. Few models can show that an unknown function is smooth or bounded."""
+    return grant.standing is Standing.SOFT or (
+        grant.standing is Standing.CONDITION and has_unknown_functions(grant.term)
+    )
+
+
+def is_satisfiable(grounds: Grounds, proof: Proof) -> bool:
     """Whether the grants can hold together with the assumptions: shown by a model, wherever those have one."""
     consistency, granted = grounds.consistency, terms_of(proof.grants)
     if not granted:
@@ -53,6 +68,6 @@ def _satisfiable(grounds: Grounds, proof: Proof) -> bool:
         grant.term
         for grant in proof.grants
         if grant.standing not in (Standing.OPEN, Standing.SUSPECT)
-        if grant.standing is not Standing.SOFT or consistency.has_model([grant.term], "quick")  # as with a firm one
+        if not _may_be_beyond_models(grant) or consistency.has_model([grant.term], "quick")
     ]
     return not unstated or consistency.has_model(stated + unstated) or not consistency.has_model(stated)

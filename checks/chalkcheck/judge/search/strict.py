@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ...refuter import Counterexample, NotFound, holds
-from ...runtime.searches import Effort
+from ...runtime.searches import ProofEffort
 from .. import wording
 from ..context.grounds import Grounds
 from ..context.premises import Standing, terms_of
+from ..mistakes.probing import Probe
 from .carrying import Carrier
 from .findings import Failure, Finding, Proof, Unknown
-from .granting import prove_granting
+from .granting import is_satisfiable, prove_granting
 from .instances import under_binders
+from .probed import prove_as_probed
 
 _UNPROVED = (Standing.OPEN, Standing.SUSPECT)
 
@@ -23,6 +26,8 @@ class StrictSearch:
     grounds: Grounds
     at_best_conditional: bool  # a type or a reading was guessed
     is_misunderstood: bool  # a symbol may mean more than was read, so the step cannot be accused
+    is_a_long_shot: bool  # a search in full failed for a likelier reading
+    probe: Callable[[], Probe]
 
     def run(self) -> Finding:
         grounds = self.grounds
@@ -38,7 +43,7 @@ class StrictSearch:
         search = grounds.search(grounds.bounds, "modest")
         if isinstance(search, Counterexample):
             return self._weigh(search)
-        if proof := self._prove_in_full(search) or self._prove_by_shortcut(search):
+        if proof := self._prove_as_probed(search) or self._prove_in_full(search) or self._prove_by_shortcut(search):
             return proof
         if not (self.at_best_conditional or self.is_misunderstood):
             search = grounds.search(grounds.bounds, "full")
@@ -51,9 +56,15 @@ class StrictSearch:
         return self.is_misunderstood and not search.models and isinstance(self._as_stated, Counterexample)
 
     @property
-    def _most_effort(self) -> Effort:
+    def _most_effort(self) -> ProofEffort:
         """Where symbols were guessed at, much of the meaning is usually missing, and a long search is spent in vain."""
-        return "modest" if self.at_best_conditional else "full"
+        if self.at_best_conditional or self.is_a_long_shot:
+            return "modest"
+        return "patient" if self._rests_on_soft_facts else "full"
+
+    @property
+    def _rests_on_soft_facts(self) -> bool:
+        return any(premise.standing is Standing.SOFT for premise in self.grounds.ranges)
 
     @cached_property
     def _carrier(self) -> Carrier:
@@ -67,6 +78,13 @@ class StrictSearch:
         may_cite = self.grounds.lemmas() and self._plausible(search)
         cited = self.grounds.prove_plainly("quick", has_held=has_held) if may_cite else None
         return cited or self.grounds.prove_plainly("quick", citing=False, has_held=has_held)
+
+    def _prove_as_probed(self, search: NotFound) -> Proof | None:
+        """Only where it would be conditional in any case. The text has declared its signs, so none is granted."""
+        if not self._rests_on_soft_facts or (found := self.probe()).outcome != "holds":
+            return None
+        proof = prove_as_probed(self.grounds, replace(found, signs=()))
+        return self._outright(proof, search) if proof and is_satisfiable(self.grounds, proof) else None
 
     def _prove_in_full(self, search: NotFound) -> Proof | None:
         """One costly search, with all that may be granted. Unproved steps are left out where models show no need."""

@@ -12,20 +12,21 @@ from dataclasses import replace
 from ...plurals import listed
 from ...reader.statements import Reading
 from ...runtime.searches import ProofEffort
-from ...terms import MATRIX, REAL, Term, fun, subterms
+from ...terms import AMBIENT, MATRIX, REAL, Term, fun, subterms
 from .. import wording
 from ..context.grounds import Grounds
-from ..context.meanings import symbols_of
+from ..context.meanings import has_unknown_functions, symbols_of
 from ..context.premises import Standing, variables_of
 from ..context.step_context import StepContext
-from ..mistakes.examining import opened
+from ..mistakes.examining import is_range, opened
 from ..mistakes.probing import Probe, probe
 from ..mistakes.suspicion import subject_of
-from ..relations import EQUATIONS
+from ..relations import EQUATIONS, sides_of
 from ..rulings import Ruling, ruling
 from ..search.carrying import Carrier
 from ..search.findings import Proof
 from ..search.granting import prove_granting
+from ..search.probed import prove_as_probed
 from .accusation import held_back, suspect
 from .upholding import uphold
 
@@ -77,8 +78,18 @@ def _is_first_word(context: StepContext, found: Probe) -> bool:
     """Whether it gives a value to an unknown that no formula before it has tied down, as a definition would."""
     step, before = context.step, context.ledger.rulings[-1:]
     is_later_link = step.chain is not None and any(one.step.chain == step.chain for one in before)
-    subject = subject_of(opened(step.readings[0].term)[1])
-    return bool(subject and subject.op == "var") and not (is_later_link or found.used or step.role == "goal")
+    claim = opened(step.readings[0].term)[1]
+    if is_later_link or found.used or step.role == "goal":
+        return False
+    subject = subject_of(claim)
+    return bool(subject and subject.op == "var") or any(_is_new(context, side, claim) for side in sides_of(claim))
+
+
+def _is_new(context: StepContext, side: Term, claim: Term) -> bool:
+    """It has a function or a random variable of its own, of which no formula has spoken."""
+    known = variables_of(fact.term for fact in context.step.facts if not is_range(fact.term))
+    others = variables_of(one for one in sides_of(claim) if one is not side) | {AMBIENT}
+    return any(one.type.kind == "fun" and one.type is not MATRIX for one in side.variables - known - others)
 
 
 def _is_worth_patience(context: StepContext, claim: Term, found: Probe) -> bool:
@@ -100,7 +111,7 @@ def _is_costly(claim: Term, found: Probe) -> bool:
     operators = Counter(part.op for part in subterms(claim))
     has_integral = operators["integral"] or operators["integral_between"] or operators["series"]
     is_long_product = operators["matmul"] > 3 and (found.outcome != "holds" or claim.op not in EQUATIONS)
-    return bool(has_integral and not found.used and not _has_unknown_functions(claim)) or is_long_product
+    return bool(has_integral and not found.used and not has_unknown_functions(claim)) or is_long_product
 
 
 def _is_opaque(variable: Term) -> bool:
@@ -108,26 +119,19 @@ def _is_opaque(variable: Term) -> bool:
     return variable.type is fun(REAL, REAL) and "#s" not in variable.name
 
 
-def _has_unknown_functions(claim: Term) -> bool:
-    return any(one.type.kind == "fun" and one.type is not MATRIX for one in claim.variables)
-
-
 def _prove(context: StepContext, grounds: Grounds, found: Probe) -> Proof | None:
     """From the formulas that it needed on ordinary values, and then from all that are near."""
     if found.outcome in ("holds", "untested") and any(premise.standing is Standing.FALSE for premise in found.used):
         return Carrier(grounds, thorough=False).carry()
     effort = _effort(context, grounds.claim, found)
-    if found.outcome == "holds":
-        premises = [one for one in (*found.ranges, *found.used) if one.term not in grounds.presumed]
-        premises += grounds.conditions
-        proof = grounds.prove(premises, "glance") or grounds.prove(premises, "brief", grounds.lemmas())
-        if proof and not proof.clash(frozenset()):
-            return proof
+    if proof := prove_as_probed(grounds, found):
+        return proof
     if effort is None:
         return None
-    earlier = grounds.earlier(Standing.OPEN, Standing.SUSPECT, effort="quick")
-    may_grant = earlier or grounds.ranges or grounds.conditions
-    return prove_granting(grounds, earlier, effort) if may_grant else grounds.prove_plainly(effort)
+    unproved = [*grounds.earlier(Standing.OPEN, Standing.SUSPECT, effort="quick"), *found.signs]
+    if unproved or grounds.ranges or grounds.conditions:
+        return prove_granting(grounds, unproved, effort, has_held=found.outcome == "holds")
+    return grounds.prove_plainly(effort)
 
 
 def _effort(context: StepContext, claim: Term, found: Probe) -> ProofEffort | None:
@@ -139,4 +143,4 @@ def _effort(context: StepContext, claim: Term, found: Probe) -> ProofEffort | No
         is_in_vain = not found.used and _is_costly(claim, found)
     else:
         is_in_vain = found.outcome != "untested" or context.step.taken or is_large or bool(found.sign)
-    return None if is_in_vain else "glance" if is_large or _has_unknown_functions(claim) else "brief"
+    return None if is_in_vain else "glance" if is_large or has_unknown_functions(claim) else "brief"

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 
 from ...reader.statements import Reading
 from ...terms import FALSE, Term, conjunction, make
@@ -9,6 +10,7 @@ from .. import wording
 from ..context.meanings import missed_meanings, symbols_of
 from ..context.premises import Standing, terms_of
 from ..context.step_context import StepContext
+from ..mistakes.probing import probe
 from ..relations import EQUATIONS
 from ..rulings import Ruling, ruling
 from ..search import vacuity
@@ -28,7 +30,8 @@ def judge_step(context: StepContext) -> tuple[Ruling, Standing]:
     findings: dict[Reading, Finding] = {}
     for reading in context.step.readings:
         if not reading.fallback or not any(map(_settles, findings.values())):
-            findings[reading] = _find(context, reading.term)
+            is_a_long_shot = any(isinstance(finding, Unknown) for finding in findings.values())
+            findings[reading] = _find(context, reading.term, is_a_long_shot)
     proofs = {reading: finding for reading, finding in findings.items() if isinstance(finding, Proof)}
     return _choose(context, proofs) if proofs else accuse_or_doubt(context, findings)
 
@@ -38,13 +41,12 @@ def _settles(finding: Finding) -> bool:
     return isinstance(finding, Proof) or (isinstance(finding, Unknown) and finding.held)
 
 
-def _find(context: StepContext, claim: Term) -> Finding:
+def _find(context: StepContext, claim: Term, is_a_long_shot: bool) -> Finding:
     missed = missed_meanings(claim, symbols_of(claim.variables, context.consistency.symbols))
     # A contradiction has no symbols of its own, and is as unsure as what it comes from.
     about = conjunction(terms_of(context.scope.stated)) if claim is FALSE else claim
-    finding = StrictSearch(
-        context.grounds(claim), bool(context.step.caveats or context.guesses(about)), bool(missed)
-    ).run()
+    grounds, is_guessed = context.grounds(claim), bool(context.step.caveats or context.guesses(about))
+    finding = StrictSearch(grounds, is_guessed, bool(missed), is_a_long_shot, partial(probe, context, grounds)).run()
     return (_recovery(context, claim) if isinstance(finding, Failure) else None) or finding
 
 

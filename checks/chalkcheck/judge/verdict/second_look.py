@@ -107,7 +107,8 @@ def _says_less(ruling: Ruling) -> bool:
     result = ruling.result
     has_matrices = ruling.claim is not None and any(part.op == "matmul" for part in subterms(ruling.claim))
     is_explained = has_matrices or result.needs or result.counterexample is not None
-    return result.verdict == "unread" or (result.kind == "open" and not is_explained)
+    is_open = result.kind == "open" or (result.kind == "given" and not ruling.step.taken)
+    return result.verdict == "unread" or (is_open and not is_explained)
 
 
 def _encloses(outer: Place, inner: Place) -> bool:
