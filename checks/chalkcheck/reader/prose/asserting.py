@@ -248,7 +248,7 @@ class Asserter:
         state, rest = self.state, []
         for at, (node, link) in enumerate(links):
             announced = link is not None and link.relation in (":=", "=:", r"\leftarrow") and bool(subjects(node))
-            spoken_of = self.cue in CLAIMING and any(name in state.mentioned for name in subjects(node))
+            spoken_of = self.cue in CLAIMING and not state.mentioned_before.isdisjoint(subjects(node))
             implicit = not at and link is not None and not item.math.heard and not spoken_of and is_formula(state, node)
             if announced or (implicit and not isinstance(item.joiner, Mark)):
                 math = replace(item.math, statement=replace(item.math.statement, node=node))

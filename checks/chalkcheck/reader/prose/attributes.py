@@ -1,4 +1,4 @@
-"""A set's diameter and a random variable's density. The words count as unknown, so what they give is soft."""
+"""Diameters, densities and eigenvectors. The words count as unknown, so what they give is soft."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -7,15 +7,23 @@ from functools import partial
 from ...terms import REAL, Term, beta, eq, fresh, lam, op, substitute, subterms
 from ..document import Place
 from ..formula import OMEGA, Entry, FormulaError, Node, names, read
-from ..formula.patterns import subject_side
+from ..formula.parse.ellipses import Run, find_run, has_dots
+from ..formula.patterns import peel, subject_side
 from ..statements import Fact
 from .hypotheses import Introducer
 from .items import Description, Item
 from .sentences import Atom, Math, Sentence, text_of
+from .softening import letters_of
 from .state import State
 from .templates import filled
 
 _WITHIN_DIAMETER = r"\forall \xi \in X : \forall \zeta \in X : \|\xi - \zeta\| \le A"
+_EIGENPAIRS = (  # of any, of orthonormal ones, and of a whole basis of those
+    r"\forall \xi \in [n] : S V_\xi = L_\xi V_\xi",
+    r"\forall \xi \in [n] : \|V_\xi\| = 1",
+    r"\sum_{\xi = 1}^n V_\xi V_\xi^\top = I",
+    r"S = \sum_{\xi = 1}^n L_\xi V_\xi V_\xi^\top",
+)
 _OWNING = frozenset(("with", "has", "have", "having"))
 _NEAR = 4  # words between an attribute and its formula
 _AS_MEANS: dict[str, Callable[[Callable[[Term], Term], Term], Term]] = {
@@ -52,6 +60,33 @@ def _diameter(state: State, sentence: Sentence, at: int) -> None:
         _suppose(state, read(bound, state.scope)[0].term, size.span.place, state.gap)
 
 
+def _eigenvectors(state: State, sentence: Sentence, at: int) -> None:
+    """Of the one matrix in the sentence, with the eigenvalues as the other list in it."""
+    lists = [(place, run) for place, atom in enumerate(sentence.atoms) for run in _runs(atom)]
+    entries = [one for name in letters_of(sentence) if (one := state.scope.entries.get(name))]
+    matrices = {one.name for one in entries if one.value.shape.kind == "matrix" and not one.value.shape.is_vector}
+    if len(lists) != 2 or len(matrices) != 1:
+        return
+    is_named_after = any(0 < place - at <= _NEAR for place, _ in lists)
+    vectors = min(lists, key=lambda one: (is_named_after and one[0] < at, abs(one[0] - at)))[1]
+    values = next(run for _, run in lists if run is not vectors)
+    span, matrix = vectors.general.span, Node("symbol", matrices.pop(), (), vectors.general.span)
+    parts = {"S": matrix, "L": peel(values.general)[0], "V": peel(vectors.general)[0], "n": vectors.last}
+    are_all = state.variables_named(names(vectors.last)) == [state.scope.entries[matrix.text].value.shape.size[0]]
+    are_all &= vectors.last.kind == "symbol" and vectors.first.is_("number", "1")
+    for template in _EIGENPAIRS[: 1 if "orthonormal" not in sentence.outline else 4 if are_all else 2]:
+        _suppose(state, read(filled(template, span, **parts), state.scope)[0].term, span.place, state.gap)
+
+
+def _runs(atom: Atom) -> list[Run]:
+    """`v_1, \\dots, v_n` or `a_1 \\ge \\dots \\ge a_n`."""
+    if not isinstance(atom, Math):
+        return []
+    items = atom.node.args[::2] if atom.node.kind == "chain" else [atom.node]
+    items = items[0].items if has_dots(items[0].items) else items
+    return [find_run(items)] if has_dots(items) else []
+
+
 def _density(state: State, sentence: Sentence, at: int) -> None:
     """Keep the integral of the density, from which `take_means` makes that of any function of the variable."""
     _introduce_owner(state, sentence.atoms[max(at - _NEAR, 0) : at])
@@ -62,8 +97,8 @@ def _density(state: State, sentence: Sentence, at: int) -> None:
     given, *rest = _formulas(sentence.atoms[place:])
     between = [text_of(atom) for atom in sentence.atoms[place + 1 : place + 4] if text_of(atom) != ","]
     support = rest[0] if between[:2] in (["on", "@"], ["for", "@"], ["over", "@"]) else None
-    if whole := _whole_integral(given, support):
-        state.densities[random[0]] = read(whole, state.scope)[0].term.args[0], state.gap
+    if (whole := _whole_integral(given, support)) and (total := read(whole, state.scope)[0].term).op == "eq":
+        state.densities[random[0]] = total.args[0], state.gap
 
 
 def _introduce_owner(state: State, before: Sequence[Atom]) -> None:
@@ -109,4 +144,4 @@ def _suppose(state: State, term: Term, place: Place, reason: str) -> None:
         state.block.soft[fact] = reason
 
 
-_ATTRIBUTES = {"diameter": _diameter, "density": _density, "pdf": _density}
+_ATTRIBUTES = {"diameter": _diameter, "density": _density, "pdf": _density, "eigenvectors": _eigenvectors}

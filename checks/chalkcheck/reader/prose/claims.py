@@ -26,6 +26,7 @@ from .attributes import take_means
 from .blocks import Goal
 from .dependence import constancies
 from .harmless import Plain, is_borrowed
+from .members import indices_in_range
 from .notation import CONVENTION, LOGARITHM
 from .projections import bounds_by_projections
 from .sentences import Math, Sentence
@@ -71,6 +72,7 @@ def step_for(state: State, node: Node, doubt: str, link: Link | None = None, cha
     if _may_be_unusual(state, meanings[0]) and CONVENTION not in caveats:
         caveats.append(CONVENTION)
     _guess_curvature(state, node)
+    state.guess(indices_in_range(meanings[0].term, [fact.term for fact in state.block.hypotheses]), place)
     take_means(state, meanings[0].term, place)
     if state.scope.lookup(PROJECTION.rstrip("_")):
         stated = [fact.term for fact in state.block.hypotheses if fact.kind != "guessed"]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Literal
@@ -73,16 +73,17 @@ class Introducer:
             given = [other.node for other in rest if other.condition and not other.is_lone]
             try:
                 self._take(item, given, first=not at)
-                self._presume(item.stricter())
+                self.state.block.presumed += self._terms_of(item.stricter())
+                self.state.guess(self._terms_of(item.likely()), item.node.span.place)
             except FormulaError as error:
                 self._fail(item.node, error, stated=bool(item.math.links or item.description.adjectives))
             note_ties(self.state, item, rest)
             self.state.adjectives.update(item.description.adjectives)
 
-    def _presume(self, nodes: Iterable[Node]) -> None:
+    def _terms_of(self, nodes: Iterable[Node]) -> Iterator[Term]:
         for node in () if self.qualifiers else nodes:
             with suppress(FormulaError):
-                self.state.block.presumed.append(read(node, self.state.scope)[0].term)
+                yield read(node, self.state.scope)[0].term
 
     def _parameters_first(self, items: Sequence[Item]) -> Sequence[Item]:
         """In "$X \\sim D_p$ with $p \\in [0, 1]$", the parameter must be known before X."""

@@ -58,7 +58,7 @@ class Interpreter:
         """`stating` makes its claims the goals of the top block."""
         state = self.state
         state.sentence += 1
-        self.sentence = sentence
+        self.sentence, state.mentioned_before = sentence, frozenset(state.mentioned)
         state.topic = [] if sentence.opens_paragraph else state.topic
         self.wanting = self.wanting and not sentence.opens_paragraph
         before = len(state.steps), len(state.introduced), len(state.demands)
@@ -154,6 +154,9 @@ class _Sentence:
             elif clause.has_math:
                 self._main(clause, waiting, self.clauses[at + 1 :])
                 waiting = []
+        if any(wheres.values()):  # they wait for what such a clause defines
+            self._enter([one for one in waiting if one.cue == "using"])
+            waiting = [one for one in waiting if one.cue != "using"]
         for clause, items in wheres.items():
             Introducer(self.state, "assume", ranges_after(clause, self.clauses), self.supposed).take(items)
         self._enter(waiting)

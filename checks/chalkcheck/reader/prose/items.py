@@ -183,6 +183,11 @@ class Item:
             strict.append(chain(self.node.args[0], r"\ne", self.node.args[2]))
         return strict
 
+    def likely(self) -> list[Node]:
+        """What many writers mean by its words, and a proof may be granted."""
+        constant = self.description.arguments.get("sub-gaussian")
+        return [predicate("sub-gaussian about 0", self._described, constant)] if constant else []
+
     @property
     def _described(self) -> Node:
         """The subject, with its range if the formula gives one."""

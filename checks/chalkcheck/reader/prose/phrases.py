@@ -24,6 +24,7 @@ from .vocabulary import (
 )
 
 _LAW = re.compile(r"\\mathrm\{(Ber|Bin|Unif)")
+_NO_PLURALS = ("class", "hypothesis", "maps", "sets", "labels", "draws")  # the last ones may be verbs
 _JOINERS = frozenset((",", "and", "or", ";", ":", "(", ")", "but", "und", "y", "et", ROW))
 
 
@@ -76,6 +77,9 @@ class _Scanner:
         elif sized and not math.links and (after or phrase_at(self.atoms, self.at, ADJECTIVES)):
             described.arguments["shape"] = math.node
             self.at += self._text(self.at) == "dimensional"
+        elif after and self._is_a_count(math, after[0]):
+            if not (self.current and self.current.subject.kind == "list"):
+                self._miss(described, "…")
         elif _is_a_law(math.node) and not described.arguments and (described.verb or after):
             described.arguments["drawn"] = math.node
         elif described.members == "function" and "to" not in described.arguments and (ends := _ends(math.node)):
@@ -92,6 +96,11 @@ class _Scanner:
             self.items.append(self.current)
             self.unconfirmed, self.having = 0, False
             self.ahead, self.joiner, self.after_unknown = Description(), "", False
+
+    def _is_a_count(self, math: Math, noun_size: int) -> bool:
+        """The `n` of "$n$ points" is no point."""
+        noun = self._text(self.at + noun_size - 1)
+        return math.node.kind == "symbol" and noun.endswith("s") and noun not in _NO_PLURALS
 
     def _measured_word(self, at: int) -> str:
         """The adjective that takes the formula before it as its constant, as in "$L$-smooth"."""
@@ -120,7 +129,8 @@ class _Scanner:
 
     def _miss(self, described: Description, word: str) -> None:
         described.unknown.append(word)
-        del described.adjectives[len(described.adjectives) - self.unconfirmed :]
+        if described.arguments.keys().isdisjoint(described.adjectives[-1:]):  # nothing else is "$L$-Lipschitz"
+            del described.adjectives[len(described.adjectives) - self.unconfirmed :]
         self.unconfirmed = 0
 
     def _join(self, word: str) -> None:

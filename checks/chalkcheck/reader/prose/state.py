@@ -22,6 +22,7 @@ class State:
     assumptions: list[Fact] = field(default_factory=list)
     demands: list[Demand] = field(default_factory=list)
     mentioned: dict[str, str] = field(default_factory=dict)  # letters that the text speaks of, and how
+    mentioned_before: frozenset[str] = frozenset()  # those that it spoke of before this sentence
     bare: set[str] = field(default_factory=set)  # letters that stand in the prose, outside any formula
     parameters: set[Term] = field(default_factory=set)  # introduced in passing: the μ of "with mean μ"
     implicit: set[Term] = field(default_factory=set)  # definitions that no word announced

@@ -107,7 +107,8 @@ NOUNS = table({
     "hypotheses|label|labels",
     "set": "set|sets|subset|subsets|class|hypothesis class|function class|domain|domain set|"
     "input space|instance space|label space|hypothesis space",
-    "function": "function|functions|map|maps|mapping|predictor|classifier|labeling|labelling",
+    "function": "function|functions|map|maps|mapping|predictor|classifier|labeling|labelling|loss function|"
+    "loss functions|objective function|cost function",
     "sequence": "sequence|sequences",
     "vector": "vector|vectors|column vector|column vectors|weight vector|parameter vector|feature vector|"
     "feature vectors|label vector|target vector|response vector|vector of labels|vector of targets|vector of responses",
@@ -173,8 +174,8 @@ ARGUMENTS = table({
     "to": "to|into",
     "drawn": "drawn from|sampled from|distributed as|according to|drawn according to|"
     "with distribution",
-    "mean": "mean|expectation|expected value|common mean",
-    "variance": "variance|common variance",
+    "mean": "mean|expectation|expected value|common mean|finite mean|finite expectation",
+    "variance": "variance|common variance|finite variance",
     "parameter": "parameter|success probability",
     "size": "of size|size|of cardinality",
     "independent": "independent of",

@@ -89,7 +89,7 @@ _MONOTONE = {
 }
 _OF_A_FUNCTION = ("convex", "concave", "differentiable", *_MONOTONE, *OF_A_CURVE)
 _OF_A_SET = ("finite", "non-empty", "empty")
-_OF_A_LAW = ("mean", "variance", "uniform", "bernoulli", "sub-gaussian")
+_OF_A_LAW = ("mean", "variance", "uniform", "bernoulli", "sub-gaussian", "sub-gaussian about 0")
 _OF_PAIRS = ("distinct", "disjoint", "pairwise independent", "uncorrelated", "identically distributed")
 _OTHERS = ("unit", "independent", "i.i.d.", "rows", "columns")
 PROPERTIES = frozenset((*_OF_A_NUMBER, *_OF_A_SQUARE, *_OF_A_FUNCTION, *_OF_A_SET, *_OF_A_LAW, *_OF_PAIRS, *_OTHERS))
@@ -205,12 +205,14 @@ def _is_plain_argument(group: Node) -> bool:
 def _distributed(cx: Context, word: str, value: Value, node: Node, arguments: list[Node]) -> Term:
     if not arguments and word != "bernoulli" and not (word == "uniform" and value.shape.domain):
         raise Unread(f"“{word}” needs its parameter", node.span)
-    if word == "sub-gaussian":
+    if word.startswith("sub-gaussian"):
         outcome, space = _draw_of(cx, value, node)
         constant = number(cx, arguments[0])
         if constant is not ONE and not peel(arguments[0])[0].is_("symbol", r"\sigma"):
             raise Unread(f"{quoted(arguments[0])} may be a deviation or a variance", node.span)
-        return sub_gaussian(space.term, outcome, fit(cx, value, NUMBER, node).term, constant)
+        return sub_gaussian(
+            space.term, outcome, fit(cx, value, NUMBER, node).term, constant, about_zero=word.endswith("0")
+        )
     if word == "uniform":
         law = (
             draws.uniform(cx, arguments[0])

@@ -91,10 +91,10 @@ def _strongly_convex(f: Curve, constant: Term) -> Term:
     )
 
 
-def sub_gaussian(law: Term, outcome: Term, value: Term, constant: Term) -> Term:
-    """The constant is the deviation, unless it is written as a square."""
+def sub_gaussian(law: Term, outcome: Term, value: Term, constant: Term, *, about_zero: bool) -> Term:
+    """The constant is the deviation, unless it is written as a square. Many texts take the mean to be 0."""
     proxy = constant if constant.op == "pow" and constant.args[1].value == 2 else constant**2
-    centred, rate = value - op("expect", law, lam(outcome, value)), fresh(REAL, r"\lambda")
+    centred, rate = value if about_zero else value - op("expect", law, lam(outcome, value)), fresh(REAL, r"\lambda")
     moment = op("expect", law, lam(outcome, op("exp", rate * centred)))
     return op("forall", REALS, lam(rate, le(moment, op("exp", rate**2 * proxy / 2))))
 

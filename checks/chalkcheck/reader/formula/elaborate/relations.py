@@ -84,6 +84,10 @@ def _dotted(cx: Context, node: Node) -> Term:
     )
     pattern = replace(run.pattern, args=(*run.pattern.args[:3], Node("sign", "<", (), node.span), run.last))
     parts = [truth(cx, quantified(r"\forall", [pattern], link(run.general, signs[run.start].text, run.at(step))))]
+    if not cx.claimed and signs[run.start].text in (r"\le", r"\ge"):  # what a proof would need induction for
+        ends = (run.at(run.first), run.general), (run.general, run.at(run.last))
+        bounds = (link(one, signs[run.start].text, other) for one, other in ends[: 1 if run.is_endless else 2])
+        parts += [truth(cx, quantified(r"\forall", [run.pattern], bound)) for bound in bounds]
     for rest in (node.args[: 2 * run.start + 1], node.args[2 * run.end - 2 :]):
         parts += [chain(cx, replace(node, args=rest))] if len(rest) > 1 else []
     return conjunction(parts)

@@ -1,0 +1,27 @@
+"""Where the text speaks of `x_1, …, x_n` and then of `x_i`, it means one of those."""
+
+from collections.abc import Iterator, Sequence
+
+from ...terms import REAL, Term, op, subterms
+
+
+def indices_in_range(claim: Term, hypotheses: Sequence[Term]) -> Iterator[Term]:
+    """For each letter that is only ever a subscript in the claim, and that nothing bounds."""
+    members = [part for part in subterms(claim) if _is_a_member(part, "var")]
+    for member in members:
+        family, index = member.args
+        is_bounded = any(index in one.variables and one.op not in ("ne", "forall") for one in hypotheses)
+        is_a_number = any(index in part.args and part not in members for part in subterms(claim))
+        about_it = (part for one in hypotheses if family in one.variables for part in subterms(one))
+        ranges = (one.args[0] for one in about_it if _is_about_each(one, family))
+        if not (is_bounded or is_a_number) and (places := next(ranges, None)):
+            yield op("member", index, places)
+
+
+def _is_a_member(term: Term, index: str) -> bool:
+    return term.op == "apply" and term.args[0].op == "var" and term.args[1].op == index and term.args[1].type is REAL
+
+
+def _is_about_each(hypothesis: Term, family: Term) -> bool:
+    is_over_a_range = hypothesis.op == "forall" and hypothesis.args[0].op == "range" and not hypothesis.args[0].loose
+    return is_over_a_range and any(_is_a_member(one, "bound") and one.args[0] is family for one in subterms(hypothesis))
