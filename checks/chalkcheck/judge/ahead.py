@@ -20,8 +20,9 @@ from .context.lemmas import Library
 from .in_order import Judge
 
 _TELLING = 0.25  # seconds of searching, from which the time of the whole text can be guessed
+_SOME = 0.05  # seconds of searching, which show that the cache does not hold the whole text
 _WORTH_IT = 1.5  # seconds that the whole text must promise to take, or a worker costs more to start than it saves
-_SHORTEST = 4  # steps of a stretch
+_SHORTEST = 2  # steps of a stretch
 
 Done = tuple[int, dict[bytes, bytes]]  # the first step that a worker did not finish, and its answers
 
@@ -49,7 +50,8 @@ class Ahead:
         """The steps from this one up to the next worker's are split between the judge and the idle workers."""
         idle, steps = self._pool.size - 1 - len(self._running), self._derivation.steps
         searched = self._answers.seconds - self._searched_before
-        if not idle or searched < _TELLING or (not self._pool.is_started and searched * len(steps) < _WORTH_IT * step):
+        is_worth_starting = searched >= _TELLING and searched * len(steps) >= _WORTH_IT * step
+        if not idle or not (searched >= _SOME if self._pool.is_started else is_worth_starting):
             return
         end = min(self._running, default=len(steps))
         left = [at for at in range(step, end) if at not in self._covered and not steps[at].problem]

@@ -15,12 +15,13 @@ from .search import OutOfWork, Search
 
 __all__ = ["Effort", "prove"]
 
-Effort = Literal["glance", "quick", "brief", "modest", "patient", "full"]
+Effort = Literal["peek", "glance", "quick", "brief", "modest", "patient", "full"]
 # The highest level; the budget for a promising goal, and for another; the percentage of its usual work that z3 gets.
 _EFFORTS = {
-    "glance": (1, 260, 220, 40),
+    "peek": (1, 200, 130, 40),
+    "glance": (1, 240, 165, 40),
     "quick": (1, 600, 220, 40),
-    "brief": (3, 900, 300, 40),
+    "brief": (3, 750, 300, 40),
     "modest": (3, 1800, 500, 40),
     "patient": (3, 3000, 3000, 60),
     "full": (3, 14_000, 14_000, 100),

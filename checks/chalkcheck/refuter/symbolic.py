@@ -25,7 +25,7 @@ from .values import Matrix, everything, is_finite_type
 # z3 ignores its resource limit on large nonlinear problems, so it is only ever given small ones.
 _MAX_DEGREE, _MAX_UNKNOWNS, _MAX_RUNS, _RESOURCE_LIMIT = 4, 12, 150, 40_000
 _QUERY_WORK = 400
-_MAX_LINGERING = 5
+_MAX_LINGERING = 3
 _CONTEXTS: WeakSet[Any] = WeakSet()  # those since the last collection
 
 
@@ -138,6 +138,8 @@ class Unknown(Extended):
 def _new_context() -> Any:
     """One for each question, so that no earlier problem sways it."""
     # Each takes 20 MB that Python does not see, and may linger in a cycle.
+    if _CONTEXTS:
+        gc.collect(1)  # the young objects alone, which is quick
     if len(_CONTEXTS) >= _MAX_LINGERING:
         gc.collect()
         _CONTEXTS.clear()

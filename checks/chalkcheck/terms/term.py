@@ -28,7 +28,9 @@ class Term:
       recursive, and a binder around it captures all that it depends on.
     """
 
-    __slots__ = ("__weakref__", "args", "free", "index", "key", "loose", "name", "op", "size", "type", "value")
+    __slots__ = (
+        "__hash__", "__weakref__", "args", "free", "index", "key", "loose", "name", "op", "size", "type", "value",
+    )  # fmt: skip
 
     op: str
     args: tuple[Term, ...]
@@ -40,6 +42,7 @@ class Term:
     loose: int  # how many enclosing lambdas it refers to; 0 for a closed term
     size: int
     key: int  # a structural hash that is the same in every process: sort by it for a stable order
+    __hash__: Callable[[], int]  # gives the key. As a method written in Python, it took 4% of a run.
 
     def __call__(self, *arguments: Term) -> Term:
         result = self
@@ -73,9 +76,6 @@ class Term:
 
     def __invert__(self) -> Term:
         return make("not", (self,))
-
-    def __hash__(self) -> int:
-        return self.key
 
     def __reduce__(self) -> tuple[Callable[..., Term], tuple[object, ...]]:
         return make, (self.op, self.args, self.type, self.data)
@@ -166,6 +166,7 @@ def _new(op: str, args: tuple[Term, ...], type: Type | None, data: str | int | F
         loose = term.index + 1
     term.loose = loose - 1 if loose and op == "lambda" else loose
     term.key = hash((label, term.type.key, *keys))
+    term.__hash__ = term.key.__index__
     return term
 
 

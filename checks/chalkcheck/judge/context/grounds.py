@@ -17,7 +17,7 @@ from .premises import Premise, Standing, taken, terms_of, variables_of
 from .relevance import tied_to
 
 STATED_LIMIT = 60
-_CLAIM_LIMITS = {"glance": 6, "quick": 6, "brief": 12, "modest": 12, "patient": 12, "full": 18}
+_CLAIM_LIMITS = {"peek": 6, "glance": 6, "quick": 6, "brief": 12, "modest": 12, "patient": 12, "full": 18}
 
 
 @dataclass(frozen=True)
@@ -116,5 +116,5 @@ class Grounds:
         return [
             Premise(condition, assume(condition), Standing.CONDITION)
             for condition in dict.fromkeys(conjuncts(definedness(self.claim)))
-            if prove(condition, trusted, effort="quick") is None
+            if prove(condition, trusted, effort="peek") is None
         ]

@@ -143,4 +143,4 @@ def _effort(context: StepContext, claim: Term, found: Probe) -> ProofEffort | No
         is_in_vain = not found.used and _is_costly(claim, found)
     else:
         is_in_vain = found.outcome != "untested" or context.step.taken or is_large or bool(found.sign)
-    return None if is_in_vain else "glance" if is_large or has_unknown_functions(claim) else "brief"
+    return None if is_in_vain else "peek" if is_large or has_unknown_functions(claim) else "brief"
