@@ -11,6 +11,7 @@ from ...runtime.searches import ProofEffort
 from .. import wording
 from ..context.grounds import Grounds
 from ..context.premises import Standing, terms_of
+from ..mistakes.examining import is_range
 from ..mistakes.probing import Probe
 from .carrying import Carrier
 from .findings import Failure, Finding, Proof, Unknown
@@ -31,6 +32,8 @@ class StrictSearch:
 
     def run(self) -> Finding:
         grounds = self.grounds
+        if proof := self._prove_at_sight():
+            return proof
         search = grounds.search(grounds.bounds, "quick")
         if isinstance(search, Counterexample):
             return self._weigh(search)
@@ -69,6 +72,13 @@ class StrictSearch:
     @cached_property
     def _carrier(self) -> Carrier:
         return Carrier(self.grounds, thorough=not self.is_misunderstood)
+
+    def _prove_at_sight(self) -> Proof | None:
+        """Values that meet a hypothesis on several symbols take longer to find than most proofs do."""
+        grounds = self.grounds
+        if all(is_range(one.term) for one in grounds.assumptions) or grounds.lemmas():
+            return None
+        return grounds.prove_plainly("peek", has_held=True)
 
     def _prove_at_once(self, search: NotFound) -> Proof | None:
         if search.undefined:
