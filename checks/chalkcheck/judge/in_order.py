@@ -64,7 +64,9 @@ class Judge:
             context = StepContext(step, self._ledger, self._consistency, self._library, self._notes, following)
             ruling, standing = judge_step(context)
         revised = self._second_look.revise(ruling)
-        return revised, Standing.FALSE if revised is not ruling and revised.result.kind == "suspect" else standing
+        if "suspect" in {ruling.result.kind} ^ {revised.result.kind}:
+            standing = Standing.FALSE if revised.result.kind == "suspect" else Standing.SUSPECT
+        return revised, standing
 
     def judgement(self) -> Judgement:
         return Judgement(

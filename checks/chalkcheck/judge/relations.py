@@ -25,3 +25,13 @@ def sides_of(claim: Term) -> tuple[Term, ...]:
     """The two sides of the relation that the claim asserts, below any quantifiers; or nothing."""
     claim = relation_of(claim)
     return claim.args[:2] if claim.op in (*RELATIONS, "iff") else ()
+
+
+def subject_of(claim: Term) -> Term | None:
+    """The symbol that an equation gives a value or a formula."""
+    left = claim.args[0] if claim.op in EQUATIONS else claim
+    while (left.op == "apply" and left.args[1].op in ("var", "num", "table", "pair")) or (
+        left.op == "pow" and left.args[1].op == "num"
+    ):
+        left = left.args[0]
+    return left if claim.op in EQUATIONS and left.op in ("named", "var", "pi") else None

@@ -54,7 +54,9 @@ def prove(
         return recipe_of(theorem, given) if theorem else NO_PROOF
 
     question = "prove", effort, digest(goal), list(map(_digest_of, given)), len(facts), tuple(hints), has_held
-    recipe = answers_in_use().to(question, search, if_put_off=None if effort in ("peek", "glance", "quick") else NO_PROOF)
+    recipe = answers_in_use().to(
+        question, search, if_put_off=None if effort in ("peek", "glance", "quick") else NO_PROOF
+    )
     if recipe != NO_PROOF and not found:
         theorem = follow(recipe, given)
         if theorem and theorem.conclusion is goal and theorem.hypotheses <= _hypotheses(given):

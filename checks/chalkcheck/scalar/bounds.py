@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import partial, reduce
 from itertools import islice
 
 from .conventions import weights
@@ -46,6 +46,24 @@ def by_itself(line: Expr, budget: Budget) -> Finding:
     if len(positive + signed) >= ENOUGH and not any(positive + signed) and is_sharp:
         return _turned(line)
     return len(positive) >= 2 * ENOUGH and all(positive + signed)
+
+
+def with_weights(line: Expr, budget: Budget) -> Iterator[Finding]:
+    """Jensen's inequality for a logarithm or an exponential, which stands outside the sum on one side."""
+    for curve in (part for part in line.visible if part.op == "function" and part.name in ("log", "exp")):
+        for weighed in weights(line, curve.name) if curve.has("sum", "total", "integral") else ():
+            trial = Trial(weighed.apply(line), budget)
+            truths = _truths(trial.line, trial.models(3 * ENOUGH))
+            is_level = all(agree(trial.line, one) for one in _with_equal_values(trial, weighed.pattern))
+            if len(truths) >= 2 * ENOUGH and is_level and len(set(truths)) == 1:
+                yield truths[0] or _turned(line)
+
+
+def _with_equal_values(trial: Trial, weight: Expr) -> Iterator[Model]:
+    """With each family constant, and the weights too, the sides of Jensen's inequality are equal."""
+    names = {part.name for part in trial.line.parts if part.op == "atom" and part.args}
+    for model in trial.models(1):
+        yield reduce(lambda one, name: one.everywhere(name, 0.3), sorted(names - {weight.name}), model)
 
 
 def from_row(line: Expr, row: Expr, budget: Budget, *, is_drawn: bool) -> Finding:

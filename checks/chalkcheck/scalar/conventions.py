@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from .expressions import ONE, Expr, derivative, over
+from .expressions import ONE, Expr, derivative, over, written
 from .rules import Rule
 
 _BARRED = re.compile(r"\\bar\{(.+)\}_?")
@@ -14,6 +14,9 @@ _BEFORE_ALL = -100  # the number of the chain that they come from
 
 
 def conventions(line: Expr, rules: Sequence[Rule]) -> Iterator[Rule]:
+    for at, part in enumerate(one for one in line.parts if _is_a_binomial(one)):
+        choices = written("function", r"\binom{§}{§}", part.args[0].args[0], part.args[1], name="binom")
+        yield Rule(part, choices, 2 * _BEFORE_ALL - at)
     atoms = {part.key: part for part in line.parts if part.op == "atom"}
     sums = [part for part in line.parts if part.op == "sum"]
     for at, atom in enumerate(atoms.values()):
@@ -32,9 +35,15 @@ def conventions(line: Expr, rules: Sequence[Rule]) -> Iterator[Rule]:
                 yield Rule(atom, derivative(known.apply(capital), atom.args[0]), _BEFORE_ALL - at)
 
 
+def _is_a_binomial(part: Expr) -> bool:
+    """`C_n^k`."""
+    return part.op == "pow" and part.args[0].name == "C_" and len(part.args[0].args) == 1
+
+
 def weights(line: Expr, function: str) -> Iterator[Rule]:
-    """In `\\sum_i w_i f(x_i)`, the `w_i` add up to 1."""
-    for total in (part for part in line.meant if part.op == "sum" and part.args[0].bare.op == "mul"):
+    """In `\\sum_i w_i f(x_i)`, the `w_i` add up to 1. So does a density in an integral."""
+    totals = (part for part in line.meant if part.op in ("sum", "total", "integral"))
+    for total in (total for total in totals if total.args[0].bare.op == "mul"):
         first, *rest = (one.bare for one in total.args[0].bare.operands)
         is_member = first.op == "atom" and [one.key for one in first.args] == [total.args[1].key]
         if is_member and [one.name for one in rest] == [function]:

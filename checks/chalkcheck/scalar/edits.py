@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import combinations, pairwise
@@ -13,8 +14,10 @@ Position = Literal["term", "factor", "other"]
 Edit = Callable[[Expr, Position], Iterable[Expr]]
 
 SIGN, NUMBER, FACTOR = "a sign changed", "a number changed", "a factor changed"
-SYMBOL, BY_ONE = "a symbol changed", "a 1 added or taken away"
+SYMBOL, BY_ONE, INVERSE = "a symbol changed", "a 1 added or taken away", "an inverse changed"
 _SYMBOLS = 7  # that are tried in place of each other
+_DECORATION = re.compile(r"\\(?:hat|tilde)|[{}']")
+_OPERATORS = ("E", "d")  # as in `E X` and `d y`
 _TWO = number(2)
 _HOLDING_TERMS = ("relation", "add", "function", "same", "sum", "total", "integral", "mean", "cases", "derivative")
 
@@ -24,45 +27,55 @@ class Mended(NamedTuple):
     edit: str
 
 
-def slips(relation: Expr, counts: Sequence[Expr]) -> Iterator[Mended]:
-    """The commonest first. `counts` are the letters that say how many terms its sums have."""
+def slips(relation: Expr, counts: Sequence[Expr], rows: Sequence[Expr]) -> Iterator[Mended]:
+    """The commonest first. `counts` are the letters that count its sums' terms, and `rows` are what it comes from."""
     kinds: list[tuple[str, Edit]] = [
         (SIGN, _sign),
         (NUMBER, _number),
         (FACTOR, lambda part, position: _factor(part, position, [_TWO, *counts])),
         ("a power changed", _power),
-        ("an inverse changed", _inverse),
+        (INVERSE, _inverse),
         (BY_ONE, lambda part, position: _by_one(part, counts)),
         (FACTOR, _without_a_factor),
         ("a power moved", _move_power),
+        ("a function moved", _move_function),
         (FACTOR, lambda part, position: _factor(part, position, [number(3), number(4)])),
     ]
     for name, edit in kinds:
         yield from (Mended(one, name) for one in _in_sides(relation, edit))
+    dropped = [one for row in rows for one in _symbols(row) if one.hidden and one.label not in relation.unknowns]
     for side in _editable(relation):
-        lost = [one for one in _symbols(relation.args[side]) if not one.shown] + _brackets(relation)
+        lost = [one for one in (*_symbols(relation.args[side]), *dropped) if not one.shown] + _brackets(relation)
         edited = _anywhere(relation.args[side], partial(_factor, factors=lost), "term")
         yield from (Mended(relation.with_arg(side, one), FACTOR) for one in edited)
     symbols = _symbols(relation.args[1] if _editable(relation) == [1] else relation)
+    symbols = [] if relation.has("mean", "covariance") else symbols  # two variables may well have the same moments
     yield from (Mended(one, SYMBOL) for one in _in_sides(relation, partial(_exchange, symbols=symbols)))
-    for pair in combinations(_symbols(relation.args[1]), 2):
-        yield Mended(relation.with_arg(1, _swapped(relation.args[1], *pair)), "two symbols swapped")
+    for first, second in combinations(_symbols(relation.args[1]), 2):
+        if len(first.bare.shown) == len(second.bare.shown) and (relation.name != "=" or _are_apart(first, second)):
+            yield Mended(relation.with_arg(1, _swapped(relation.args[1], first, second)), "two symbols swapped")
     yield from (Mended(one, BY_ONE) for one in _in_sides(relation, _factor_by_one))
 
 
 def _symbols(expr: Expr) -> list[Expr]:
-    atoms = (part for part in _visible(expr) if part.bare.op == "atom" and part.op != "same")
+    atoms = (part for part in expr.visible if part.bare.op == "atom" and part.op != "same")
     return list({part.key: part for part in atoms}.values())[:_SYMBOLS]
 
 
 def _brackets(expr: Expr) -> list[Expr]:
     """Those of two terms, such as a weight `(1 - t)`."""
-    short = (part for part in _visible(expr) if part.op == "same" and part.bare.op == "add" and part.size == 2)
+    short = (part for part in expr.visible if part.op == "same" and part.bare.op == "add" and part.size == 2)
     return list({part.key: part for part in short}.values())[:2]
 
 
 def _exchange(part: Expr, _: Position, symbols: Sequence[Expr]) -> Iterator[Expr]:
-    yield from (other for other in symbols if part.op == "atom" and other.key != part.key)
+    yield from (other for other in symbols if part.op == "atom" and _are_apart(part, other))
+
+
+def _are_apart(first: Expr, second: Expr) -> bool:
+    """A letter with and without its hat or its prime is often one thing."""
+    letters = [_DECORATION.sub("", one.bare.name) for one in (first, second)]
+    return letters[0] != letters[1] or [one.key for one in first.bare.hidden] != [one.key for one in second.bare.hidden]
 
 
 def _swapped(expr: Expr, first: Expr, second: Expr) -> Expr:
@@ -80,12 +93,6 @@ def _factor_by_one(part: Expr, position: Position) -> Iterator[Expr]:
         yield from [bracketed(added([part, step]))] if position == "factor" and part.op == "atom" else []
         for at, run in enumerate(runs):
             yield multiplied([*part.args[:at], bracketed(added([multiplied(run), step])), *part.args[at + 2 :]])
-
-
-def _visible(expr: Expr) -> Iterator[Expr]:
-    yield expr
-    for arg in () if expr.op == "let" else expr.shown:
-        yield from _visible(arg)
 
 
 def _editable(relation: Expr) -> list[int]:
@@ -152,7 +159,7 @@ def _divided(term: Expr, divisor: Expr) -> Expr:
 def _power(part: Expr, position: Position) -> Iterator[Expr]:
     if part.op == "pow" or (part.op == "function" and part.name == "sqrt"):
         yield bracketed(part.args[0], "add")
-    if part.op == "pow" and part.args[1].op != "number":
+    if part.op == "pow" and part.args[1].unknowns:
         yield from (part.with_arg(1, added([part.args[1], one])) for one in (ONE, negated(ONE)))
     elif _is_a_whole_factor(part, position):
         yield power(part, _TWO)
@@ -174,6 +181,15 @@ def _move_power(part: Expr, _: Position) -> Iterator[Expr]:
         yield power(inner.with_arg(at, negated(operand.args[0]) if is_negated else operand.args[0]), operand.args[1])
 
 
+def _move_function(part: Expr, _: Position) -> Iterator[Expr]:
+    """Out from one term of a sum, to stand round the whole of it."""
+    for at, term in enumerate(part.args if part.op == "add" else ()):
+        call = term.args[0] if term.op == "neg" else term
+        if call.op == "function" and call.name in ("log", "exp", "sqrt"):
+            inner = negated(call.args[0]) if term.op == "neg" else call.args[0]
+            yield call.with_args([bracketed(part.with_arg(at, inner))])
+
+
 def _inverse(part: Expr, position: Position) -> Iterator[Expr]:
     if part.op == "div":
         yield bracketed(part.args[1], "add") if part.args[0].key == ONE.key else over(*part.args[::-1])
@@ -183,7 +199,8 @@ def _inverse(part: Expr, position: Position) -> Iterator[Expr]:
 
 def _is_a_whole_factor(part: Expr, position: Position) -> bool:
     excluded = ("number", "neg", "pow", *(("mul", "add") if position == "term" else ()))
-    return position != "other" and part.op not in excluded
+    is_an_operator = part.is_letter and part.name in _OPERATORS
+    return position != "other" and part.op not in excluded and not is_an_operator
 
 
 def _by_one(part: Expr, counts: Sequence[Expr]) -> Iterator[Expr]:

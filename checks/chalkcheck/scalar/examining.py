@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
-from .bounds import by_itself, for_a_parabola, from_row
+from .bounds import Finding, by_itself, for_a_parabola, from_row, with_weights
 from .conventions import conventions
 from .edits import Mended
 from .expressions import ZERO, Expr, related
@@ -19,6 +20,7 @@ from .rules import Rule, rules_in
 from .trials import Trial
 
 _ORDERS_OF_GROWTH = ("o", "O", r"\mathcal{O}", r"\Omega", r"\Theta")
+_NO_NUMBERS = re.compile(r"\\c[au]p\b.*\^\{c\}|\^\{0\}|(?<![\w\\{])d ?\((?:[^(),]|\([^()]*\))*\(")
 _WORK = 60_000  # evaluations for one line
 _LINES, _DEFINITIONS = 40, 30  # of its own section, and of those before it
 _CHAINS, _ROWS, _OBJECTIVES, _TRIALS = 12, 3, 4, 5
@@ -28,6 +30,7 @@ class Outcome(NamedTuple):
     holds: bool = False
     edit: str = ""  # that makes it hold: "a sign changed"
     repair: str = ""  # LaTeX
+    is_excused: bool = False  # it holds under what words often say
 
 
 def in_reach(lines: Sequence[Line], at: int) -> list[Line]:
@@ -55,7 +58,8 @@ def examine(line: Line, earlier: list[Line], customary: Sequence[Line] = ()) -> 
     examiner = _EXAMINERS.get(line.sign)
     with suppress(OutOfWork):
         if examiner and not _is_about_growth(line):
-            return examiner(line, earlier, [*rules, *conventions(line.formula, rules)], budget)
+            found = examiner(line, earlier, [*rules, *conventions(line.formula, rules)], budget)
+            return Outcome() if found.edit and _is_beyond_edits(line, earlier) else found
     return Outcome()
 
 
@@ -63,6 +67,17 @@ def _is_about_growth(line: Line) -> bool:
     """`a = o(1)` is no equation."""
     side = line.sides[-1].bare
     return side.op == "atom" and bool(side.shown) and side.name.rstrip("_^") in _ORDERS_OF_GROWTH
+
+
+def _is_beyond_edits(line: Line, earlier: Sequence[Line]) -> bool:
+    """A number in passing, or at the end of a chain, may set an equation.
+
+    Complements, differentials and the label in `x^0` do not behave as numbers do.
+    """
+    left, right = line.sides
+    is_later = any(one.chain == line.chain for one in earlier)
+    is_set_to = right.bare.op == "number" and bool(left.unknowns) and (is_later or not line.is_drawn)
+    return (is_set_to and line.sign in EQUATIONS) or bool(_NO_NUMBERS.search(str(line.formula)))
 
 
 def _equation(line: Line, earlier: list[Line], rules: Sequence[Rule], budget: Budget) -> Outcome:
@@ -77,8 +92,10 @@ def _outcome(of_each_reading: Iterable[Iterable[Trial]]) -> Outcome:
             if trial.holds():
                 return Outcome(holds=True)
             failed += [trial] if not rank and trial.admits and trial.models(1) else []
+    if any(trial.is_excused for trial in failed):
+        return Outcome(is_excused=True)
     mended = next((one for trial in failed[:_TRIALS] for one in trial.mends()), None)
-    return _suspect(mended) if mended and not any(trial.is_excused for trial in failed) else Outcome()
+    return _suspect(mended) if mended else Outcome()
 
 
 def _proportion(line: Line, earlier: list[Line], rules: Sequence[Rule], budget: Budget) -> Outcome:
@@ -125,14 +142,22 @@ def _bound(line: Line, earlier: list[Line], rules: Sequence[Rule], budget: Budge
     bounds = [row for links in _chains_before(line, earlier) for row in bounds_in(links)]
     rows = [row for row in bounds if len(row.unknowns) > 1 and _bears_on(row, line.formula)][:_ROWS]
     mends: list[Mended] = []
-    for reading in line.readings:
-        drawn = (from_row(reading, row, budget, is_drawn=line.is_drawn and row in bounds[:2]) for row in rows)
-        curved = for_a_parabola(reading, rules, budget, is_convex=line.is_convex)
-        for finding in chain([by_itself(reading, budget)], drawn, curved):
+    with suppress(OutOfWork):
+        for reading, finding in _findings(line, rows, bounds, rules, budget):
             if finding is True:
                 return Outcome(holds=True)
             mends += [finding] if finding and reading is line.formula else []
     return _suspect(mends[0]) if mends else Outcome()
+
+
+def _findings(
+    line: Line, rows: Sequence[Expr], bounds: Sequence[Expr], rules: Sequence[Rule], budget: Budget
+) -> Iterator[tuple[Expr, Finding]]:
+    for reading in line.readings:
+        drawn = (from_row(reading, row, budget, is_drawn=line.is_drawn and row in bounds[:2]) for row in rows)
+        curved = for_a_parabola(reading, rules, budget, is_convex=line.is_convex)
+        for finding in chain([by_itself(reading, budget)], with_weights(reading, budget), drawn, curved):
+            yield reading, finding
 
 
 def _suspect(mended: Mended) -> Outcome:

@@ -87,6 +87,11 @@ class Expr:
         return [self, *(part for arg in self.args for part in arg.parts)]
 
     @cached_property
+    def visible(self) -> list[Expr]:
+        """The parts that show, without the insides of those that an earlier formula spells out."""
+        return [self, *(part for arg in (() if self.op == "let" else self.shown) for part in arg.visible)]
+
+    @cached_property
     def meant(self) -> list[Expr]:
         """The parts that show, with what they have been said to mean in their place."""
         return [self, *(part for arg in (self.args[1:2] if self.op == "let" else self.shown) for part in arg.meant)]

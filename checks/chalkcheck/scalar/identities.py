@@ -46,13 +46,16 @@ def proportions(line: Expr, variable: Expr, rules: Sequence[Rule], budget: Budge
 def _can_be_integrated(line: Expr) -> bool:
     integrals = [part for part in line.parts if part.op == "integral"]
     ranges = {part.name for part in integrals}
-    is_plain = all(_is_elementary(part.args[0]) for part in integrals) and not {*strangers(line)} - ranges
+    ends = {label for part in integrals for end in part.args[2:] for label in end.unknowns}
+    is_plain = all(_is_elementary(part.args[0]) for part in integrals) and not {*strangers(line)} - ranges - ends
     return is_plain and bool(integrals) and not all(ranges <= side.unknowns.keys() for side in line.args)
 
 
 def _is_elementary(body: Expr) -> bool:
     if body.op == "let":
         return _is_elementary(body.args[1])
+    if body.op == "derivative":  # of a smooth function, though it is unknown
+        return True
     is_unknown = body.op in ("opaque", "integral", "total", "mean") or (body.op == "atom" and bool(body.shown))
     return not is_unknown and all(map(_is_elementary, body.shown))
 

@@ -9,8 +9,8 @@ from functools import cached_property
 from itertools import islice
 from math import isclose
 
-from .edits import Mended, slips
-from .expressions import Expr
+from .edits import INVERSE, Mended, slips
+from .expressions import Expr, negated
 from .model import Budget, Model, Roles, Scale
 
 ENOUGH = 3  # models
@@ -33,6 +33,22 @@ def agree(relation: Expr, model: Model) -> bool | None:
     if any(side.bare.op == "number" and not value for side, value in zip(relation.args, (left, right), strict=True)):
         return abs(left - right) < 1e-5
     return abs(left - right) <= _TOLERANCE * max(abs(left), abs(right)) if abs(left) + abs(right) > 1e-9 else None
+
+
+def _is_far_fetched(line: Expr, mended: Mended) -> bool:
+    """The edit makes `x - x` or `x / x`, or inverts what may be a vector, an orthogonal matrix or an oblong one."""
+    if sum(map(_undoes_itself, mended.relation.visible)) > sum(map(_undoes_itself, line.visible)):
+        return True
+    old = {part.key for part in line.visible}
+    inverted = [one.args[0] for one in mended.relation.visible if one.op == "pow" and one.key not in old]
+    in_norms = {part.args[0].key for part in line.visible if part.name == "abs" and "\\|" in part.pieces[0]}
+    suspects = [one for one in inverted if one.bare.op == "atom" and mended.edit == INVERSE]
+    return any(one.key in in_norms or rf"{one.bare}^\top" in str(line) for one in suspects)
+
+
+def _undoes_itself(part: Expr) -> bool:
+    is_difference = part.op == "add" and len(part.args) == 2 and negated(part.args[0]).key == part.args[1].key
+    return is_difference or (part.op == "div" and part.args[0].key == part.args[1].key)
 
 
 def _as_it_is(relation: Expr) -> Expr | None:
@@ -95,20 +111,32 @@ class Trial:
     @cached_property
     def always_fails(self) -> bool:
         """A line that lacks a hypothesis holds wherever the hypothesis does, while a slip holds only by chance."""
-        is_piecewise = self.claim.has("cases")
+        is_piecewise = any(part.op == "cases" for part in self.claim.visible)
         models = [*self.models(), *(() if is_piecewise else self.other_models)]
         return len(self.models()) == ENOUGH and not any(agree(self.claim, model) for model in models)
 
+    @cached_property
+    def _loses_a_variance(self) -> bool:
+        """It takes a symbol for a constant, of which the text gives the variance."""
+        spreads = (part for part in self.line.meant if part.op == "covariance")
+        return any(abs(self.models()[0].value(part) or 0) < 1e-12 for part in spreads)
+
     def mends(self) -> Iterator[Mended]:
-        for mended in slips(self.line, list(self.roles.counts.values())) if self.admits and self.always_fails else ():
+        if not (self.admits and self.always_fails) or self._loses_a_variance:
+            return
+        for mended in slips(self.line, list(self.roles.counts.values()), self.premises):
             claim = self.claim_of(mended.relation)
-            if claim and self.holds(claim) and self.admits and self.admits(mended):
+            if claim and self.holds(claim) and self.admits(mended) and not _is_far_fetched(self.line, mended):
                 yield mended
 
     @cached_property
     def is_excused(self) -> bool:
-        """Whether it holds if one letter takes only the two values that such a letter often takes."""
+        """Whether it holds in one case of a definition, or if a letter takes only its two usual values."""
         atoms = [part for part in self.claim.parts if part.op == "atom"]
+        if self.claim.has("cases") and not any(part.op == "cases" for part in self.claim.visible):
+            return any(agree(self.claim, model) for model in self.signed_models)
+        if any(part.op == "pow" and part.args[0].bare.op == "mean" for part in self.claim.parts):
+            atoms = [atom for atom in atoms if atom.label not in self.roles.random]  # a constant is its own mean
         for pattern, values in _TWO_VALUED.items():
             names = list(dict.fromkeys(atom.name for atom in atoms if pattern.fullmatch(atom.name)))
             for name in names:

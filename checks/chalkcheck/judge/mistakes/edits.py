@@ -132,6 +132,8 @@ def renumber(term: Term) -> Iterator[Term]:
 
 def repower(term: Term) -> Iterator[Term]:
     """A square that was lost, or a power or a root too many."""
+    if term.op == "pow" and term.args[1].name.partition("#")[0] == "T":  # it may be the transpose of a number
+        return
     if term.op in ("pow", "sqrt"):
         yield term.args[0]
         if term.op == "pow" and term.args[1].op != "num":

@@ -9,12 +9,12 @@ from typing import Literal, NamedTuple
 
 from ...reader.statements import Symbol
 from ...runtime.answers import answers_in_use, digest
-from ...terms import AMBIENT, INTEGERS, ONE, REAL, Term, by_key, forall, make, op, over, subterms
+from ...terms import AMBIENT, INTEGERS, MATRIX, ONE, REAL, Term, by_key, forall, make, op, over, subterms
 from ..context.grounds import Grounds
 from ..context.premises import Premise, Standing, taken, terms_of, variables_of
 from ..context.relevance import tied_to
 from ..context.step_context import StepContext
-from ..relations import EQUATIONS, ORDERS, relation_of, sides_of
+from ..relations import EQUATIONS, ORDERS, relation_of, sides_of, subject_of
 from .conventions import conventions_for
 from .examining import Examination, closed, examine, is_range, opened, unspoken
 from .repair import Repair, slips
@@ -28,7 +28,6 @@ from .suspicion import (
     edit_that_solves,
     is_no_solution,
     second_sign,
-    subject_of,
 )
 
 Outcome = Literal["holds", "holds if", "fails", "untested"]
@@ -39,6 +38,7 @@ _ROUNDS = over("filter", INTEGERS, lambda number: op("ge", number, 1))
 NO_SYMBOLS = "It has no symbols, so no assumption can make it true."
 _SENTENCES = {
     "no symbols": NO_SYMBOLS,
+    "never": "No value of its one symbol was found to make it true.",
     "recovers": "The next line returns to the right value.",
     "no solution": "Put back into the row above, its value does not make the sides equal.",
     "like sides": "Its sides have the same symbols, and differ at nearly all their values.",
@@ -96,6 +96,8 @@ class _Question:
         stages = examine(self.claim, self.ranges, self.formulas, symbols, self.rows)
         last, sign = self._without_rewriting(stages[-1]) or stages[-1], None
         used = [self.formulas.index(one) for one in last.used]
+        if last.holds and (number := self._edit_at_other_signs(stages[0], last)) is not None:
+            return _Answer("fails", used, number)
         if last.holds:
             met = [at for at, one in enumerate(likely_signs(last.claim)) if last.is_true(one)]
             return _Answer("holds", used, signs=met)
@@ -116,6 +118,17 @@ class _Question:
             sign = self._sign([*stages, *further], alone, [] if solved else rows, is_excused=is_excused)
         outcome: Outcome = "holds if" if is_excused and sign is None else "fails" if is_fair else "untested"
         return _Answer(outcome, used, sign, left_out=[self.formulas.index(one) for one in last.left_out])
+
+    def _edit_at_other_signs(self, alone: Examination, last: Examination) -> int | None:
+        """Ordinary vectors have positive entries, at which a wrong sign may only weaken the row above."""
+        vectors = [one for one in by_key(alone.claim.variables) if one.type is MATRIX]
+        if alone.claim.op not in ORDERS or self.signs != "all" or self.is_wanted_row or not vectors:
+            return None
+        for row in (row for row in self.formulas[: self.rows] if last.used in ((), (row,))):
+            if (number := edit_that_rearranges(alone, row, is_above=True)) is not None:
+                turned = (replace(alone.given(row), values=((one, op("mat_neg", one)),)) for one in vectors[:2])
+                return number if any(one.models() and not one.holds for one in turned) else None
+        return None
 
     def _without_rewriting(self, last: Examination) -> Examination | None:
         """A bound may hold by the sign of a part, which is lost when an earlier step's value is put in for it."""
@@ -167,7 +180,8 @@ def probe(context: StepContext, grounds: Grounds) -> Probe:
     given += [taken(term, Standing.GUESSED) for term in grounds.presumed if not step.wanted]
     premises = _formulas(context, grounds, [one for one in given if not is_range(one.term)])
     ranges = _ranges(claim, premises, given, symbols)
-    may_suspect = not (step.disowned or _follows_a_slip(context, claim)) and claim is step.readings[0].term
+    is_excused = step.disowned or _follows_a_slip(context, claim) or _ends_a_range(context, claim)
+    may_suspect = claim is step.readings[0].term and not is_excused
     question = _Question(
         claim,
         tuple(terms_of(ranges)),
@@ -202,6 +216,13 @@ def probe(context: StepContext, grounds: Grounds) -> Probe:
 def _follows_a_slip(context: StepContext, claim: Term) -> bool:
     """One miscopied line makes two links fail, and is reported once."""
     return any(sides_of(link.term)[1:] == sides_of(claim)[:1] for link in context.false_links)
+
+
+def _ends_a_range(context: StepContext, claim: Term) -> bool:
+    """In `a \\le x \\le b`, the second link does not come from the first."""
+    before = [one for one in context.ledger.rulings[-1:] if one.step.chain == context.step.chain is not None]
+    is_about_a_symbol = claim.op in ORDERS and (claim.args[0].op in ("var", "named") or claim.args[0].size <= 3)
+    return is_about_a_symbol and any(one.claim and one.claim.op in ORDERS for one in before)
 
 
 def _ranges(

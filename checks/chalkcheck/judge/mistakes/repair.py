@@ -1,9 +1,9 @@
 """The one small edit that makes a refuted step provable: a sign, a factor, a direction or a hypothesis."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
-from itertools import combinations, islice
+from itertools import combinations, islice, permutations
 
 from ...printing import latex
 from ...reader.statements import Symbol
@@ -16,6 +16,7 @@ from ...terms import (
     ONE,
     OUTCOME,
     REAL,
+    ZERO,
     Term,
     conjuncts,
     forall,
@@ -25,7 +26,7 @@ from ...terms import (
     subterms,
     var,
 )
-from ..relations import EQUATIONS, RELATIONS, sides_of
+from ..relations import EQUATIONS, ORDERS, RELATIONS, sides_of
 from ..wording import math
 from .edits import (
     Edit,
@@ -50,6 +51,7 @@ from .edits import (
 )
 
 _CANDIDATES, _SEARCHES, _PROOFS = 400, 16, 3
+_CANCELLING = ("sub", "mat_sub", "div", "integral_between")
 _NEW_VALUE = "the value changed"
 
 
@@ -58,6 +60,7 @@ class Repair:
     claim: Term
     edit: str  # "a sign changed"
     hypothesis: Term | None = None
+    drops_a_symbol: bool = False  # which the words may have defined as the one in its place
 
     @property
     def advice(self) -> str:
@@ -95,6 +98,20 @@ def find_repair(
 def says_nothing(claim: Term) -> bool:
     circular = claim.op == "implies" and sides_of(claim.args[0]) == sides_of(claim) != ()
     return circular or (claim.op in RELATIONS and latex(claim.args[0]) == latex(claim.args[1]))
+
+
+def is_degenerate(claim: Term) -> bool:
+    """Nobody writes `x - x` or `x^2 \\ge 0` by design, though an edit that makes one will often hold."""
+    is_square_bound = claim.op in ORDERS and ZERO in claim.args and any(side.op == "pow" for side in claim.args)
+    return is_square_bound or any(_undoes_itself(part) for part in subterms(claim))
+
+
+def _undoes_itself(part: Term) -> bool:
+    if part.op == "matmul":
+        return any(one.op == "inverse" and one.args[0] is other for one, other in permutations(part.args[:2]))
+    if part.op == "transpose":
+        return part.args[0].op == "transpose"
+    return part.op in _CANCELLING and part.args[-1] is part.args[-2]
 
 
 def _repairs(
@@ -156,7 +173,8 @@ def slips(claim: Term, facts: Sequence[Term], symbols: Mapping[Term, Symbol]) ->
         # A symbol on the left is what the step is about, and a side that is copied into the other says nothing.
         old = [one for one in (*numbers, *vectors) if one is not left]
         new = [one for one in old if one is not right]
-        yield from _edited(claim, "a symbol changed", partial(exchange, old=old, new=new))
+        exchanged = _edited(claim, "a symbol changed", partial(exchange, old=old, new=new))
+        yield from (replace(one, drops_a_symbol=one.claim.variables < claim.variables) for one in exchanged)
         # In a short equation, such a factor only cancels the symbol.
         for lost in (one for one in lone if one not in whole and len(numbers + vectors) > 2):
             found = _edited(claim, "a factor changed", partial(rescale, factors=[lost]))

@@ -7,7 +7,6 @@ hypothesis seldom gives.
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -17,23 +16,30 @@ from typing import Literal
 
 from ...printing import latex
 from ...refuter import needs_stand_ins, seems_true, work_of
-from ...terms import AMBIENT, MATRIX, OUTCOME, REAL, ZERO, Term, Type, make, num, op, subterms
+from ...terms import AMBIENT, ONE, REAL, ZERO, Term, num, op, subterms
 from ..context.premises import variables_of
-from ..relations import EQUATIONS, ORDERS, sides_of
+from ..relations import EQUATIONS, ORDERS, sides_of, subject_of
 from ..search.instances import at_same_letters
 from .examining import MANY_MODELS, MODELS, Examination, is_property, is_size
-from .repair import Repair, says_nothing, slips
+from .forms import Form, sign_in_its_form, sign_in_its_values
+from .repair import Repair, is_degenerate, says_nothing, slips
 from .solving import put_back
 
-Form = Literal["no symbols", "recovers", "like sides", "no solution"]
 # Which signs count: none, those for what may be a mere mention, those for what the text only states, or all.
 Signs = Literal["none", "edits", "taken", "all"]
 Sign = int | Form  # a number counts through the claim's slips
 
-_EDITS, _WORK, _SEARCHES = 600, 80_000, 4
+_EDITS, _WORK, _SEARCHES = 600, 80_000, 6
 _KEEPING_SHAPE = ("a number changed", "a power changed")
-_LATER_SIGNS = {"add": 1, "mat_add": 1, "sub": -1, "mat_sub": -1}  # of the terms after the first
-_OFTEN_ORTHOGONAL = frozenset("QUV")
+_OFTEN_SYMMETRIC = (r"\Sigma", r"\Lambda", r"\Gamma", "D")
+# By the kind of edit, the new parts that more often stand in for a hypothesis or a misreading than they undo a slip.
+_SELDOM: dict[str, Callable[[Term, Term], bool]] = {
+    "a sign changed": lambda _, part: part.op == "prob",
+    "a transpose changed": lambda _, part: part.op == "transpose" and part.args[0].name.startswith(_OFTEN_SYMMETRIC),
+    "an operation changed": lambda claim, _: claim.op in ORDERS or subject_of(claim) is not None,
+    "a power changed": lambda claim, part: claim.op in ORDERS and part.op == "pow" and part.args[0] in claim.args,
+    "a 1 added or taken away": lambda claim, part: part.op == "sub" and claim.args[1] in (ZERO, ONE),
+}
 _SLACK = Fraction(1, 5)  # the share by which a sharp bound cannot be improved
 
 
@@ -132,21 +138,20 @@ def _holding_edits(
         if tested := test(repair.claim):
             holds = found.is_true(tested, 1)
             work += work_of(models[0])
-            is_an_edit = holds and not says_nothing(repair.claim) and latex(repair.claim) != latex(claim)
-            if is_an_edit and found.is_true(tested, MODELS + 1):
+            if holds and _is_an_edit(claim, repair) and found.is_true(tested, MODELS + 1):
                 yield number, repair
         if work > _WORK:
             return
 
 
-def subject_of(claim: Term) -> Term | None:
-    """The symbol that an equation gives a value or a formula."""
-    left = claim.args[0] if claim.op in EQUATIONS else claim
-    while (left.op == "apply" and left.args[1].op in ("var", "num", "table", "pair")) or (
-        left.op == "pow" and left.args[1].op == "num"
-    ):
-        left = left.args[0]
-    return left if claim.op in EQUATIONS and left.op in ("named", "var", "pi") else None
+def _is_an_edit(claim: Term, repair: Repair) -> bool:
+    mended = repair.claim
+    if repair.drops_a_symbol or says_nothing(mended) or latex(mended) == latex(claim):
+        return False
+    new = set(subterms(mended)) - set(subterms(claim))
+    if repair.edit in _SELDOM and any(_SELDOM[repair.edit](claim, part) for part in new):
+        return False
+    return is_degenerate(claim) or not is_degenerate(mended)
 
 
 def _redefines(claim: Term, mended: Term) -> bool:
@@ -209,72 +214,6 @@ def _fails_somewhere(found: Examination, formula: Term, *, any_sign: bool = Fals
     return not found.is_true(formula, MANY_MODELS) or found.counterexample(formula, any_sign=any_sign) is not None
 
 
-def sign_in_its_form(found: Examination, following: Term | None, assumed: Container[Term]) -> Form | None:
-    """`following` is the next link of the step's chain."""
-    claim = found.claim
-    if sides_of(claim) and not any(part.op in ("var", "named") for part in subterms(claim)) and not subject_of(claim):
-        return "no symbols"
-    if claim.op not in EQUATIONS:
-        return None
-    if following is not None and following.op == claim.op and following.args[0] is claim.args[1]:
-        ends = make(claim.op, (claim.args[0], *following.args[1:]))
-        is_set_to = not following.args[1].variables and bool(found.used)  # "… = 0" may be an equation to solve
-        if (
-            not (is_set_to or found.is_rough or _has_a_series(claim))
-            and ends.variables <= claim.variables
-            and found.is_true(ends, MODELS + 1)
-        ):
-            return "recovers"
-    if found.is_rough or not _have_like_symbols(*claim.args[:2]) or any(one in assumed for one in found.left_out):
-        return None
-    left, right = ({part for part in subterms(side) if part.op == "named"} for side in claim.args[:2])
-    random = [one for one in claim.variables if _is_random(one.type)]
-    if left != right or (len(random) > 1 and any(one.type.args[0] is not OUTCOME for one in random)):
-        return None  # a definition may be out of date, and the members of families may be independent
-    if any(part.op == "apply" and part.args[1].op == "table" and part.type is MATRIX for part in subterms(claim)):
-        return None  # a function of a matrix may keep it symmetric, or commute with it
-    if any(part.op == "transpose" and part.args[0].name[:1] in _OFTEN_ORTHOGONAL for part in subterms(claim)):
-        return None  # words may have said that its transpose is its inverse
-    return "like sides" if found.seldom_holds else None
-
-
-def _has_a_series(claim: Term) -> bool:
-    return any(part.op == "series" for part in subterms(claim))
-
-
-def _have_like_symbols(left: Term, right: Term) -> bool:
-    """In what differs between them."""
-    differing = [pair for pair in zip(left.args, right.args, strict=False) if pair[0] is not pair[1]]
-    if left.op == right.op == "apply" and len(differing) == 1 and left.args[0] is right.args[0]:
-        return _have_like_symbols(*differing[0])
-    summands = [Counter(_summands(side, 1)) for side in (left, right)]
-    own, other = (
-        {unknown for _, part in one - another for unknown in _unknowns(part)}
-        for one, another in (summands, summands[::-1])
-    )
-    return bool(own) and own == other
-
-
-def _summands(term: Term, sign: int) -> Iterator[tuple[int, Term]]:
-    if term.op not in _LATER_SIGNS:
-        yield sign, term
-    for at, part in enumerate(term.args if term.op in _LATER_SIGNS else ()):
-        yield from _summands(part, sign * _LATER_SIGNS[term.op] if at else sign)
-
-
-def _is_random(type: Type) -> bool:
-    return type.kind == "fun" and (type.args[0] is OUTCOME or _is_random(type.args[1]))
-
-
-def _unknowns(term: Term) -> Iterator[Term]:
-    """Its symbols, and each value that it takes of a function. Nothing relates two values of an unknown one."""
-    for part in subterms(term):
-        if part.op == "var" and part is not AMBIENT:
-            yield part
-        elif part.op == "apply" and part.args[0].op == "var" and part.args[1].op != "bound":
-            yield from [part] if part.args[1].args or part.args[1].type is REAL else []
-
-
 def second_sign(
     stages: Sequence[Examination], following: Term | None, assumed: Container[Term], rows: Sequence[Term], signs: Signs
 ) -> Sign | None:
@@ -294,4 +233,6 @@ def second_sign(
         )
         if (number := edit_that_mends(found, may_turn=may_turn)) is not None:
             return number
-    return sign_in_its_form(tested[-1], following, assumed) if signs != "edits" else None
+    return sign_in_its_values(tested[0]) or (
+        sign_in_its_form(tested[-1], following, assumed) if signs != "edits" else None
+    )

@@ -8,7 +8,7 @@ from ...printing import latex
 from ...reader.statements import Reading, Step, Symbol
 from ...refuter import Counterexample
 from ...runtime.searches import refute
-from ...terms import Term
+from ...terms import FALSE, REAL, Term
 from .. import wording
 from ..context.grounds import Grounds
 from ..context.meanings import missed_meanings, symbols_of, without_their_sizes
@@ -16,9 +16,11 @@ from ..context.premises import Standing, terms_of, variables_of
 from ..context.step_context import StepContext
 from ..mistakes.probing import NO_SYMBOLS, Probe, probe
 from ..mistakes.repair import find_repair
-from ..mistakes.suspicion import subject_of
+from ..relations import ORDERS, subject_of
 from ..rulings import Ruling, ruling
 from ..search.findings import Failure, Finding, Unknown
+
+_IN_ITS_RANGE = "It fails within the range that is given for its one symbol."
 
 
 def accuse_or_doubt(context: StepContext, findings: Mapping[Reading, Finding]) -> tuple[Ruling, Standing]:
@@ -39,8 +41,9 @@ def accuse_or_doubt(context: StepContext, findings: Mapping[Reading, Finding]) -
     is_its_own = not (finding.inherited or context.is_vacuous)
     if is_its_own:
         found = probe(context, grounds)
-        if not (found.sign or counterexample.values or excuse or step.disowned or subject_of(claim)):
+        if not (found.sign or counterexample.values or excuse or step.disowned or subject_of(claim) or claim is FALSE):
             found = replace(found, sign=NO_SYMBOLS)
+        found = found if excuse else with_its_own_range(context, grounds, found)
         if suspected := suspect(context, found, reason or excuse):
             return suspected
     impossible = finding.inherited or context.consistency.clash([*grounds.bounds, claim])
@@ -48,6 +51,18 @@ def accuse_or_doubt(context: StepContext, findings: Mapping[Reading, Finding]) -
     kind = "given" if step.taken and not impossible else "open"
     doubted = ruling(step, "undecided", f"{opening}, but {reason or excuse}.", claim, kind=kind, **shown)
     return doubted, Standing.FALSE if impossible else Standing.SUSPECT
+
+
+def with_its_own_range(context: StepContext, grounds: Grounds, found: Probe) -> Probe:
+    """A bound on one number, whose range stands on the same line, leaves little for unknown words to add."""
+    step, claim = context.step, grounds.claim
+    is_of_one_number = [one.type for one in claim.variables] == [REAL] and all(side.variables for side in claim.args)
+    if found.sign or step.disowned or claim.op not in ORDERS or not is_of_one_number:
+        return found
+    own = [one for one in found.ranges if one.fact and one.fact.place.line == step.line and one.term.op == "member"]
+    own = [one for one in own if one.term.args[1].op.startswith("interval")]
+    fails = own and isinstance(grounds.search(terms_of(found.ranges), "quick"), Counterexample)
+    return replace(found, outcome="fails", sign=_IN_ITS_RANGE) if fails else found
 
 
 def held_back(context: StepContext) -> str:

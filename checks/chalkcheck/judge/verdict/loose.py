@@ -20,14 +20,13 @@ from ..context.premises import Standing, variables_of
 from ..context.step_context import StepContext
 from ..mistakes.examining import is_range, opened
 from ..mistakes.probing import Probe, probe
-from ..mistakes.suspicion import subject_of
-from ..relations import EQUATIONS, sides_of
+from ..relations import EQUATIONS, sides_of, subject_of
 from ..rulings import Ruling, ruling
 from ..search.carrying import Carrier
 from ..search.findings import Proof
 from ..search.granting import prove_granting
 from ..search.probed import prove_as_probed
-from .accusation import held_back, suspect
+from .accusation import held_back, suspect, with_its_own_range
 from .upholding import uphold
 
 _READINGS = 3
@@ -56,7 +55,7 @@ def judge_loosely(context: StepContext) -> tuple[Ruling, Standing]:
         grounds = context.grounds(reading.term)
         if any(_is_opaque(one.variable) for one in context.guesses(reading.term)):
             grounds = replace(grounds, lemmas=tuple)  # a cited result takes long to check, and cannot be about it
-        found = probes[reading] = probe(context, grounds)
+        found = probes[reading] = with_its_own_range(context, grounds, probe(context, grounds))
         if proof := _prove(context, grounds, found):
             return uphold(context, reading.term, proof, wording.reading(reading) if step.readings[1:] else "")
         if found.outcome == "holds":

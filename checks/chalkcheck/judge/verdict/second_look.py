@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 from ...reader.document import Place
 from ...reader.prose.lines import customary
@@ -12,10 +13,15 @@ from ...results import MISTAKES, StepResult
 from ...runtime.answers import answers_in_use
 from ...scalar import Line, Outcome, examine, in_reach, question_for
 from ...terms import subterms
+from ..mistakes.examining import opened
+from ..relations import EQUATIONS
 from ..rulings import Ruling
 
 _HELD = "No proof was found, but it held with each symbol taken for a number."
 _FAILS = "It fails with each symbol taken for a number. It is not called a mistake, since it was read only in that way."
+_DOUBLE = "It fails as it was read, but holds with each symbol taken for a number, so it may have been misread."
+_NO_FAILURE: dict[str, Any] = {"repair": None, "counterexample": None, "sides": None}
+_SEEN_ON_NUMBERS = ("a sign", "a number", "a factor", "a power")
 
 
 class SecondLook:
@@ -31,6 +37,8 @@ class SecondLook:
         at = self._at.get(step.place)
         if at is None or step.problem == "ill-formed" or result.fault:
             return ruling
+        if result.kind == "suspect" and self._was_misread(at, ruling):
+            return replace(ruling, result=replace(result, message=_DOUBLE, kind="open", **_NO_FAILURE))
         if _is_flagged(result):
             self._flagged.add(self._lines[at])
         if not _is_unsettled(ruling):
@@ -61,14 +69,19 @@ class SecondLook:
                     Step(one.place, one.at, one.source, "unmarked", sentence=one.sentence), self._suspect(at, found)
                 )
 
+    def _was_misread(self, at: int, ruling: Ruling) -> bool:
+        """Numbers show any wrong sign, factor or power. So where they show none, the first reading is in doubt."""
+        if ruling.claim is None or opened(ruling.claim)[1].op not in EQUATIONS or not _shows_on_numbers(ruling):
+            return False
+        found = _examined(self._lines[at], [])
+        return found.holds or (found.is_excused and not ruling.result.repair)
+
     def _is_a_flagged_line(self, ruling: Ruling) -> bool:
         return ruling.step.place in self._at and _is_flagged(ruling.result)
 
     def _examine(self, at: int, *, trusting: bool = True) -> Outcome:
-        line = self._lines[at]
         earlier = [one for one in in_reach(self._lines, at) if trusting or one not in self._flagged]
-        found = answers_in_use().to(question_for(line, earlier), lambda: tuple(examine(line, earlier, customary())))
-        return Outcome._make(found)
+        return _examined(self._lines[at], earlier)
 
     def _holds_by_itself(self, at: int) -> bool:
         """Not only by a line that was seen to fail."""
@@ -89,6 +102,11 @@ class SecondLook:
         )
 
 
+def _examined(line: Line, earlier: list[Line]) -> Outcome:
+    found = answers_in_use().to(question_for(line, earlier), lambda: tuple(examine(line, earlier, customary())))
+    return Outcome._make(found)
+
+
 def _is_flagged(result: StepResult) -> bool:
     return result.verdict in MISTAKES or result.kind == "suspect"
 
@@ -100,6 +118,13 @@ def _is_unsettled(ruling: Ruling) -> bool:
         is_other = any(one.term is ruling.claim and not one.fallback for one in step.readings[1:])
         return is_other and (step.role != "claim" or bool(step.unclear))
     return result.verdict in ("unread", "undecided") and not _is_flagged(result)
+
+
+def _shows_on_numbers(ruling: Ruling) -> bool:
+    """The order of matrices does not, nor a transpose, nor an index that is slightly off."""
+    if ruling.result.repair:
+        return any(f"holds with {edit}" in ruling.result.message for edit in _SEEN_ON_NUMBERS)
+    return ruling.claim is not None and all(part.op != "matmul" for part in subterms(ruling.claim))
 
 
 def _says_less(ruling: Ruling) -> bool:

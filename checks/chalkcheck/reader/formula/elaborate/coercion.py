@@ -82,12 +82,17 @@ def _told_from(first: str, second: str) -> str:
     return f"{second} of another kind" if second == first else second
 
 
+def is_empty(value: Value) -> bool:
+    """A symbol may get the shape of `\\emptyset` by standing where that stood, and is not empty for it."""
+    return value.shape == set_shape(NOTHING) and not (value.term.variables or value.term.loose)
+
+
 def converted(cx: Context, value: Value, shape: Shape) -> Value | None:
     """The value in the shape, where that takes no guess."""
     term, given = value.term, value.shape
     if cx.same_shape(given, shape):
         return value
-    if given == set_shape(NOTHING) and shape.kind in ("set", "truth"):
+    if is_empty(value) and shape.kind in ("set", "truth"):
         return Value(make("empty", (), shape.type) if shape.kind == "set" else make("false", (), BOOL), shape)
     if given.kind == "matrix" and shape.kind == "number" and all(cx.size(side) is ONE for side in given.size):
         return Value(op("entry", term, 1, 1))

@@ -7,7 +7,7 @@ from ..parse.ellipses import find_run, has_dots
 from ..patterns import names, peel, quoted, unbracketed
 from ..shapes import NATURALS, NUMBER, POSITIVE_INTEGERS, TRUTH, Shape, Value, map_shape, matrix, set_shape
 from ..syntax import Misfit, Node, Unread, spelled
-from .coercion import NOTHING, alike, converted, fit, for_unknown, is_capital, is_unknown, number
+from .coercion import alike, converted, fit, for_unknown, is_capital, is_empty, is_unknown, number
 from .context import Context
 from .indices import size_of
 from .spaces import abstract_element
@@ -213,7 +213,7 @@ def event(cx: Context, value: Value, node: Node) -> Value:
 
 def belongs(cx: Context, element: Value, node: Node, whole: Value) -> Term:
     shape = whole.shape.parts[0]
-    if shape == NOTHING:
+    if is_empty(whole):
         return op("false")
     if converted(cx, element, shape) is None:
         cx.revise(element, shape)
