@@ -44,6 +44,7 @@ def slips(relation: Expr, counts: Sequence[Expr], rows: Sequence[Expr]) -> Itera
     for name, edit in kinds:
         yield from (Mended(one, name) for one in _in_sides(relation, edit))
     dropped = [one for row in rows for one in _symbols(row) if one.hidden and one.label not in relation.unknowns]
+    dropped = dropped if relation.has("sum", "total") else []  # weights
     for side in _editable(relation):
         lost = [one for one in (*_symbols(relation.args[side]), *dropped) if not one.shown] + _brackets(relation)
         edited = _anywhere(relation.args[side], partial(_factor, factors=lost), "term")

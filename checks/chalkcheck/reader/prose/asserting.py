@@ -165,8 +165,8 @@ class Asserter:
         if node.args[-2].text == r"\sim":
             return True
         bounded = all(sign.text in ORDERS for sign in node.args[1::2]) and len(names(node)) == len(letters)
-        # As in "after $t \ge 1$ rounds".
-        counts = item.qualified and not any(map(state.scope.lookup, letters))
+        # As in "after $t \ge 1$ rounds" and "with rate $r > 0$".
+        counts = bool(item.qualified or (item.loose and state.gap)) and not any(map(state.scope.lookup, letters))
         return bounded and self.cue == "none" and not item.math.display and bool(item.description.noun or counts)
 
     def _doubt(self, item: Item, following: Item | None) -> str:

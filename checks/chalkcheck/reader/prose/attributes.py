@@ -1,12 +1,13 @@
-"""Diameters, densities and eigenvectors. The words count as unknown, so what they give is soft."""
+"""Diameters, densities, distributions and eigenvectors. The words count as unknown, so what they give is soft."""
 
+import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 
-from ...terms import REAL, Term, beta, eq, fresh, lam, op, substitute, subterms
+from ...terms import REAL, Term, beta, by_key, eq, forall, fresh, fun, lam, op, over, substitute, subterms
 from ..document import Place
-from ..formula import OMEGA, Entry, FormulaError, Node, names, read
+from ..formula import OMEGA, Entry, FormulaError, Node, names, read, subjects
 from ..formula.parse.ellipses import Run, find_run, has_dots
 from ..formula.patterns import peel, subject_side
 from ..statements import Fact
@@ -14,7 +15,7 @@ from .hypotheses import Introducer
 from .items import Description, Item
 from .sentences import Atom, Math, Sentence, text_of
 from .softening import letters_of
-from .state import State
+from .state import State, letter_of
 from .templates import filled
 
 _WITHIN_DIAMETER = r"\forall \xi \in X : \forall \zeta \in X : \|\xi - \zeta\| \le A"
@@ -23,6 +24,10 @@ _EIGENPAIRS = (  # of any, of orthonormal ones, and of a whole basis of those
     r"\forall \xi \in [n] : \|V_\xi\| = 1",
     r"\sum_{\xi = 1}^n V_\xi V_\xi^\top = I",
     r"S = \sum_{\xi = 1}^n L_\xi V_\xi V_\xi^\top",
+)
+_ADDING_UP = re.compile(
+    r"distributions? @|@ (?:be|is|are) (?:\w+ ){0,2}distribution|probability vector|"
+    r"(?:adds? up|sums?|summing) to (?:one|1)"
 )
 _OWNING = frozenset(("with", "has", "have", "having"))
 _NEAR = 4  # words between an attribute and its formula
@@ -34,6 +39,8 @@ _AS_MEANS: dict[str, Callable[[Callable[[Term], Term], Term], Term]] = {
 
 
 def take_attributes(state: State, sentence: Sentence) -> None:
+    if _ADDING_UP.search(sentence.outline):
+        state.shares.update(name for math in sentence.maths for name in subjects(math.node) or names(math.node))
     for at, atom in enumerate(sentence.atoms):
         if take := _ATTRIBUTES.get(text_of(atom)):
             with suppress(FormulaError):
@@ -85,6 +92,20 @@ def _runs(atom: Atom) -> list[Run]:
     items = atom.node.args[::2] if atom.node.kind == "chain" else [atom.node]
     items = items[0].items if has_dots(items[0].items) else items
     return [find_run(items)] if has_dots(items) else []
+
+
+def take_shares(state: State, claim: Term, place: Place) -> None:
+    """A list that was called a distribution adds up to 1 over the range on which the claim sums it."""
+    for total in (part for part in subterms(claim) if part.op == "sum" and not part.loose and state.shares):
+        for family in (one for one in by_key(total.args[1].variables) if letter_of(one) in state.shares):
+            if family.type is fun(REAL, REAL) is total.args[1].type and not _has_a_total(state, family):
+                positive = forall(index := fresh(REAL, "i"), op("ge", family(index), 0), total.args[0])
+                state.guess([eq(over("sum", total.args[0], family), 1), positive], place)
+
+
+def _has_a_total(state: State, family: Term) -> bool:
+    facts = (fact.term for fact in state.block.hypotheses if fact.term.op == "eq")
+    return any(fact.args[0].op == "sum" and family in fact.args[0].args[1].variables for fact in facts)
 
 
 def _density(state: State, sentence: Sentence, at: int) -> None:

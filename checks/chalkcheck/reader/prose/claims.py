@@ -22,7 +22,7 @@ from ..formula import (
 from ..formula.elaborate.customary import PROJECTION
 from ..formula.patterns import ORDERS, is_subject
 from ..statements import Demand, Fact, Reading, Step
-from .attributes import take_means
+from .attributes import take_means, take_shares
 from .blocks import Goal
 from .dependence import constancies
 from .harmless import Plain, is_borrowed
@@ -74,6 +74,7 @@ def step_for(state: State, node: Node, doubt: str, link: Link | None = None, cha
     _guess_curvature(state, node)
     state.guess(indices_in_range(meanings[0].term, [fact.term for fact in state.block.hypotheses]), place)
     take_means(state, meanings[0].term, place)
+    take_shares(state, meanings[0].term, place)
     if state.scope.lookup(PROJECTION.rstrip("_")):
         stated = [fact.term for fact in state.block.hypotheses if fact.kind != "guessed"]
         state.guess(bounds_by_projections(meanings[0].term, stated), place)

@@ -322,4 +322,4 @@ def _condition_on_all(clause: Clause, main: Clause) -> int:
 
 
 def _is_range(math: Math) -> bool:
-    return math.node.args[1].text != "=" or math.node.args[2].kind == "list"
+    return math.node.kind != "chain" or math.node.args[1].text != "=" or math.node.args[2].kind == "list"

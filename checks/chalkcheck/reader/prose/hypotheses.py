@@ -86,15 +86,21 @@ class Introducer:
                 yield read(node, self.state.scope)[0].term
 
     def _parameters_first(self, items: Sequence[Item]) -> Sequence[Item]:
-        """In "$X \\sim D_p$ with $p \\in [0, 1]$", the parameter must be known before X."""
-        if len(items) != 2 or items[0].node.kind != "chain" or items[0].node.args[1].text != r"\sim":
-            return items
-        law, ranged = items
-        letters = set(subjects(ranged.node))
-        fresh = bool(letters) and not any(map(self.state.is_declared, letters))
-        is_parameter = fresh and letters <= set(names(law.node.args[2]))
-        apart = set(subjects(law.node)).isdisjoint(names(ranged.node))
-        return [replace(ranged, condition=False), law] if is_parameter and apart and ranged.condition else items
+        """In "$X \\sim D_p$ with $p \\in [0, 1]$" and "$y = 2m$ with $m > 0$", the parameter must be known first."""
+        ordered: list[Item] = []
+        for item in items:
+            at = next((at for at, one in enumerate(ordered) if self._is_a_parameter(item, one)), len(ordered))
+            ordered.insert(at, item if at == len(ordered) else replace(item, condition=False, joiner=""))
+        return ordered
+
+    def _is_a_parameter(self, item: Item, of: Item) -> bool:
+        letters, whole = set(subjects(item.node)), of.node
+        if not (item.condition and letters and whole.kind == "chain" and whole.args[1].text in (r"\sim", "=", ":=")):
+            return False
+        is_apart = bool(subjects(whole)) and set(names(whole.args[0])).isdisjoint(names(item.node))
+        is_ranged = whole.args[1].text == r"\sim" or (item.node.kind == "chain" and item.node.args[1].text != "=")
+        is_new = not any(map(self.state.is_declared, letters)) and item.joiner != "or"
+        return is_apart and is_ranged and is_new and letters <= set(names(whole.args[2]))
 
     def _take_together(self, items: Sequence[Item]) -> None:
         try:

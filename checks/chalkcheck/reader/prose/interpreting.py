@@ -38,6 +38,7 @@ from .where import ranges_after, take_where, without_glosses
 
 _FOR_EXAMPLE = re.compile(r"(?:for example|for instance|e\.g\.)(?: ,)?")
 _SAID_AFTERWARDS = re.compile(r"\b(?:^where|here|throughout)\b")
+_STANDING = re.compile(r"throughout (?:, )?@ (?:is |are |and @|, @|$)")
 _AS_WRITTEN = "the words around the formula neither deny it nor go on with it"
 _ADDING = re.compile(r"(?:also|moreover|furthermore|further|in addition|additionally)(?: ,| :)? @")
 
@@ -71,7 +72,8 @@ class Interpreter:
         plainly = with_cases(with_last_link(without_remark(with_plain_laws(plain.sentence))))
         plainly = with_antecedent(plainly, self.topic)
         self.topic = plainly.maths[0] if len(plainly.maths) == 1 else None
-        clauses = with_whole_conditions(clauses_of(plainly.atoms, "then" if adds else first))
+        opening: Cue = "then" if adds else "let" if first == "none" and _STANDING.match(plainly.outline) else first
+        clauses = with_whole_conditions(clauses_of(plainly.atoms, opening))
         if plain.solves and len(state.steps) > self.steps_before:
             state.steps[-1] = replace(state.steps[-1], role="unmarked", doubt=SOLVED, taken=True, in_passing=True)
         drawn = next(

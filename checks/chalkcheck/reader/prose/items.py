@@ -11,7 +11,7 @@ from .templates import filled
 
 OPTIMA = frozenset(("minimises", "maximises"))
 _OF_A_RANDOM_VARIABLE = frozenset(
-    ("independent", "i.i.d.", "bernoulli", "rademacher", "pairwise independent", "uncorrelated")
+    ("independent", "i.i.d.", "bernoulli", "rademacher", "standard normal", "pairwise independent", "uncorrelated")
 )
 _LAW_LETTERS = ("D", "P", "Q", r"\mathcal{D}", r"\mathcal{P}", r"\mu")
 _PREPOSITIONS = frozenset(("of", "that", "which", "whose", "in", "on", "from", "to", "at", "by", "as", "than"))
@@ -35,6 +35,7 @@ _PROPERTIES: dict[str, list[tuple[str, ...]]] = {
     "orthonormal": [("orthogonal", "X"), ("unit", "X")],
     "full column rank": [("invertible", r"X^\top X")],
     "full row rank": [("invertible", r"X X^\top")],
+    "standard normal": [],  # its law is in the pattern
     "real": [],
     "harmless": [],
 }
@@ -117,6 +118,8 @@ class Item:
             return draw
         if not self.is_lone:
             return node
+        if "standard normal" in self.description.adjectives:
+            return filled(r"X \sim \mathcal{N}(0, 1)", node.span, X=node)
         if whole := self._whole:
             every = self.description.definite and not self.description.unknown
             return chain(node, "=" if every else r"\subseteq", whole)

@@ -196,6 +196,8 @@ class _Scanner:
         described, first = item.description, self._text(self.at)
         if key != "indicator of" and argument.is_lone == (key == "event"):
             return False
+        if key in ORDERS and item.condition and described.verb and not item.is_lone:
+            return False  # in "the loss of any $u$ with $u > 0$ is at most $B$", the subject is the loss
         if key.endswith(" of") or key in OPTIMA:
             return item.is_lone and not described.unknown and (key not in OPTIMA or _is_objective(argument.node))
         if key == "parameter":

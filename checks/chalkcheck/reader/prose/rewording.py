@@ -68,7 +68,9 @@ def _case_of_equality(before: list[Atom], remark: list[Atom]) -> list[Atom]:
     first, last = remark[0], remark[-1]
     if not bounds or not isinstance(first, Word):
         return []
+    bounds = [one for one in bounds if not _is_a_range(one)] or bounds
     bound, said = bounds[-1], " ".join(map(text_of, remark[2:])).removesuffix(" ,")
+    said = said.partition(" , and ")[0] if said.count("@") == 1 else said
     found = _WHEN_EQUAL.fullmatch(said)
     condition = next((atom for atom in remark if isinstance(atom, Math) and atom.links), None)
     if found and condition and len(bounds) == 1:
@@ -84,6 +86,11 @@ def _case_of_equality(before: list[Atom], remark: list[Atom]) -> list[Atom]:
         replace(first, text="and"),
         Math(statement, display=False, doubt="it is only a remark on the case of equality"),
     ]
+
+
+def _is_a_range(math: Math) -> bool:
+    """`u > 0`."""
+    return not math.display and all(side.kind in ("symbol", "number") for side in math.node.args[::2])
 
 
 def with_plain_laws(sentence: Sentence) -> Sentence:

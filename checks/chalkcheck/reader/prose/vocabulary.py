@@ -151,6 +151,7 @@ ADJECTIVES = table({
     "i.i.d.": "i.i.d.|i.i.d|iid",
     "uniform": "uniform|uniformly distributed|uniformly",
     "bernoulli": "bernoulli",
+    "standard normal": "standard normal|standard gaussian",
     "smooth": "smooth",
     "lipschitz": "lipschitz|lipschitz continuous|lipschitz-continuous",
     "strongly convex": "strongly convex|strongly-convex",
