@@ -29,6 +29,7 @@ class Grounds:
     hints: Sequence[str]
     lemmas: Callable[[], Sequence[Theorem]]  # asked for late: a cited lemma has to be checked first
     presumed: Sequence[Term]
+    is_loose: bool = False  # the step is at best conditional, so one more condition costs it little
 
     def earlier(self, *standings: Standing, effort: ProofEffort = "full") -> list[Premise]:
         return [claim for claim in self.pick_claims(_CLAIM_LIMITS[effort]) if claim.standing in standings]
@@ -116,5 +117,5 @@ class Grounds:
         return [
             Premise(condition, assume(condition), Standing.CONDITION)
             for condition in dict.fromkeys(conjuncts(definedness(self.claim)))
-            if prove(condition, trusted, effort="peek") is None
+            if prove(condition, trusted, effort="peek" if self.is_loose else "quick") is None
         ]

@@ -52,7 +52,7 @@ def judge_loosely(context: StepContext) -> tuple[Ruling, Standing]:
     for reading in step.readings[:_READINGS]:
         if reading.fallback and reading.term.variables and probes[step.readings[0]].outcome != "fails":
             break
-        grounds = context.grounds(reading.term)
+        grounds = replace(context.grounds(reading.term), is_loose=True)
         if any(_is_opaque(one.variable) for one in context.guesses(reading.term)):
             grounds = replace(grounds, lemmas=tuple)  # a cited result takes long to check, and cannot be about it
         found = probes[reading] = with_its_own_range(context, grounds, probe(context, grounds))

@@ -112,7 +112,7 @@ def _describes(token: Token, run: list[Item], following: list[Item]) -> bool:
 
 
 def _words(token: Token) -> Words:
-    marked_up = token.kind == "sign" or token.value[0] in "(["
+    marked_up = token.kind == "sign" or token.value.startswith(("(", "["))
     words = " {} ".format(token.value.removeprefix("\\").strip("()[]") if marked_up else token.value)
     origin = token.origin
     starts, ends = [origin.starts[token.start]] * len(words), [origin.ends[token.end - 1]] * len(words)
