@@ -43,9 +43,15 @@ def by_itself(line: Expr, budget: Budget) -> Finding:
     trial = Trial(line, budget)
     positive, signed = _truths(line, trial.models(3 * ENOUGH)), _truths(line, trial.signed_models)
     is_sharp = len(positive) < len(trial.models(3 * ENOUGH)) or line.has("mean", "max", "min")
-    if len(positive + signed) >= ENOUGH and not any(positive + signed) and is_sharp:
+    if len(positive + signed) >= ENOUGH and not any(positive + signed) and is_sharp and not _has_a_signed_factor(line):
         return _turned(line)
     return len(positive) >= 2 * ENOUGH and all(positive + signed)
+
+
+def _has_a_signed_factor(line: Expr) -> bool:
+    """A difference beside an absolute value, whose sign the words may have given."""
+    products = (part.operands for part in line.visible if part.op == "mul")
+    return any(any(one.name == "abs" for one in own) and any(one.bare.op == "add" for one in own) for own in products)
 
 
 def with_weights(line: Expr, budget: Budget) -> Iterator[Finding]:

@@ -10,7 +10,7 @@ from itertools import islice
 from math import isclose
 
 from .edits import INVERSE, Mended, slips
-from .expressions import Expr, negated
+from .expressions import ZERO, Expr, negated
 from .model import Budget, Model, Roles, Scale
 
 ENOUGH = 3  # models
@@ -39,6 +39,8 @@ def _is_far_fetched(line: Expr, mended: Mended) -> bool:
     """The edit makes `x - x` or `x / x`, or inverts what may be a vector, an orthogonal matrix or an oblong one."""
     if sum(map(_undoes_itself, mended.relation.visible)) > sum(map(_undoes_itself, line.visible)):
         return True
+    if line.args[1].key == ZERO.key and any(one.bare is line.args[0].bare for one in mended.relation.args[0].args):
+        return True  # a multiple of an equation with 0 is the same equation
     old = {part.key for part in line.visible}
     inverted = [one.args[0] for one in mended.relation.visible if one.op == "pow" and one.key not in old]
     in_norms = {part.args[0].key for part in line.visible if part.name == "abs" and "\\|" in part.pieces[0]}
@@ -132,7 +134,7 @@ class Trial:
     @cached_property
     def is_excused(self) -> bool:
         """Whether it holds in one case of a definition, or if a letter takes only its two usual values."""
-        atoms = [part for part in self.claim.parts if part.op == "atom"]
+        atoms = [part for part in self.claim.parts if part.op == "atom" and not (part.shown and part.name[0] == "P")]
         if self.claim.has("cases") and not any(part.op == "cases" for part in self.claim.visible):
             return any(agree(self.claim, model) for model in self.signed_models)
         if any(part.op == "pow" and part.args[0].bare.op == "mean" for part in self.claim.parts):

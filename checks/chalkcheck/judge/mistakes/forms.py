@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Callable, Container, Iterator
 from dataclasses import replace
@@ -14,14 +15,16 @@ from .examining import MANY_MODELS, MODELS, Examination
 Form = Literal["no symbols", "never", "recovers", "like sides", "no solution"]
 
 _LATER_SIGNS = {"add": 1, "mat_add": 1, "sub": -1, "mat_sub": -1}  # of the terms after the first
+_ORTHONORMAL = re.compile(r"(?:\\\w+\{)?[QUVWu]\b")
 _SMALLEST = 6  # a shorter equation, such as A² = A, states a property
 # What the words often say, and the kind of part about which they say it. Like sides may then be equal after all.
 _OFTEN_SAID: dict[str, Callable[[Term], bool]] = {
     "a mean is 0": lambda part: part.op in ("variance", "cond_expect") or (part.op == "mul" and ZERO in part.args),
-    "it is orthonormal": lambda part: part.op in ("transpose", "inner") and part.args[0].name[:1] in tuple("QUVWu"),
+    "it is orthonormal": lambda part: part.op in ("transpose", "inner") and bool(_ORTHONORMAL.match(part.args[0].name)),
     "it commutes with its matrix": lambda part: (
         part.op == "apply" and part.args[1].op == "table" and part.type is MATRIX
     ),
+    "the events are independent": lambda part: part.op == "mul" and all(one.op == "prob" for one in part.args),
     "the events are disjoint": lambda part: part.op == "prob" and any(one.op == "or" for one in subterms(part)),
 }
 

@@ -111,6 +111,8 @@ def _undoes_itself(part: Term) -> bool:
         return any(one.op == "inverse" and one.args[0] is other for one, other in permutations(part.args[:2]))
     if part.op == "transpose":
         return part.args[0].op == "transpose"
+    if part.op == "mul":
+        return any(one.op == "div" and one.args[1] in part.args and one.args[1].variables for one in part.args)
     return part.op in _CANCELLING and part.args[-1] is part.args[-2]
 
 
@@ -176,7 +178,7 @@ def slips(claim: Term, facts: Sequence[Term], symbols: Mapping[Term, Symbol]) ->
         exchanged = _edited(claim, "a symbol changed", partial(exchange, old=old, new=new))
         yield from (replace(one, drops_a_symbol=one.claim.variables < claim.variables) for one in exchanged)
         # In a short equation, such a factor only cancels the symbol.
-        for lost in (one for one in lone if one not in whole and len(numbers + vectors) > 2):
+        for lost in (one for one in lone if one not in (*whole, left, right) and len(numbers + vectors) > 2):
             found = _edited(claim, "a factor changed", partial(rescale, factors=[lost]))
             yield from (one for one in found if all(lost in side.variables for side in sides_of(one.claim)))
         yield from _edited(claim, "a term added", partial(extend, sides=(left, right), terms=lone))

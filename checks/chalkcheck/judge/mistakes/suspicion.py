@@ -227,6 +227,8 @@ def second_sign(
     for found in [*tested[:2], *tested[2:][-1:]]:  # alone, with the nearest formula, and with all
         if found.is_rough and not all(map(needs_stand_ins, sides_of(found.claim))):
             continue  # a stand-in can be set only against another
+        if signs != "all" and len(found.claim.variables) > 1 and not found.put(found.claim).variables:
+            continue  # an equation to be solved, after the solution of another
         # With other formulas in play, the opposite bound is often just what the text showed before.
         may_turn = signs != "edits" and all(
             one in rows or (one in assumed and (one.op == "eq" or is_property(one))) for one in found.used
