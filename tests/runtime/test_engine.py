@@ -136,7 +136,8 @@ def test_workers_within_a_document_spare_the_judge_and_change_nothing(notes, mon
     inputs, pool = load_inputs([notes]), Pool(3)
     with Engine(cache=False, workers=1) as engine:
         alone = check_inputs(inputs, engine=engine)
-    monkeypatch.setattr(ahead, "_WORTH_IT", 0)
+    for seconds in ("_TELLING", "_SOME", "_WORTH_IT"):
+        monkeypatch.setattr(ahead, seconds, 0)
     monkeypatch.setattr(ahead, "_SHORTEST", 3)
     monkeypatch.setattr(pool, "cut_short", lambda future: None)  # the judge waits for them
 

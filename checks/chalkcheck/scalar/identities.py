@@ -74,6 +74,9 @@ def _is_a_slip(line: Expr, used: Sequence[Rule], mended: Mended) -> bool:
     """A side that is given again may have a new meaning. Only a long one that is nearly the old speaks against that."""
     if not keeps_its_symbols(line, mended) or not (line.unknowns or used):
         return False
+    is_a_system = not line.unknowns and len(used) > 1 and line.args[0].op == "add" and line.args[1].size == 1
+    if is_a_system and not line.args[1].has("let"):  # to be solved, after the solution of another
+        return False
     if line.has("argmin", "argmax") and mended.edit not in (SIGN, FACTOR):  # any increasing function keeps it
         return False
     for side, other, edited in zip(line.args, line.args[::-1], mended.relation.args[::-1], strict=True):
