@@ -30,6 +30,7 @@ _DIRECT = {
     "ite": "ite",
 }
 MOST_CONGRUENCES = 600
+MOST_ALIKE = 6  # exponentials, logarithms or reciprocals that are paired with each other
 HIGHEST_CONGRUENCE = 8  # the degree of an equation between arguments: beyond it the solver may never come back
 THEORIES: tuple[Theory, ...] = ("linear", "mixed", "real")
 
@@ -51,14 +52,19 @@ def obligation(formulas: Sequence[Term], theory: Theory) -> Problem:
 
 
 def _numeral(value: Fraction) -> str:
-    size = (
-        f"{abs(value.numerator)}.0" if value.denominator == 1 else f"(/ {abs(value.numerator)}.0 {value.denominator}.0)"
-    )
-    return f"(- {size})" if value < 0 else size
+    above, below = value.as_integer_ratio()
+    size = f"{abs(above)}.0" if below == 1 else f"(/ {abs(above)}.0 {below}.0)"
+    return f"(- {size})" if above < 0 else size
+
+
+@lru_cache(maxsize=1 << 12)
+def _degree_of_gap(left: Term, right: Term) -> int:
+    p, q = polynomial(left), polynomial(right)
+    return max((len(monomial) for monomial in (*p, *q) if p.get(monomial) != q.get(monomial)), default=0)
 
 
 @lru_cache(maxsize=1 << 14)
-def _outline(term: Term) -> tuple[tuple[object, ...], tuple[Term, ...]]:
+def _outline(term: Term) -> tuple[frozenset[object], tuple[Term, ...]]:
     """The term's form with its largest closed proper subterms cut out, and those subterms."""
     form: list[object] = []
     holes: list[Term] = []
@@ -73,7 +79,7 @@ def _outline(term: Term) -> tuple[tuple[object, ...], tuple[Term, ...]]:
                 holes.append(arg)
 
     walk(term)
-    return tuple(form), tuple(holes)
+    return frozenset([tuple(form)]), tuple(holes)  # unlike a tuple, a frozenset keeps its hash
 
 
 class _Writer:
@@ -83,13 +89,13 @@ class _Writer:
         self.degree = 0
         self.lines: list[str] = []
         self.texts: dict[Term, str] = {}
-        self.alike: dict[tuple[object, ...], list[Term]] = defaultdict(list)
+        self.alike: dict[frozenset[object], list[Term]] = defaultdict(list)
         self.compared: set[Type] = set()
 
     def text(self, term: Term) -> str:
-        if term not in self.texts:
-            self.texts[term] = self._write(term)
-        return self.texts[term]
+        if (text := self.texts.get(term)) is None:
+            text = self.texts[term] = self._write(term)
+        return text
 
     def _write(self, term: Term) -> str:
         args = term.args
@@ -147,17 +153,19 @@ class _Writer:
         return name
 
     def add_congruence(self) -> None:
-        seen: set[tuple[Term, Term]] = set()
+        done: dict[frozenset[object], int] = {}  # how many terms of each form have been paired
         room = MOST_CONGRUENCES
-        while pairs := [pair for terms in self.alike.values() for pair in combinations(terms, 2) if pair not in seen]:
-            seen.update(pairs)
-            for left, right in pairs:
-                crowded = left.op in ("exp", "log", "inv") and len(self.alike[_outline(left)[0]]) > 6
-                if not crowded and (holes := self._differences(left, right)):
-                    same = " ".join(f"(= {self.text(a)} {self.text(b)})" for a, b in holes)
-                    self.lines.append(f"(assert (=> (and true {same}) (= {self.text(left)} {self.text(right)})))")
-                    if not (room := room - 1):
-                        return
+        while waiting := [(form, terms[:]) for form, terms in self.alike.items() if len(terms) > done.get(form, 1)]:
+            for form, terms in waiting:
+                old, done[form] = terms[: done.get(form, 0)], len(terms)
+                if terms[0].op in ("exp", "log", "inv") and len(self.alike[form]) > MOST_ALIKE:
+                    continue
+                for left, right in combinations(terms, 2):
+                    if right not in old and (holes := self._differences(left, right)):
+                        same = " ".join(f"(= {self.text(a)} {self.text(b)})" for a, b in holes)
+                        self.lines.append(f"(assert (=> (and true {same}) (= {self.text(left)} {self.text(right)})))")
+                        if not (room := room - 1):
+                            return
 
     def _differences(self, left: Term, right: Term) -> list[tuple[Term, Term]]:
         """The subterms in which two terms of one form differ; none if there is no hope that they are equal."""
@@ -166,8 +174,8 @@ class _Writer:
 
     def _may_equal(self, left: Term, right: Term) -> bool:
         if left.type is REAL:
-            gap = polynomial(left - right)
-            return any(gap) and (self.theory == "linear" or max(map(len, gap)) <= HIGHEST_CONGRUENCE)
+            degree = _degree_of_gap(left, right)
+            return degree > 0 and (self.theory == "linear" or degree <= HIGHEST_CONGRUENCE)
         if left.type is BOOL or left.type in self.compared:
             return True
         return bool(left.args and _outline(left)[0] == _outline(right)[0] and self._differences(left, right))

@@ -67,8 +67,8 @@ def prove(
 
 def _from_its_own_symbols(search: Search, goal: Term, facts: Sequence[Theorem], level: int) -> Theorem | None:
     """Laws about other symbols draw a long search away, so it starts without them."""
+    if search.left < 3 * _OWN_WORK or search.lemmas:
+        return None
     own = [fact for fact in facts if fact.conclusion.variables <= goal.variables]
     laws = [fact for fact in facts if fact not in own and any(one.op == "forall" for one in subterms(fact.conclusion))]
-    if search.left < 3 * _OWN_WORK or len(laws) < 2 or search.lemmas:
-        return None
-    return search.prove(goal, own, level, share=_OWN_WORK)
+    return search.prove(goal, own, level, share=_OWN_WORK) if len(laws) > 1 else None

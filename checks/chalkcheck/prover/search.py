@@ -57,6 +57,7 @@ class Search:
         self._solver_share = solver_share
         self._non_linear = 30 + budget // 100  # failures left to the non-linear solver, each worth many linear ones
         self.session = object()  # see `kernel.solver.ask`
+        self._unsolved: dict[Term, list[tuple[frozenset[Term], int, bool]]] = defaultdict(list)
         self.explicit: dict[Theorem, Theorem | None] = {}  # see `probability.memberships`
         self._open: list[Term] = []  # the side goals under way
         # The levels at which a goal has failed, each with the budget if that is what stopped it.
@@ -78,9 +79,20 @@ class Search:
             return result
         self.spend(10 + len(given) // 3)
         work = work * self._solver_share // 100
-        result = solve(goal, given, work, linear=linear or self._non_linear <= 0, session=self.session)
+        result = self.ask(goal, given, work, linear=linear or self._non_linear <= 0)
         if not (result or linear) and any(map(is_non_linear, (goal, *(premise.conclusion for premise in given)))):
             self._non_linear -= 1
+        return result
+
+    def ask(self, goal: Term, premises: Sequence[Theorem], work: int, *, linear: bool) -> Theorem | None:
+        """The solver's answer, unless it has failed on this goal with these premises and no less effort."""
+        formulas = frozenset(normal(premise.conclusion) for premise in premises)
+        failures = self._unsolved[normal(goal)]
+        if any(formulas == tried and work <= spent and linear >= was_linear for tried, spent, was_linear in failures):
+            return None
+        result = solve(goal, premises, work, linear=linear, session=self.session)
+        if not result:
+            failures.append((formulas, work, linear))
         return result
 
     def prove(

@@ -44,7 +44,7 @@ class Candidate(Model):
         self.cells: dict[Cell, Number] = {}  # those in use, in the order of their first use
         self.masses: list[Number] = []  # of all distributions
         self.sealed = False
-        self._building: set[Hashable] = set()
+        self._building: list[Hashable] = []  # few, and slow to hash
 
     @cached_property
     def space(self) -> Space:
@@ -54,11 +54,11 @@ class Candidate(Model):
 
     def cell(self, path: tuple[Hashable, ...], kind: Kind, draw: Callable[[], Number]) -> Number:
         name = path, kind
-        if name not in self.cells:
-            value = self.given.get(name)
+        if (value := self.cells.get(name)) is None:
+            value = self.given.get(name) if self.given else None
             self.spend(8 if value is not None else 20)
-            self.cells.setdefault(name, draw() if value is None else value)
-        return self.cells[name]
+            value = self.cells.setdefault(name, draw() if value is None else value)
+        return value
 
     def landmarks(self) -> list[Value]:
         arguments = (part for path, _ in self.cells for part in path[1:] if is_rational(part))
@@ -104,11 +104,11 @@ class Candidate(Model):
             raise CannotTell("a value depends on itself")
         if len(self._building) > _MAX_DEPTH:
             raise TooLarge("a recursion goes too deep")
-        self._building.add(name)
+        self._building.append(name)
         try:
             return make()
         finally:
-            self._building.remove(name)
+            self._building.pop()
 
     def _applied(self, term: Term, arguments: Sequence[Value]) -> Value:
         value = value_in(self, term)

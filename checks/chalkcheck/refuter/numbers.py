@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 import math
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable
 from fractions import Fraction
 from itertools import count
@@ -20,11 +20,12 @@ Number = Any  # an int, an fmpq, an arb or an Extended
 PRECISION = 128  # bits in a ball's midpoint
 LEVELS = count()  # each variable that moves takes the next
 _MAX_BITS = 33_220
+_LARGEST = arb(2) ** _MAX_BITS
 _TOO_MANY_DIGITS = "a number has more than 10,000 digits"
 _TOO_CLOSE = "two irrational values are too close to tell apart"
 
 
-class Extended(ABC):
+class Extended:  # no `ABC`, which makes `isinstance` ten times as slow
     """A number that carries more than one value: a slope as well, or all the points of a set at once.
 
     Where two meet, the one of the higher `level` takes the other for a constant.
@@ -119,9 +120,10 @@ def rough(x: Number) -> float:
 
 
 def within_limit(x: Number) -> Number:
-    if is_rational(x) and bits(x) > _MAX_BITS:
+    kind = type(x)
+    if (kind is int and x.bit_length() > _MAX_BITS) or (kind is fmpq and x.height_bits() > _MAX_BITS):
         return within_limit(arb(x))  # long, but perhaps of modest size
-    if type(x) is arb and not abs(x) < arb(2) ** _MAX_BITS:
+    if kind is arb and not abs(x) < _LARGEST:
         raise TooLarge(_TOO_MANY_DIGITS)
     return x
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import cache, lru_cache
 from weakref import ref
@@ -203,12 +203,13 @@ def by_key(terms: Iterable[Term]) -> list[Term]:
     return sorted(terms, key=lambda term: term.key)
 
 
-def subterms(term: Term) -> Iterator[Term]:
+@lru_cache(maxsize=1 << 11)
+def subterms(term: Term) -> tuple[Term, ...]:
     """Each distinct subterm once, parents first, those with loose variables too."""
-    seen, pending = set(), [term]
+    seen, pending = dict[int, Term](), [term]
     while pending:
         part = pending.pop()
         if id(part) not in seen:
-            seen.add(id(part))
-            yield part
-            pending.extend(reversed(part.args))
+            seen[id(part)] = part
+            pending += part.args[::-1]
+    return tuple(seen.values())

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 from ...kernel import Theorem, assume, definedness
 from ...refuter import Counterexample, NotFound
+from ...runtime.proofs import follow, recipe_of
 from ...runtime.searches import Effort, ProofEffort, prove, refute
 from ...terms import Term, conjunction, conjuncts
-from ..search.findings import Proof, find_proof
+from ..search.findings import Proof, find_proof, proof_from
 from .consistency import Consistency
 from .ledger import Scope
 from .premises import Premise, Standing, taken, terms_of, variables_of
@@ -111,11 +112,33 @@ class Grounds:
         return usual.standing is Standing.CONVENTION and bool(self.consistency.clash([*own, ~usual.term]))
 
     @cached_property
+    def needed(self) -> list[Premise]:
+        """All that the claim needs in order to be defined."""
+        needed = dict.fromkeys(conjuncts(definedness(self.claim)))
+        return [Premise(condition, assume(condition), Standing.CONDITION) for condition in needed]
+
+    @property
     def conditions(self) -> list[Premise]:
-        """What the claim needs in order to be defined, and the text does not give."""
+        """Those of its needs that the text does not meet."""
+        return [one for one in self.needed if not self._proof_of(one)]
+
+    @cached_property
+    def _proof_of(self) -> Callable[[Premise], Theorem | None]:
         trusted = [premise.theorem for premise in self.trusted("quick")]
-        return [
-            Premise(condition, assume(condition), Standing.CONDITION)
-            for condition in dict.fromkeys(conjuncts(definedness(self.claim)))
-            if prove(condition, trusted, effort="peek" if self.is_loose else "quick") is None
-        ]
+        return cache(lambda need: prove(need.term, trusted, effort="peek" if self.is_loose else "quick"))
+
+    def prove_where_defined(
+        self, premises: Sequence[Premise], effort: ProofEffort, lemmas: Sequence[Theorem] = ()
+    ) -> Proof | None:
+        """Granted the conditions. Most loose searches fail, so which they are is found out only after a proof."""
+        if self.is_loose:
+            proof = self.prove([*premises, *self.needed], effort, lemmas)
+            if proof is None:
+                return None
+            met = {one.theorem: shown for one in proof.used if one in self.needed and (shown := self._proof_of(one))}
+            if not met:
+                return proof
+            given = [*(one.theorem for one in proof.used), *proof.lemmas]
+            if theorem := follow(recipe_of(proof.theorem, given), [met.get(one, one) for one in given]):
+                return proof_from(theorem, dict.fromkeys([*self.trusted("quick"), *proof.used]), proof.lemmas)
+        return self.prove([*premises, *self.conditions], effort, lemmas)

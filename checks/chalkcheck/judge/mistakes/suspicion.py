@@ -54,6 +54,8 @@ def edit_that_mends(found: Examination, *, may_turn: bool) -> int | None:
         is_turned = mended.op != claim.op
         if (is_turned and not may_turn) or _redefines(claim, mended):
             continue
+        if is_equation and not _shows(claim, repair):
+            continue
         if is_equation:
             is_sure = len(found.models(MODELS)) == MODELS or not found.conditions
             return number if is_sure and found.seldom_holds and not found.is_void(mended) else None
@@ -70,6 +72,8 @@ def edit_that_mends(found: Examination, *, may_turn: bool) -> int | None:
             continue
         if found.used and len(found.models(MANY_MODELS)) < (MANY_MODELS if is_turned else MODELS):
             break  # too few to tell it from chance
+        if not _shows(claim, repair):
+            continue
         searches += 1
         if _is_sharp(found, repair):
             return number
@@ -81,7 +85,7 @@ def edit_that_mends(found: Examination, *, may_turn: bool) -> int | None:
 def edit_that_solves(claim: Term, row: Term, back: Examination) -> int | None:
     """`back` is the examination of the row with the claim's value put back."""
     for number, repair in _holding_edits(back, claim, lambda mended: put_back(mended, row)):
-        if repair.claim.op == claim.op and repair.claim.args[0] is claim.args[0]:
+        if repair.claim.op == claim.op and repair.claim.args[0] is claim.args[0] and _shows(claim, repair):
             return number
     return None
 
@@ -103,7 +107,11 @@ def edit_that_rearranges(alone: Examination, row: Term, *, is_above: bool) -> in
     found = replace(alone, claim=moved(claim))
     for number, repair in () if found.holds else _holding_edits(found, claim, moved):
         # A row that the edit merely copies is as likely to be the other half of a system.
-        if set(repair.claim.args) != set(row.args) and (is_above or repair.claim.op == claim.op):
+        if (
+            set(repair.claim.args) != set(row.args)
+            and (is_above or repair.claim.op == claim.op)
+            and _shows(claim, repair)
+        ):
             return number if (repair.claim.op == "eq") == (claim.op == "eq") else None
     return None
 
@@ -146,12 +154,17 @@ def _holding_edits(
 
 def _is_an_edit(claim: Term, repair: Repair) -> bool:
     mended = repair.claim
-    if repair.drops_a_symbol or says_nothing(mended) or latex(mended) == latex(claim):
+    if repair.drops_a_symbol:
         return False
-    new = set(subterms(mended)) - set(subterms(claim))
-    if repair.edit in _SELDOM and any(_SELDOM[repair.edit](claim, part) for part in new):
+    is_seldom = _SELDOM.get(repair.edit)
+    if is_seldom and any(is_seldom(claim, part) for part in set(subterms(mended)).difference(subterms(claim))):
         return False
     return is_degenerate(claim) or not is_degenerate(mended)
+
+
+def _shows(claim: Term, repair: Repair) -> bool:
+    """Whether the edit changes what is printed, and leaves the sides different. It is slow, so it is asked last."""
+    return latex(repair.claim) != latex(claim) and not says_nothing(repair.claim)
 
 
 def _redefines(claim: Term, mended: Term) -> bool:
@@ -169,9 +182,10 @@ def _strangers(found: Examination, claim: Term) -> list[Term]:
     if claim.op not in EQUATIONS:
         return []
     equation, tied = found.put(claim), variables_of(found.conditions) | {AMBIENT}
-    tied |= variables_of(part for part in subterms(equation) if part.op in ("derivative", "gradient"))
     left, right = (side.variables for side in equation.args[:2])
-    return [one for one in (left ^ right) - tied if _count(one, equation) == 1 and not is_size(one, equation)]
+    lone = [one for one in (left ^ right) - tied if _count(one, equation) == 1]
+    moving = variables_of(part for part in subterms(equation) if part.op in ("derivative", "gradient")) if lone else ()
+    return [one for one in lone if one not in moving and not is_size(one, equation)]
 
 
 @lru_cache(maxsize=4096)

@@ -17,14 +17,14 @@ def prove_granting(
 
     Where the claim `has_held` on ordinary values, it does not hang on a clash, so the grants need no model.
     """
-    trusted, unstated = grounds.trusted(effort), grounds.ranges + grounds.conditions
-    if not unstated and not unproved:
+    trusted = grounds.trusted(effort)
+    if not (unproved or grounds.ranges or grounds.conditions):
         return None
-    proof = grounds.prove([*trusted, *unproved, *unstated], effort, grounds.lemmas())
+    proof = grounds.prove_where_defined([*trusted, *unproved, *grounds.ranges], effort, grounds.lemmas())
     if proof and has_held and not proof.clash(frozenset()):
         return _with_fewest_grants(grounds, proof)
-    if proof and unproved and unstated and not is_satisfiable(grounds, proof):
-        proof = grounds.prove([*trusted, *unstated], effort, grounds.lemmas())
+    if proof and unproved and (grounds.ranges or grounds.conditions) and not is_satisfiable(grounds, proof):
+        proof = grounds.prove_where_defined([*trusted, *grounds.ranges], effort, grounds.lemmas())
     if proof is None:
         return None
     proof = _with_fewest_grants(grounds, proof)

@@ -16,10 +16,10 @@ def prove_as_probed(grounds: Grounds, found: Probe) -> Proof | None:
     formulas = [one for one in (*found.used, *found.left_out) if one.standing is not Standing.FALSE]
     if any(part.op in ("derivative", "gradient") for part in subterms(grounds.claim)):  # it needs the values nearby
         formulas += filter(None, map(at_new_arguments, formulas[:]))
-    premises = [one for one in (*found.ranges, *formulas) if one.term not in grounds.presumed] + grounds.conditions
-    proof = grounds.prove(premises, "glance")
+    premises = [one for one in (*found.ranges, *formulas) if one.term not in grounds.presumed]
+    proof = grounds.prove_where_defined(premises, "glance")
     if has_held and not proof:
-        proof = grounds.prove([*premises, *found.signs], "brief", grounds.lemmas())
+        proof = grounds.prove_where_defined([*premises, *found.signs], "brief", grounds.lemmas())
     if not proof or proof.clash(frozenset()):
         return None
     return proof if has_held or is_satisfiable(grounds, proof) else None

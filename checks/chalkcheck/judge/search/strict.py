@@ -83,9 +83,10 @@ class StrictSearch:
     def _prove_at_once(self, search: NotFound) -> Proof | None:
         if search.undefined:
             return None
-        has_held = search.models > 0 and self._plausible(search)
+        is_plausible = bool(search.models or self.grounds.lemmas()) and self._plausible(search)
+        has_held = search.models > 0 and is_plausible
         # A cited lemma comes first, so that the proof is the one that the text announces.
-        may_cite = self.grounds.lemmas() and self._plausible(search)
+        may_cite = self.grounds.lemmas() and is_plausible
         cited = self.grounds.prove_plainly("quick", has_held=has_held) if may_cite else None
         return cited or self.grounds.prove_plainly("quick", citing=False, has_held=has_held)
 

@@ -228,6 +228,8 @@ class _Integrals:
 
     def _improper(self, ends: Ends, body: Term) -> Found | None:
         (low, high), t, domain = ends, self.t, _interval(*ends)
+        if any(part.op == "apply" and part.type is REAL and t in part.variables for part in parts_of(body)):
+            return None  # an unknown function has no antiderivative to take the limits of
         if not low and not high:
             return self._from(domain, body, [(ONE, below(ZERO), body), (ONE, above(ZERO), body)])
         if not low:

@@ -11,7 +11,7 @@ from inspect import CO_GENERATOR
 from typing import Any
 
 from ....kernel import normal
-from ....terms import Term, num, op
+from ....terms import Term, num, op, substitute, var
 from .exponentials import by_exponents, primitive
 
 LARGEST = 80  # nodes of a term that sympy is asked about
@@ -19,6 +19,7 @@ LARGEST_NUMBER = 10**12
 MOST_CALLS = 200_000  # that it may make for one answer: a bound on work, so that no clock decides a verdict
 _FUNCTIONS = {"exp": "exp", "log": "log", "sin": "sin", "cos": "cos", "arctan": "atan", "factorial": "factorial"}
 _JOINED = {"add": "Add", "mul": "Mul", "pow": "Pow"}
+_VARIABLE = var("#proposal")
 
 
 class _NoProposal(BaseException):
@@ -27,28 +28,42 @@ class _NoProposal(BaseException):
 
 @lru_cache(maxsize=1 << 8)
 def antiderivative(body: Term, variable: Term) -> Term | None:
-    def integrated(sympy: Any, expression: Any, x: Any) -> Any:
-        terms = sympy.Add.make_args(expression)
-        return sum(sympy.integrals.manualintegrate.manualintegrate(sympy.powsimp(term), x) for term in terms)
-
-    if (parts := by_exponents(body, variable)) is None:  # sympy takes seconds over those, which are the commonest
-        return _proposed(integrated, body, variable)
-    primitives = [primitive(*part, variable) for part in parts]
+    if (parts := by_exponents(body, variable)) is None:
+        return _proposed(_integrated, body, variable)
+    primitives = [primitive(*part, variable) for part in parts]  # the commonest kind, over which sympy takes seconds
     return normal(op("add", 0, *filter(None, primitives))) if all(primitives) else None
 
 
-@lru_cache(maxsize=1 << 8)
 def antidifference(body: Term, index: Term) -> Term | None:
     """F with F(index + 1) - F(index) equal to the body, by Gosper's algorithm."""
+    return _proposed(_summed, body, index)
 
-    def summed(sympy: Any, expression: Any, k: Any) -> Any:
-        ratio = sympy.concrete.gosper.gosper_term(expression, k)
-        return None if ratio is None else sympy.factor(ratio * expression)
 
-    return _proposed(summed, body, index)
+def _integrated(sympy: Any, expression: Any, x: Any) -> Any:
+    terms = sympy.Add.make_args(expression)
+    return sum(sympy.integrals.manualintegrate.manualintegrate(sympy.powsimp(term), x) for term in terms)
+
+
+def _summed(sympy: Any, expression: Any, k: Any) -> Any:
+    ratio = sympy.concrete.gosper.gosper_term(expression, k)
+    return None if ratio is None else sympy.factor(ratio * expression)
 
 
 def _proposed(ask: Callable[[Any, Any, Any], Any], body: Term, variable: Term) -> Term | None:
+    """A search meets one body under many names of its variable, and sympy is asked once."""
+    body = normal(substitute(body, {variable: _VARIABLE}))
+    found = _answer(ask, body, _VARIABLE) if body.size <= LARGEST and _is_elementary(body) else None
+    return found and normal(substitute(found, {_VARIABLE: variable}))
+
+
+def _is_elementary(term: Term) -> bool:
+    if term is _VARIABLE or _VARIABLE not in term.variables:
+        return True
+    return term.op in (*_FUNCTIONS, *_JOINED, "inv") and all(map(_is_elementary, term.args))
+
+
+@lru_cache(maxsize=1 << 8)
+def _answer(ask: Callable[[Any, Any, Any], Any], body: Term, variable: Term) -> Term | None:
     import sympy
     import sympy.concrete.gosper
     import sympy.integrals.manualintegrate
@@ -82,8 +97,6 @@ def _proposed(ask: Callable[[Any, Any, Any], Any], body: Term, variable: Term) -
         return op(name, *map(back, expression.args))
 
     try:
-        if (body := normal(body)).size > LARGEST:
-            return None
         expression, x = there(body), there(variable)
         sympy.core.cache.clear_cache()
         answer = _within_budget(lambda: ask(sympy, expression, x))

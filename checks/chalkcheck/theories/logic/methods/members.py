@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from ....kernel import Theorem, assume, axiom, discharge, instantiate, negation, normal, solve
+from ....kernel import Theorem, assume, axiom, discharge, instantiate, negation, normal
 from ....prover.pool import Pool, parts_of, signed_atoms
 from ....prover.quantifiers import witness
 from ....prover.rules import leaves
@@ -22,7 +22,7 @@ def by_members(pool: Pool) -> Theorem | None:
         if not instances.grow():
             return None
         pool.search.spend(10 + len(instances.lemmas) // 3)
-        if result := solve(pool.goal, [*pool.facts, *instances.lemmas], linear=True, session=pool.search.session):
+        if result := pool.search.ask(pool.goal, [*pool.facts, *instances.lemmas], 200_000, linear=True):
             return result
     return None
 

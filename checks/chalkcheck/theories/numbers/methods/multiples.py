@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
 
-from ....kernel import Theorem, axiom, normal, polynomial, solve
+from ....kernel import Theorem, axiom, normal, polynomial
 from ....kernel.polynomial import Monomial, as_term, monomial_term
 from ....prover.pool import Pool, parts_of
 from ....prover.rules import leaves
@@ -32,7 +32,7 @@ def close_linearly(pool: Pool, _: int = 0) -> Theorem | None:
     if not (lemmas := dict.fromkeys(islice(_lemmas(pool, stated), MOST_LEMMAS))):
         return None
     pool.search.spend(10 + len(lemmas) // 3)
-    found = solve(pool.goal, [*pool.known.values(), *lemmas], 100_000, linear=True, session=pool.search.session)
+    found = pool.search.ask(pool.goal, [*pool.known.values(), *lemmas], 100_000, linear=True)
     for premise in found.premises if found else ():
         if premise in lemmas:
             pool.add(premise, about=TRUE)
