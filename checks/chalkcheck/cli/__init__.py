@@ -63,3 +63,5 @@ def main() -> None:
     except Exception as error:
         typer.echo(f"error: the run was ended by {internal_error(error)}", err=True)
         sys.exit(2)
+    finally:
+        gc.freeze()  # or Python spends up to a second on freeing every term before it exits

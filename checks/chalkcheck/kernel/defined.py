@@ -39,7 +39,7 @@ def presupposition(term: Term) -> Term:
     return _defined(term, sufficient=False)
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 11)
 def _defined(term: Term, *, sufficient: bool) -> Term:
     def of(part: Term) -> Term:
         return _defined(part, sufficient=sufficient)

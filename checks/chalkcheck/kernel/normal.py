@@ -47,7 +47,7 @@ from .polynomial import (
 HIGHEST_POWER = 64  # that is multiplied out
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 12)
 def normal(term: Term) -> Term:
     """Numbers become sums of products of atoms; formulas use `not`, `and`, `eq`, `forall`, `p ≤ 0` and `p = 0`."""
     term = unfold(term)
@@ -172,7 +172,7 @@ def _reduced(monomial: Monomial) -> Polynomial:
     return {monomial: Fraction(1)}
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 12)
 def polynomial(term: Term) -> Polynomial:
     """The normal form of a number."""
     term = unfold(term)

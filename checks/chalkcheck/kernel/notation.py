@@ -40,7 +40,7 @@ def _is_length(term: Term) -> bool:
     return term.op == "pow" and term.args[1] is num(Fraction(1, 2)) and is_squares(term.args[0])
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 13)
 def unfold(term: Term) -> Term:
     """The same value in core operators, with no lambda left applied. Sums and products keep their written form."""
     if term.op == "apply" and term.args[0].op == "lambda":  # first, as a size may become a numeral

@@ -63,7 +63,7 @@ def _degree_of_gap(left: Term, right: Term) -> int:
     return max((len(monomial) for monomial in (*p, *q) if p.get(monomial) != q.get(monomial)), default=0)
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 12)
 def _outline(term: Term) -> tuple[frozenset[object], tuple[Term, ...]]:
     """The term's form with its largest closed proper subterms cut out, and those subterms."""
     form: list[object] = []

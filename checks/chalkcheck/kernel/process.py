@@ -11,7 +11,11 @@ from contextlib import suppress
 from .errors import ClockStopped, SolverFailed
 
 # A busy solver does not read, so it would miss the end of its input. This keeper does nothing else.
-_KEEPER = "import os, sys; os.read(0, 1); os.kill(int(sys.argv[1]), 9)"
+_KEEPER = (
+    [sys.executable, "-I", "-S", "-c", "import os, sys; os.read(0, 1); os.kill(int(sys.argv[1]), 9)"]
+    if os.name == "nt"
+    else ["/bin/sh", "-c", 'read -r nothing; kill -9 "$0"']
+)
 _END = b"done"
 # z3's own count of its memory is a budget like that of its work. A crash of its own says as little of the problem.
 _GAVE_UP = (101, -signal.SIGSEGV, -signal.SIGABRT, 0xC0000005)
@@ -30,7 +34,7 @@ class SolverProcess:
             self._solver = subprocess.Popen(
                 command, stdin=pipe, stdout=pipe, stderr=nowhere, start_new_session=True, env=os.environ | _KEEP_HEAP
             )
-            keeper = [sys.executable, "-I", "-S", "-c", _KEEPER, str(self._solver.pid)]
+            keeper = [*_KEEPER, str(self._solver.pid)]
             self._keeper = subprocess.Popen(keeper, stdin=pipe, stdout=nowhere, stderr=nowhere, start_new_session=True)
         except OSError as error:
             raise SolverFailed(f"the solver {command[0]} cannot start ({error.strerror})") from error

@@ -43,7 +43,7 @@ def _integrate(binders: tuple[Binder, ...], body: Term, expand: Expand) -> Polyn
     return total(scaled(_of_product(binders, factors, expand), size) for factors, size in expand(body).items())
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 11)
 def _of_product(binders: tuple[Binder, ...], factors: Monomial, expand: Expand) -> Polynomial:
     indices = {binder.index for binder in binders}
     for place, factor in enumerate(factors):
@@ -111,7 +111,7 @@ def _close(binders: Sequence[Binder], factors: Sequence[Term], expand: Expand) -
     return sign, network
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 11)
 def _bound(factor: Term, indices: tuple[Term | None, ...]) -> Term:
     """The factor as it stands under a lambda for each index. None is an index that it does not have."""
     for index in reversed(indices):

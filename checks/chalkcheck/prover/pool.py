@@ -27,14 +27,14 @@ class Quantifier:
     source: Theorem | None
 
 
-@lru_cache(maxsize=1 << 13)
+@lru_cache(maxsize=1 << 12)
 def parts_of(term: Term) -> tuple[Term, ...]:
     """The closed subterms, smallest first. What a witness was chosen for is not of interest."""
     inner = () if term.op == "choose" else (part for arg in term.args for part in parts_of(arg))
     return tuple(dict.fromkeys((*inner, term) if not term.loose else inner))
 
 
-@lru_cache(maxsize=1 << 13)
+@lru_cache(maxsize=1 << 12)
 def signed_atoms(formula: Term, positive: bool = True) -> tuple[tuple[Term, bool], ...]:
     """The atomic formulas of a normal form, each with whether it may be asserted (True) or denied (False)."""
     if formula.op in ("not", "and"):
@@ -63,7 +63,7 @@ def _is_only_cited(fact: Term) -> bool:
     return is_idle or unfold(fact).size > 100 and any(part.op == "named" for part in subterms(fact))
 
 
-@lru_cache(maxsize=1 << 13)
+@lru_cache(maxsize=1 << 12)
 def is_non_linear(formula: Term) -> bool:
     def is_product(term: Term) -> bool:
         return term.op == "mul" and sum(factor.op not in ("num", "ind") for factor in term.args) > 1

@@ -29,7 +29,7 @@ def value_in(model: Model, term: Term, scope: Scope = None) -> Value:
     return code(model, scope)
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=1 << 12)
 def _compiled(term: Term) -> tuple[Code, int]:
     """The closure, and the work of one call, apart from that which it charges for itself."""
     if term.op == "lambda":

@@ -134,7 +134,7 @@ class _Reader(pickle.Unpickler):
         return super().find_class(module, name)
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 13)
 def digest(term: Term) -> str:
     """Stands for the term in a question."""
     data = f"{term.value.numerator:x}/{term.value.denominator:x}" if term.op == "num" else term.data

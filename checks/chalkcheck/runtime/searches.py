@@ -67,6 +67,8 @@ def prove(
 
 def absurdity_of(theorems: Sequence[Theorem], work: int) -> Theorem | None:
     """Falsity, if the solver alone finds it in them. It seldom does, and that answer is remembered."""
+    # A proof that was followed from the cache has one theorem for equal lemmas, where a new one may have several.
+    theorems = list({_digest_of(theorem): theorem for theorem in theorems}.values())
     question = "absurd", work, [digest(theorem.conclusion) for theorem in theorems]
     is_absurd = bool(theorems) and answers_in_use().to(question, lambda: bool(solve(FALSE, theorems, work)))
     return solve(FALSE, theorems, work) if is_absurd else None

@@ -67,7 +67,7 @@ def _head(expr: Expr) -> str:
     return expr.name if expr.op == "atom" else "" if expr.op in ("same", "let") else expr.key
 
 
-@lru_cache(maxsize=1 << 12)
+@lru_cache(maxsize=1 << 9)
 def _heads(expr: Expr) -> frozenset[str]:
     return frozenset(map(_head, expr.parts))
 

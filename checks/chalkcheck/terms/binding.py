@@ -37,7 +37,7 @@ def shift(term: Term, by: int) -> Term:
     return _with_loose(term, lambda bound, _: make("bound", (), bound.type, bound.index + by), 0, {})
 
 
-@lru_cache(maxsize=1 << 13)
+@lru_cache(maxsize=1 << 11)
 def lam(variable: Term, body: Term, name: str | None = None) -> Term:
     """The function `variable ↦ body`."""
     hint = variable.name.partition("#")[0] if name is None else name
@@ -71,7 +71,7 @@ def beta(mapping: Term, *arguments: Term) -> Term:
     return mapping
 
 
-@lru_cache(maxsize=1 << 13)
+@lru_cache(maxsize=1 << 11)
 def _open(body: Term, argument: Term) -> Term:
     def change(bound: Term, depth: int) -> Term:
         return shift(argument, depth) if bound.index == depth else make("bound", (), bound.type, bound.index - 1)
@@ -100,7 +100,7 @@ def fill_sorts(term: Term, sorts: Mapping[Type, Type]) -> Term:
     return _filled(term, tuple(sorts.items()))
 
 
-@lru_cache(maxsize=1 << 13)
+@lru_cache(maxsize=1 << 11)
 def _filled(term: Term, sorts: tuple[tuple[Type, Type], ...]) -> Term:
     args = tuple([_filled(arg, sorts) for arg in term.args])
     return make(term.op, args, fill_type(term.type, dict(sorts)), term.data)

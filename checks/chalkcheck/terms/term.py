@@ -127,11 +127,10 @@ def make(op: str, args: tuple[Term, ...] = (), type: Type | None = None, data: s
         type = None
     elif type is None:
         type = _type_of(op, (), None)
-    # The arguments outlive the entry, so their ids identify them.
     if op == "num" and not isinstance(data, str):
         identity: tuple[object, ...] = (op, type, data.numerator, data.denominator)  # a Fraction is slow to hash
     else:
-        identity = (op, type, data, *map(id, args))
+        identity = (op, type, data, args)
     entry = _TERMS.get(identity)
     term = None if entry is None else entry()
     if term is None:

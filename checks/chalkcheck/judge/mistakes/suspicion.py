@@ -188,7 +188,7 @@ def _strangers(found: Examination, claim: Term) -> list[Term]:
     return [one for one in lone if one not in moving and not is_size(one, equation)]
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def _count(variable: Term, term: Term) -> int:
     return int(term is variable) + sum(_count(variable, part) for part in term.args if variable in part.variables)
 

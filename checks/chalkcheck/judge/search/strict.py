@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from ...refuter import Counterexample, NotFound, holds
+from ...refuter import Counterexample, NotFound, holds, seems_true
 from ...runtime.searches import ProofEffort
 from .. import wording
 from ..context.grounds import Grounds
@@ -161,6 +161,6 @@ class StrictSearch:
     def _give_up(self, search: NotFound) -> Failure | Unknown:
         if isinstance(self._as_stated, Counterexample):
             bounds, model = self.grounds.bounds, self._as_stated.model
-            broken = [formula for formula in bounds if holds(formula, model) is False]
+            broken = [formula for formula in bounds if seems_true(formula, model) is False]
             return Failure(self._as_stated, wording.may_be_meant(broken or bounds[-1:]))
         return Unknown(wording.nothing_found(search), search.models > 0)
