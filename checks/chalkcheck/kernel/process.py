@@ -46,13 +46,11 @@ class SolverProcess:
 
     def run(self, script: str) -> list[str]:
         """The lines of the answer. If the solver ran out of memory or crashed there are none, and it has ended."""
-        assert self._solver.stdin and self._solver.stdout
+        assert self._solver.stdout
         lines: list[str] = []
         self._script = script
         try:
-            with suppress(OSError):  # it has died, which the reading below finds out
-                self._solver.stdin.write(script.encode() + b'(echo "%b")\n' % _END)
-                self._solver.stdin.flush()
+            self.tell(f'{script}(echo "{_END.decode()}")')
             for line in self._solver.stdout:
                 if line.rstrip() == _END:
                     self._script = None
@@ -67,6 +65,13 @@ class SolverProcess:
         if status in _GAVE_UP:
             return []
         raise SolverFailed(f"the solver ended with status {status}")
+
+    def tell(self, script: str) -> None:
+        """Send it without waiting."""
+        assert self._solver.stdin
+        with suppress(OSError):  # it has died, which the next reading finds out
+            self._solver.stdin.write(f"{script}\n".encode())
+            self._solver.stdin.flush()
 
     def end(self) -> None:
         self.ended.set()

@@ -26,7 +26,8 @@ _running: dict[_Owner, SolverProcess] = {}
 _sessions: dict[_Owner, object] = {}
 # With this check on, z3 can spend minutes on a small problem of high degree and count no work for it.
 _SETTINGS = "(set-option :smt.arith.nl.nra_check_assignment false)"
-_RESET = "(reset)(set-option :produce-unsat-cores true)"
+_RESET = "(reset)(set-option :produce-unsat-cores true)(set-logic QF_NIRA)(push)"
+_NEW = object()  # in place of a session: z3 was reset, and has been asked nothing since
 
 
 @cache
@@ -91,17 +92,36 @@ def _command(problem: str, theory: Theory) -> str:
 @lru_cache(maxsize=2048)
 def _alone(problem: str, theory: Theory, work: int) -> Answer:
     owner = threading.get_ident(), False
-    return _check(_RESET + problem, _command(problem, theory), work, owner)
+    try:
+        return _ask(problem, theory, work, object(), owner)
+    finally:
+        _reset(owner)
 
 
 def ask(problem: str, theory: Theory, work: int, session: object = None) -> Answer:
     """Within `work` of z3's own steps. The problems of one `session` share a reset, which costs most."""
     if session is None:
         return _alone(problem, theory, work)
-    owner = threading.get_ident(), True
-    start = "(pop)" if _sessions.pop(owner, None) is session else _RESET + "(set-logic QF_NIRA)"
+    return _ask(problem, theory, work, session, (threading.get_ident(), True))
+
+
+def end_session() -> None:
+    """Lets z3 get ready for the next one, while Python works on."""
+    _reset((threading.get_ident(), True))
+
+
+def _reset(owner: _Owner) -> None:
+    if _sessions.get(owner, _NEW) is not _NEW:
+        del _sessions[owner]
+        _running[owner].tell(_RESET)
+        _sessions[owner] = _NEW
+
+
+def _ask(problem: str, theory: Theory, work: int, session: object, owner: _Owner) -> Answer:
+    before = _sessions.pop(owner, None)
+    start = "" if before is _NEW else "(pop)(push)" if before is session else _RESET
     command = "(check-sat)" if theory == "linear" else _command(problem, theory)
-    answer = _check(f"{start}(push){problem.partition(')')[2]}", command, work, owner)
+    answer = _check(start + problem.partition(")")[2], command, work, owner)
     if answer[0] != "unknown":
         _sessions[owner] = session
     return answer

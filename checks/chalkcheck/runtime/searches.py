@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Literal
 
 from .. import refuter
 from ..kernel import Theorem, solve
+from ..kernel.solver import end_session
 from ..refuter import Counterexample, NotFound
 from ..refuter.refuting import NOTHING, evidence_on, present, search_for
 from ..terms import FALSE, Term
@@ -50,6 +51,7 @@ def prove(
         theorem = None
         if evidence != "fails":
             theorem = prover.prove(goal, facts, effort=effort, hints=hints, lemmas=lemmas, promising=promising)
+            end_session()
         found.append(theorem)
         return recipe_of(theorem, given) if theorem else NO_PROOF
 

@@ -8,7 +8,7 @@ from itertools import combinations, islice, permutations
 from ...printing import latex
 from ...reader.statements import Symbol
 from ...refuter import Counterexample, bounds, holds
-from ...runtime.searches import has_model, refute
+from ...runtime.searches import Effort, ProofEffort, has_model, refute
 from ...terms import (
     AMBIENT,
     BOOL,
@@ -51,6 +51,8 @@ from .edits import (
 )
 
 _CANDIDATES, _SEARCHES, _PROOFS = 400, 16, 3
+# An edit that is not proved at once is mostly false, which a longer search finds sooner than a proof fails.
+_EFFORTS: tuple[tuple[Effort, ProofEffort], ...] = (("quick", "peek"), ("modest", "quick"))
 _CANCELLING = ("sub", "mat_sub", "div", "integral_between")
 _NEW_VALUE = "the value changed"
 
@@ -74,7 +76,7 @@ def find_repair(
     counterexample: Counterexample,
     facts: Sequence[Term],
     symbols: Mapping[Term, Symbol],
-    provable: Callable[[Term], bool],
+    provable: Callable[[Term, ProofEffort], bool],
 ) -> Repair | None:
     """Each counterexample to one edit rules out others at a glance, so few are searched and fewer go to the prover."""
     models, searches, proofs = [counterexample.model], 0, 0
@@ -85,13 +87,17 @@ def find_repair(
             continue
         searches += 1
         added = [] if repair.hypothesis is None else [repair.hypothesis]
-        search = refute(claim if added else repair.claim, [*facts, *added], symbols, effort="quick", simplest=False)
-        if isinstance(search, Counterexample):
-            models.append(search.model)
-        elif search.models and search.undefined is None:
-            proofs += 1
-            if provable(repair.claim):
+        sought = partial(refute, claim if added else repair.claim, [*facts, *added], symbols, simplest=False)
+        for effort, proof_effort in _EFFORTS:
+            search = sought(effort=effort)
+            if isinstance(search, Counterexample):
+                models.append(search.model)
+            if isinstance(search, Counterexample) or not search.models or search.undefined:
+                break
+            if provable(repair.claim, proof_effort):
                 return repair
+        else:
+            proofs += 1
     return None
 
 

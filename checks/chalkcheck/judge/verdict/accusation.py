@@ -7,7 +7,7 @@ from typing import Any
 from ...printing import latex
 from ...reader.statements import Reading, Step, Symbol
 from ...refuter import Counterexample
-from ...runtime.searches import refute
+from ...runtime.searches import ProofEffort, refute
 from ...terms import FALSE, REAL, Term
 from .. import wording
 from ..context.grounds import Grounds
@@ -134,8 +134,8 @@ def _excuse(context: StepContext, findings: Mapping[Reading, Finding]) -> str:
 def _refuted(
     context: StepContext, grounds: Grounds, counterexample: Counterexample, involved: Sequence[Symbol]
 ) -> Ruling:
-    def provable(claim: Term) -> bool:
-        return context.grounds(claim).prove_plainly("quick", citing=False) is not None
+    def provable(claim: Term, effort: ProofEffort) -> bool:
+        return context.grounds(claim).prove_plainly(effort, citing=False) is not None
 
     sentences = [f"{wording.fails(counterexample)}."]
     if undeclared := [symbol for symbol in involved if symbol.origin == "undeclared"]:
