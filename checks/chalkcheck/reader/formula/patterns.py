@@ -10,18 +10,22 @@ BINDERS = (
     r"\bigvee", r"\lim",
 )  # fmt: skip
 MEASURES = (r"\Pr", r"\mathbb{E}", r"\mathrm{Var}", r"\mathrm{Cov}")
+_OPERATORS = frozenset((*BINDERS, *MEASURES))
+_SCRIPTED = frozenset(("sub", "sup", "apply"))
 
 
 def peel(node: Node) -> tuple[Node, list[Node]]:
     """What carries the scripts, and the scripted nodes around it from the inside out."""
-    layers = []
-    while node.kind in ("sub", "sup") or (node.kind == "apply" and not node.text.startswith("\\")):
-        layers.append(node)
+    layers: list[Node] = []
+    while node.kind in _SCRIPTED and (node.kind != "apply" or not node.text.startswith("\\")):
+        layers.insert(0, node)
         node = node.args[0]
-    return node, layers[::-1]
+    return node, layers
 
 
 def script(node: Node, kind: str) -> Node | None:
+    if node.kind not in _SCRIPTED:
+        return None
     return next((layer.args[1] for layer in peel(node)[1] if layer.kind == kind), None)
 
 
@@ -229,6 +233,8 @@ def names(node: Node) -> list[str]:
         """Returns what stays bound for the factors and terms that follow."""
         if part.kind == "symbol" and part.text not in bound:
             found[part.text] = None
+        if not part.args:
+            return bound
         pattern = _pattern_of(part)
         inner = bound.union(bound_by(pattern)) if pattern else bound
         for arg in part.args:
@@ -261,7 +267,9 @@ def stands_apart(node: Node, letter: str) -> bool:
 
 def is_operator(node: Node) -> bool:
     core = peel(node)[0]
-    return core.is_("name", *BINDERS, *MEASURES) or (core.is_("symbol", "E", "P") and _is_drawing(script(node, "sub")))
+    if core.kind == "name":
+        return core.text in _OPERATORS
+    return core is not node and core.is_("symbol", "E", "P") and _is_drawing(script(node, "sub"))
 
 
 def _is_drawing(pattern: Node | None) -> bool:

@@ -101,6 +101,7 @@ def _nearest(found: list[Kinds], letters: list[set[str]]) -> list[Kinds]:
     return [{key: nearest(key, at) for key in own if key in places} for at, own in enumerate(letters)]
 
 
+@kept_on_node
 def _key(node: Node) -> str:
     key = key_of(node)
     return "" if bare_letter(key) in (*SCALARS, "e", "I") or key.startswith(r"\mathrm") else key
