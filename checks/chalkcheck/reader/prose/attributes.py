@@ -40,7 +40,8 @@ _AS_MEANS: dict[str, Callable[[Callable[[Term], Term], Term], Term]] = {
 
 def take_attributes(state: State, sentence: Sentence) -> None:
     if _ADDING_UP.search(sentence.outline):
-        state.shares.update(name for math in sentence.maths for name in subjects(math.node) or names(math.node))
+        letters = (name for math in sentence.maths for name in subjects(math.node) or names(math.node))
+        state.shares |= dict.fromkeys(letters, state.problem)
     for at, atom in enumerate(sentence.atoms):
         if take := _ATTRIBUTES.get(text_of(atom)):
             with suppress(FormulaError):
@@ -96,8 +97,9 @@ def _runs(atom: Atom) -> list[Run]:
 
 def take_shares(state: State, claim: Term, place: Place) -> None:
     """A list that was called a distribution adds up to 1 over the range on which the claim sums it."""
-    for total in (part for part in subterms(claim) if part.op == "sum" and not part.loose and state.shares):
-        for family in (one for one in by_key(total.args[1].variables) if letter_of(one) in state.shares):
+    shares = [letter for letter, problem in state.shares.items() if problem in state.blocks.stack]
+    for total in (part for part in subterms(claim) if part.op == "sum" and not part.loose and shares):
+        for family in (one for one in by_key(total.args[1].variables) if letter_of(one) in shares):
             if family.type is fun(REAL, REAL) is total.args[1].type and not _has_a_total(state, family):
                 positive = forall(index := fresh(REAL, "i"), op("ge", family(index), 0), total.args[0])
                 state.guess([eq(over("sum", total.args[0], family), 1), positive], place)

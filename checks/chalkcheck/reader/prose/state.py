@@ -29,7 +29,7 @@ class State:
     concluded: set[Term] = field(default_factory=set)  # those of them that follow a "so", and may hold only there
     ties: dict[Term, frozenset[str]] = field(default_factory=dict)  # the letters that a symbol was given in terms of
     densities: dict[Term, tuple[Term, str]] = field(default_factory=dict)  # each one's integral, and why it is soft
-    shares: set[str] = field(default_factory=set)  # letters that unknown words call a distribution
+    shares: dict[str, Block] = field(default_factory=dict)  # letters that words call a distribution, with the problem
     adjectives: set[str] = field(default_factory=set)  # that something was assumed to be
     notation: Notation = field(default_factory=Notation)
     gaps: list[Gap] = field(default_factory=list)
@@ -68,6 +68,11 @@ class State:
     @property
     def scope(self) -> Scope:
         return self.blocks.top.scope
+
+    @property
+    def problem(self) -> Block:
+        """The innermost one, or else the whole text."""
+        return next((block for block in reversed(self.blocks.stack) if block.name == "problem"), self.blocks.stack[0])
 
     @property
     def is_running(self) -> bool:
