@@ -64,8 +64,9 @@ class Judge:
             context = StepContext(step, self._ledger, self._consistency, self._library, self._notes, following)
             ruling, standing = judge_step(context)
         revised = self._second_look.revise(ruling)
-        if "suspect" in {ruling.result.kind} ^ {revised.result.kind}:
-            standing = Standing.FALSE if revised.result.kind == "suspect" else Standing.SUSPECT
+        was_suspect, is_suspect = ruling.result.kind == "suspect", revised.result.kind == "suspect"
+        if was_suspect != is_suspect:
+            standing = Standing.FALSE if is_suspect else Standing.SUSPECT
         return revised, standing
 
     def judgement(self) -> Judgement:

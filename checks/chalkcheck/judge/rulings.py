@@ -22,6 +22,7 @@ class Ruling:
     facts: tuple[Fact, ...] = ()  # those that its own proof uses: assumptions and earlier steps
     assumptions: tuple[Fact, ...] = ()  # all that it finally rests on, through earlier steps too
     recovers: bool = False  # it returns from a slip in its chain to the right value
+    edit: str = ""  # the kind of edit that mends a suspect
     in_context: bool = False  # the step stands in the context, not in the document
 
     @property

@@ -50,9 +50,10 @@ def with_copies_unknown(search: Search, goal: Term, facts: Sequence[Theorem], le
     """A bound that holds for any summand, as Jensen's does, is hidden once the summand is multiplied out."""
     if search.depth > 1 or goal.op not in ("le", "ge"):
         return None
+    if not any(map(_is_curved_total, subterms(goal))):
+        return None
     parts = list(dict.fromkeys(_copied(goal.args[0], frozenset(subterms(goal.args[1])))))
-    is_curved = any(_is_curved_total(part) for side in goal.args for part in subterms(side))
-    return _with_unknowns(search, goal, facts, parts, max(level, 2)) if parts and is_curved else None
+    return _with_unknowns(search, goal, facts, parts, max(level, 2)) if parts else None
 
 
 def _is_curved_total(term: Term) -> bool:

@@ -7,7 +7,7 @@ from itertools import islice, product
 from typing import TYPE_CHECKING
 
 from ..kernel import Theorem, axiom, instantiate, negation, normal
-from ..terms import BOOL, INTEGERS, MATRIX, ONE, REAL, TRUE, ZERO, Term, beta, op, substitute
+from ..terms import BOOL, INTEGERS, MATRIX, ONE, REAL, TRUE, ZERO, Term, Trait, beta, having, op, substitute
 from .matching import Binding, match, solve_for, spine
 from .pool import Pool, parts_of
 from .rules import Rule, clauses, leaves, rules_of
@@ -158,7 +158,9 @@ def _bindings(
     triggers = [
         part
         for part in parts_of(rule.body)
-        if part.op in ("apply", "sum", "expect") and part.type is REAL and not part.variables.isdisjoint(rule.unknowns)
+        if part.op in ("apply", *having(Trait.LINEAR))
+        and part.type is REAL
+        and not part.variables.isdisjoint(rule.unknowns)
     ]
     many = len(choices) > 1 or rule.unknowns[0].type is MATRIX
     for chosen in islice(product(*choices), 150):

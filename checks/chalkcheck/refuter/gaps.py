@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from ..terms import REAL, Term, op, unnamed
+from ..terms import REAL, Term, Trait, having, op, unnamed
 from .candidate import Candidate, Cell
 from .evaluator import Scope, value_in
 from .matrices import entries, flattened
@@ -70,7 +70,7 @@ def gaps(candidate: Candidate, formula: Term, scope: Scope = None) -> Iterator[G
             left, right = (value_in(candidate, side, scope) for side in args)
             # A conditional probability is linear in the masses once it is multiplied by that of its condition.
             for side in map(unnamed, args):
-                if side.op in ("cond_prob", "cond_expect"):
+                if side.op in having(Trait.CONDITIONAL):
                     chance = value_in(candidate, op("prob", side.args[0], side.args[2]), scope)
                     left, right = left * chance, right * chance
                     yield between("gt", 0, chance)

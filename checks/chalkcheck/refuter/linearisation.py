@@ -11,7 +11,7 @@ from random import Random
 
 from flint import fmpq
 
-from ..terms import Term, op, subterms
+from ..terms import Term, Trait, having, op, subterms
 from .candidate import Candidate, Cell, Cells
 from .evaluator import value_in
 from .failures import Postponed, Undefined
@@ -34,7 +34,7 @@ class Linearisation:
     ) -> None:
         self.candidate, self.facts, self.random, self.meter = candidate, facts, random, meter
         parts = dict.fromkeys(part for fact in facts for part in subterms(fact) if not part.loose)
-        spreads = [part for part in parts if part.op in ("variance", "covariance")]
+        spreads = [part for part in parts if part.op in having(Trait.SPREAD)]
         means = dict.fromkeys(op("expect", part.args[0], variable) for part in spreads for variable in part.args[1:])
         self.free_means = [mean for mean in means if mean not in parts]
 

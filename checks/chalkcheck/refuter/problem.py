@@ -14,12 +14,14 @@ from ..terms import (
     OUTCOME,
     REAL,
     Term,
+    Trait,
     Type,
     beta,
     conjuncts,
     eq,
     forall,
     fresh,
+    having,
     implies,
     lam,
     le,
@@ -165,7 +167,7 @@ def _observed(fact: Term) -> Term | None:
     """X, in a fact about all x that conditions on X = x. Such a fact speaks only of the values that X takes."""
     value, outcome = fresh(fact.args[0].type.args[0]), fresh(OUTCOME)
     for part in subterms(beta(fact.args[1], value)):
-        if part.op in ("cond_expect", "cond_prob") and part.args[0] is AMBIENT and not part.loose:
+        if part.op in having(Trait.CONDITIONAL) and part.args[0] is AMBIENT and not part.loose:
             given = beta(part.args[2], outcome)
             if given.op == "eq" and given.args[1] is value and value not in given.args[0].variables:
                 return lam(outcome, given.args[0]) if outcome in given.args[0].variables else None

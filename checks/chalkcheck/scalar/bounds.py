@@ -66,7 +66,7 @@ def with_weights(line: Expr, budget: Budget) -> Iterator[Finding]:
 
 
 def _with_equal_values(trial: Trial, weight: Expr) -> Iterator[Model]:
-    """With each family constant, and the weights too, the sides of Jensen's inequality are equal."""
+    """With each family but the weights constant, the sides of Jensen's inequality are equal."""
     names = {part.name for part in trial.line.parts if part.op == "atom" and part.args}
     for model in trial.models(1):
         yield reduce(lambda one, name: one.everywhere(name, 0.3), sorted(names - {weight.name}), model)

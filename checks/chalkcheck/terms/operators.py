@@ -27,6 +27,17 @@ class Trait(Enum):
     ANALYTIC = auto()  # its value depends on its function at infinitely many points
     EVENTUAL = auto()  # takes a set, then a function that is used on the large numbers of that set alone
     INFINITE = auto()  # a set that is as a rule infinite
+    TOTAL = auto()  # gathers its function's values over finitely many points, and is not negative if none of them is
+    ENDLESS = auto()  # adds up infinitely many values
+    BETWEEN = auto()  # goes from its second last argument to its last
+    CANCELS = auto()  # says nothing if its last two arguments are the same
+    OPTIMUM = auto()  # the best value of a function
+    SLOPE = auto()  # a derivative of its function
+    CHANCE = auto()  # the probability of an event
+    SPREAD = auto()  # how far random variables stray from their means
+    CONDITIONAL = auto()  # its last argument is an event that is given
+    NON_NEGATIVE = auto()  # wherever it is defined
+    UNSOLVED = auto()  # a quantity that is still to be worked out, as every binder with a numerical value is
 
 
 class Operator(NamedTuple):
@@ -49,8 +60,9 @@ def _rows(theory: str, *rows: tuple[str | Type | Trait | None, ...]) -> None:
 
 
 @cache
-def having(trait: Trait) -> frozenset[str]:
-    return frozenset(name for name, operator in OPERATORS.items() if trait in operator.traits)
+def having(*traits: Trait) -> frozenset[str]:
+    """The operators that have any of them."""
+    return frozenset(name for name, operator in OPERATORS.items() if operator.traits.intersection(traits))
 
 
 R, B, M, MANY = REAL, BOOL, MATRIX, None
@@ -81,17 +93,18 @@ _rows(
     ("lt ge gt", R, R, B, Trait.RELATION),
     ("add mul", R, MANY, R, Trait.ARITHMETIC),
     ("max min", R, MANY, R, Trait.KINKED),
-    ("sub div", R, R, R),
+    ("sub div", R, R, R, Trait.CANCELS),
     ("neg", R, R),
     ("inv", R, R, Trait.ARITHMETIC),  # 1/x, and 0 at 0; only in the kernel's normal forms
     ("pow", R, R, R, Trait.COSTLY),  # for base > 0, for base = 0 < exponent, and for base ≠ 0 with an integer exponent
-    ("sqrt exp log", R, R, Trait.IRRATIONAL, Trait.COSTLY),  # log is natural; e is exp(1)
-    ("abs", R, R, Trait.ARITHMETIC, Trait.KINKED),
+    ("sqrt exp", R, R, Trait.IRRATIONAL, Trait.COSTLY, Trait.NON_NEGATIVE),  # e is exp(1)
+    ("log", R, R, Trait.IRRATIONAL, Trait.COSTLY),  # the natural one
+    ("abs", R, R, Trait.ARITHMETIC, Trait.KINKED, Trait.NON_NEGATIVE),
     ("floor ceil", R, R, Trait.KINKED),
     ("factorial", R, R, Trait.COSTLY),  # of an integer ≥ 0
     ("binom", R, R, R, Trait.COSTLY),  # of integers n ≥ 0 and k; 0 unless 0 ≤ k ≤ n
     ("pi", R, Trait.IRRATIONAL),
-    ("ind", B, R, Trait.ARITHMETIC, Trait.KINKED),  # 1 if true, else 0
+    ("ind", B, R, Trait.ARITHMETIC, Trait.KINKED, Trait.NON_NEGATIVE),  # 1 if true, else 0
 )
 _rows(
     "trigonometry",
@@ -118,15 +131,15 @@ _rows(
     ("tables", SET, set_of(U), set_of(fun(T, U))),  # B^A: maps that are `undefined` outside A; B^n has A = [n]
     ("restrict", SET, fun(T, U), fun(T, U), Trait.OVER_SET),  # the table of f on A; (x_1, …, x_n) is restrict([n], x)
     ("finite", SET, B),
-    ("card", SET, R),  # of a finite set
+    ("card", SET, R, Trait.NON_NEGATIVE, Trait.UNSOLVED),  # of a finite set
 )
 _rows(
     "sums",
-    ("sum", SET, fun(T, R), R, Trait.OVER_SET, Trait.LINEAR),  # over a finite set, as is a product
-    ("prod", SET, fun(T, R), R, Trait.OVER_SET),
-    ("max_over min_over", SET, fun(T, R), R, Trait.OVER_SET, Trait.KINKED),  # attained
-    ("sup inf", SET, fun(T, R), R, Trait.OVER_SET, Trait.KINKED),  # bounded, over a set that is not empty
-    ("argmin argmax", SET, fun(T, R), SET, Trait.OVER_SET),  # the set of all optimal points
+    ("sum", SET, fun(T, R), R, Trait.OVER_SET, Trait.LINEAR, Trait.TOTAL),  # over a finite set, as is a product
+    ("prod", SET, fun(T, R), R, Trait.OVER_SET, Trait.TOTAL),
+    ("max_over min_over", SET, fun(T, R), R, Trait.OVER_SET, Trait.KINKED, Trait.OPTIMUM),  # attained
+    ("sup inf", SET, fun(T, R), R, Trait.OVER_SET, Trait.KINKED, Trait.OPTIMUM),  # bounded, over a non-empty set
+    ("argmin argmax", SET, fun(T, R), SET, Trait.OVER_SET, Trait.UNSOLVED),  # the set of all optimal points
 )
 # Each distribution has a carrier, a set on which it lives; points of it may have probability 0.
 _rows(
@@ -140,12 +153,13 @@ _rows(
     ("uniform_between binomial", R, R, dist_of(R), Trait.NAMED_LAW),  # (ends), and (trials, chance)
     ("power", DIST, R, dist_of(fun(R, T))),  # D^n, for an integer n ≥ 0; carrier tables([n], carrier(D))
     ("law", DIST, fun(T, U), dist_of(U), Trait.OVER_LAW),  # the distribution of X(ω); nothing is known of its carrier
-    ("expect", DIST, fun(T, R), R, Trait.OVER_LAW, Trait.WEIGHS, Trait.LINEAR),
-    ("variance", DIST, fun(T, R), R, Trait.OVER_LAW, Trait.WEIGHS),
-    ("covariance", DIST, fun(T, R), fun(T, R), R, Trait.OVER_LAW, Trait.WEIGHS),
-    ("prob", DIST, SET, R, Trait.OVER_LAW, Trait.WEIGHS),
-    ("cond_prob", DIST, SET, SET, R, Trait.OVER_LAW, Trait.WEIGHS),  # given the last, an event of positive probability
-    ("cond_expect", DIST, fun(T, R), SET, R, Trait.OVER_LAW, Trait.WEIGHS),
+    ("expect", DIST, fun(T, R), R, Trait.OVER_LAW, Trait.WEIGHS, Trait.LINEAR, Trait.TOTAL),
+    ("variance", DIST, fun(T, R), R, Trait.OVER_LAW, Trait.WEIGHS, Trait.SPREAD, Trait.NON_NEGATIVE),
+    ("covariance", DIST, fun(T, R), fun(T, R), R, Trait.OVER_LAW, Trait.WEIGHS, Trait.SPREAD),
+    ("prob", DIST, SET, R, Trait.OVER_LAW, Trait.WEIGHS, Trait.CHANCE, Trait.NON_NEGATIVE),
+    # What is given must have a positive probability.
+    ("cond_prob", DIST, SET, SET, R, Trait.OVER_LAW, Trait.WEIGHS, Trait.CONDITIONAL, Trait.CHANCE, Trait.NON_NEGATIVE),
+    ("cond_expect", DIST, fun(T, R), SET, R, Trait.OVER_LAW, Trait.WEIGHS, Trait.CONDITIONAL),
     ("independent", DIST, fun(T, U), fun(T, V), B, Trait.OVER_LAW),  # an event is a variable with values in BOOL
     ("independent_family", DIST, set_of(U), fun(U, T, V), B),  # mutually: (D, index set, i ↦ ω ↦ X_i(ω))
 )
@@ -156,7 +170,8 @@ _rows(
     ("entry", M, R, R, R),
     ("constant_matrix", R, M),  # every entry is this number: the zero matrix, all ones, a number as a 1×1 matrix
     ("identity", M),
-    ("mat_add mat_sub", M, M, M),
+    ("mat_add", M, M, M),
+    ("mat_sub", M, M, M, Trait.CANCELS),
     ("mat_neg transpose", M, M),
     ("scale", R, M, M),
     ("matmul", M, M, R, M),  # (A, B, inner size)
@@ -165,22 +180,23 @@ _rows(
     ("stacked beside", M, M, R, M),  # (A, B, size): A above B with so many rows, or to its left with so many columns
     ("mat_sum", SET, fun(T, M), M, Trait.OVER_SET),
     ("mat_expect", DIST, fun(T, M), M, Trait.OVER_LAW, Trait.WEIGHS),
-    ("trace det", M, R, R),
+    ("trace", M, R, R),
+    ("det", M, R, R, Trait.UNSOLVED),
     ("rank", M, R, R, R, Trait.KINKED),
     ("top_eigenvalue bottom_eigenvalue", M, R, R, Trait.IRRATIONAL, Trait.KINKED),  # of a symmetric matrix
     ("top_form", M, R, R, Trait.IRRATIONAL, Trait.KINKED),  # the largest vᵀAv of a unit vector; in normal forms
     ("spectral_norm", M, R, R, R, Trait.IRRATIONAL, Trait.KINKED),  # the largest ‖Av‖ of a unit vector
     ("inner", M, M, R, R, R),  # (A, B, n, d): the sum of the products of matching entries
-    ("norm", M, R, R, R),  # entrywise, as are the next: Euclidean or Frobenius
-    ("norm_1 norm_inf", M, R, R, R, Trait.KINKED),
+    ("norm", M, R, R, R, Trait.NON_NEGATIVE),  # entrywise, as are the next: Euclidean or Frobenius
+    ("norm_1 norm_inf", M, R, R, R, Trait.KINKED, Trait.NON_NEGATIVE),
     ("mat_eq", M, M, R, R, B),
     ("symmetric invertible", M, R, B),
     ("semidefinite definite", M, R, B),  # vᵀAv ≥ 0, or > 0 for v ≠ 0; symmetry is said apart
 )
 _rows(
     "calculus",
-    ("derivative", fun(R, R), R, R, Trait.ANALYTIC),  # (f, point)
-    ("gradient", fun(M, R), M, R, R, M, Trait.ANALYTIC),  # (f, point, n, d), of the point's shape
+    ("derivative", fun(R, R), R, R, Trait.ANALYTIC, Trait.SLOPE),  # (f, point)
+    ("gradient", fun(M, R), M, R, R, M, Trait.ANALYTIC, Trait.SLOPE),  # (f, point, n, d), of the point's shape
     ("differentiable", fun(T, R), T, B, Trait.ANALYTIC),  # (f, point)
     ("smooth_at", fun(R, R), R, B, Trait.ANALYTIC),  # the same, and the normal form applies the rules to it
     ("slope", fun(T, R), T, R, R, M),  # (f, point, n, d): the partial derivatives, left uncomputed; in normal forms
@@ -190,13 +206,14 @@ _rows(
 )
 _rows(
     "analysis",
-    ("integral", set_of(R), fun(R, R), R, Trait.OVER_SET, Trait.ANALYTIC),  # Lebesgue's, of an integrable function
+    ("integral", set_of(R), fun(R, R), R, Trait.OVER_SET, Trait.ANALYTIC, Trait.ENDLESS),  # Lebesgue's
     ("integrable", set_of(R), fun(R, R), B, Trait.OVER_SET, Trait.ANALYTIC),
-    ("integral_between", fun(R, R), R, R, R, Trait.ANALYTIC),  # (f, a, b); it changes sign when b < a
+    # (f, a, b); it changes sign when b < a.
+    ("integral_between", fun(R, R), R, R, R, Trait.ANALYTIC, Trait.ENDLESS, Trait.BETWEEN, Trait.CANCELS),
     ("limit", set_of(R), fun(R, R), R, Trait.EVENTUAL, Trait.ANALYTIC),  # at infinity, through `integers` or ℝ
     ("converges", set_of(R), fun(R, R), B, Trait.EVENTUAL, Trait.ANALYTIC),  # to a number
     ("limit_at", fun(R, R), R, R, R, Trait.ANALYTIC),  # (f, point, side): 1 from above, -1 from below, 0 from both
-    ("series", R, fun(R, R), R, Trait.ANALYTIC),  # (first index, terms)
+    ("series", R, fun(R, R), R, Trait.ANALYTIC, Trait.ENDLESS),  # (first index, terms)
 )
 
 THEORIES = tuple(dict.fromkeys(operator.theory for operator in OPERATORS.values()))

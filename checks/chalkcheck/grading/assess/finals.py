@@ -8,7 +8,7 @@ from ...judge import Ruling
 from ...kernel import normal
 from ...printing import latex
 from ...reader.document import Formula, Piece, Place
-from ...terms import MATRIX, REAL, Term, conjuncts, subterms, var
+from ...terms import MATRIX, OPERATORS, REAL, Term, Trait, conjuncts, having, subterms, var
 from ..excerpts import RELATION
 from ..intake.wording import placed_tokens
 from ..output.store import key_of
@@ -20,9 +20,8 @@ from .reasoners import Claim, fails, follows
 from .work import new_claims
 
 # What is still to be worked out, unless the key's answer has it too.
-_UNEVALUATED = {"expect", "variance", "covariance", "prob", "cond_prob", "cond_expect", "sum", "prod", "derivative"}
-_UNEVALUATED |= {"gradient", "integral", "limit", "max_over", "min_over", "sup", "inf", "argmin", "argmax"}
-_UNEVALUATED |= {"card", "det"}
+_BINDERS = having(Trait.OVER_SET, Trait.OVER_LAW, Trait.ANALYTIC)
+_UNEVALUATED = having(Trait.UNSOLVED) | {name for name in _BINDERS if OPERATORS[name].result in (REAL, MATRIX)}
 _BOXED = re.compile(r"\\boxed\s*\{((?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\})*)\}")
 
 

@@ -6,7 +6,7 @@ from itertools import combinations, islice, product
 
 from ...kernel import polynomial
 from ...kernel.polynomial import as_term
-from ...terms import REAL, ZERO, Term, by_key, conjuncts, lam, le, lt, op, substitute, subterms, var
+from ...terms import REAL, ZERO, Term, Trait, by_key, conjuncts, having, lam, le, lt, op, substitute, subterms, var
 from .chains import Link, link_of, spelling
 from .named_results import applies_what_it_cites, is_a_known_law
 from .plain import is_evident, plain, terms_of, unfolded
@@ -15,7 +15,7 @@ from .versions import are_equal_in, is_same_bound, is_version, numeric_link, sam
 
 _MOST_GENERALISATIONS = 4
 _MOST_PARTS = 8  # of both sides together, for every way of pairing them to be tried
-_TOTALS = ("sum", "prod", "expect")
+_TOTALS = having(Trait.TOTAL)
 _FUNCTIONS = {"exp", "log", "sqrt", "abs", "norm"}
 
 
@@ -217,7 +217,7 @@ def _evaluates_each_term(link: Link, given: Sequence[Term], goal: Term) -> bool:
         written = list(_summands(unfolded(parts)))
         is_reworked = terms_of(whole) != terms_of(parts) and len(written) == len(wanted) > 1
         if is_reworked and all(any(are_equal_in(models, one, other) for other in written) for one in wanted):
-            return any(part.op in ("sum", "prod", "expect", "prob") for one in wanted for part in subterms(one))
+            return any(part.op in having(Trait.TOTAL, Trait.CHANCE) for one in wanted for part in subterms(one))
     return False
 
 
@@ -254,7 +254,7 @@ def _is_multiplied_out(link: Link, goal: Term) -> bool:
     if target is None or polynomial(target.left) != polynomial(target.right):
         return False
     ends = {spelling(unfolded(side)) for side in (target.left, target.right)}
-    if any(part.op in (*_TOTALS, "variance", "prob") for end in ends for part in subterms(end)):
+    if any(part.op in having(Trait.TOTAL, Trait.SPREAD, Trait.CHANCE) for end in ends for part in subterms(end)):
         return False
     for whole, new in ((unfolded(link.left), unfolded(link.right)), (unfolded(link.right), unfolded(link.left))):
         if spelling(whole) in ends and spelling(new) not in ends:

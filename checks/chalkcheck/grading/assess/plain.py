@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 
-from ...terms import REAL, ZERO, Term, beta, le, num, op
+from ...terms import REAL, ZERO, Term, Trait, beta, having, le, num, op
 from .chains import link_of, spelling
 from .reasoners import follows
 
@@ -13,8 +13,7 @@ Product = tuple[tuple[Term, int], ...]  # factors with their powers
 Terms = Mapping[Product, Fraction]
 
 _HIGHEST_POWER = 12
-_NEVER_NEGATIVE = ("abs", "sqrt", "exp", "norm", "norm_1", "norm_inf", "prob", "cond_prob", "variance", "card", "ind")
-_TOTALS = ("sum", "prod", "expect")
+_TOTALS = having(Trait.TOTAL)
 
 
 @lru_cache(maxsize=1 << 12)
@@ -73,7 +72,7 @@ def _sign(terms: Terms, given: Sequence[Term]) -> int:
 
 
 def _sign_of_factor(factor: Term, given: Sequence[Term]) -> int:
-    if factor.op in _NEVER_NEGATIVE or _is_a_square_length(factor):
+    if factor.op in having(Trait.NON_NEGATIVE) or _is_a_square_length(factor):
         return 1
     if factor.op == "add" and (sign := _sign(terms_of(factor), given)):
         return sign

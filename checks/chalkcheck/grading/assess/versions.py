@@ -7,7 +7,7 @@ from math import isclose, log
 from ...kernel import polynomial
 from ...refuter import Model, bounds
 from ...refuter.refuting import models_of
-from ...terms import REAL, Term, conjunction, eq, subterms
+from ...terms import REAL, Term, Trait, conjunction, eq, having, subterms
 from .chains import Link, link_of, spelling
 from .plain import plain, terms_of
 from .reasoners import follows, is_rescaled
@@ -16,7 +16,7 @@ from .surface import surface
 _MODELS = 24
 _FEWEST_VALUES = 3  # that must differ, for a constant ratio to mean anything
 _TINY = 1e-12
-_TOTALS = ("sum", "prod", "expect", "variance", "covariance", "prob")
+_TOTALS = having(Trait.TOTAL, Trait.SPREAD, Trait.CHANCE)
 
 
 def numeric_link(formula: Term) -> Link | None:

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from ...kernel import normal, presupposition
-from ...terms import REAL, Term, beta, conjuncts, eq, substitute, subterms
+from ...terms import REAL, Term, Trait, beta, conjuncts, eq, having, substitute, subterms
 from .chains import link_of, links_to, spelling
 from .foundations import puts_in_values
 from .leaps import leaps
@@ -16,7 +16,7 @@ from .plain import plain, unfolded
 from .reasoners import Claim, at_a_point, contributes, counts, fails, follows, is_an_instance, is_rescaled, put_to_use
 
 _BOUNDS = ("le", "lt", "ge", "gt")
-_DERIVATIVES = ("gradient", "derivative")
+_DERIVATIVES = having(Trait.SLOPE)
 
 
 def new_claims(claims: Sequence[Claim], given: Sequence[Term], goal: Term) -> list[Claim]:
@@ -145,7 +145,7 @@ def _rewrites_a_summand(claim: Term, goal: Term) -> bool:
         return False
     if plain(link.left) is plain(link.right):
         return False
-    bodies = [part.args[1] for part in subterms(goal) if part.op in ("sum", "prod", "expect") and not part.loose]
+    bodies = [part.args[1] for part in subterms(goal) if part.op in having(Trait.TOTAL) and not part.loose]
     indices = claim.variables - goal.variables
     summands = [
         *bodies,

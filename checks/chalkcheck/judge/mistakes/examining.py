@@ -269,7 +269,7 @@ def is_property(formula: Term) -> bool:
 
 
 def _has_cases(equation: Term) -> bool:
-    return any(part.op in ("ind", "ite", "prob", "cond_prob") for part in subterms(equation))
+    return any(part.op in ("ind", "ite", *having(Trait.CHANCE)) for part in subterms(equation))
 
 
 def opened(claim: Term) -> tuple[list[Term], Term]:

@@ -132,9 +132,11 @@ class _Question:
 
     def _without_rewriting(self, last: Examination) -> Examination | None:
         """A bound may hold by the sign of a part, which is lost when an earlier step's value is put in for it."""
+        if last.holds or last.claim.op not in ORDERS or len(last.used) < 2:
+            return None
         steps = [one for one in last.used if one not in self.assumed and relation_of(one).op in EQUATIONS]
         rewriting = [one for one in steps if not subject_of(relation_of(one))]
-        if last.holds or last.claim.op not in ORDERS or not rewriting or len(last.used) < 2:
+        if not rewriting:
             return None
         rest = [one for one in last.used if one not in rewriting]
         plain = examine(self.claim, self.ranges, rest, last.symbols)[-1]

@@ -18,9 +18,11 @@ from ...terms import (
     REAL,
     ZERO,
     Term,
+    Trait,
     conjuncts,
     forall,
     fun,
+    having,
     num,
     op,
     subterms,
@@ -53,7 +55,6 @@ from .edits import (
 _CANDIDATES, _SEARCHES, _PROOFS = 400, 16, 3
 # An edit that is not proved at once is mostly false, which a longer search finds sooner than a proof fails.
 _EFFORTS: tuple[tuple[Effort, ProofEffort], ...] = (("quick", "peek"), ("modest", "quick"))
-_CANCELLING = ("sub", "mat_sub", "div", "integral_between")
 _NEW_VALUE = "the value changed"
 
 
@@ -119,7 +120,7 @@ def _undoes_itself(part: Term) -> bool:
         return part.args[0].op == "transpose"
     if part.op == "mul":
         return any(one.op == "div" and one.args[1] in part.args and one.args[1].variables for one in part.args)
-    return part.op in _CANCELLING and part.args[-1] is part.args[-2]
+    return part.op in having(Trait.CANCELS) and part.args[-1] is part.args[-2]
 
 
 def _repairs(

@@ -23,7 +23,8 @@ def signs_of(claim: Term, chosen: Sequence[int]) -> Iterator[Term]:
     """Those of the likely signs of its relation, said of all the values that the claim is about."""
     conditions, relation = opened(claim)
     points = [one.args for one in conditions if one.op == "member" and one.args[0].op == "var"]
-    for sign in (likely_signs(relation)[at] for at in chosen):
+    likely = likely_signs(relation) if chosen else []
+    for sign in (likely[at] for at in chosen):
         for point, domain in reversed(points):
             sign = forall(point, sign, domain) if point in sign.variables - claim.variables else sign
         yield sign
@@ -35,8 +36,8 @@ def _within(term: Term, is_a_bound: bool) -> Iterator[Term]:
         yield from _positive_factors(term.args[0])
     elif is_a_bound and term.op in ("mul", "div"):
         yield from (one for one in _positive_factors(term) if one.args[0].op in ("var", "apply", "named"))
-    elif term.op == "integral_between":
-        yield op("le", *term.args[1:])
+    elif term.op in having(Trait.BETWEEN):
+        yield op("le", *term.args[-2:])
     if term.op in having(Trait.OVER_SET):
         index = _index_of(term)
         yield from (_at_each(index, term, one) for one in _within(beta(term.args[1], index), is_a_bound))

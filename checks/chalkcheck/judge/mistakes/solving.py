@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from ...terms import ONE, ZERO, Term, lam, num, op, substitute
+from ...terms import ONE, ZERO, Term, Trait, having, lam, num, op, substitute
 from ..relations import EQUATIONS, ORDERS, relation_of
 from ..search.instances import at_same_letters
 from .examining import Examination, opened
@@ -65,7 +65,7 @@ def _equations(formula: Term, claim: Term) -> list[Term]:
         return []
     if relation.op not in EQUATIONS or relation.args[0].op in ("var", "apply") and relation.args[1] is not ZERO:
         return []
-    if formula.op in EQUATIONS and formula.args[0].op in ("derivative", "gradient") and formula.args[1].variables:
+    if formula.op in EQUATIONS and formula.args[0].op in having(Trait.SLOPE) and formula.args[1].variables:
         zero = ZERO if formula.op == "eq" else op("constant_matrix", 0)
         return [formula.with_args((formula.args[1], zero, *formula.args[2:]))]
     return [formula]

@@ -16,7 +16,7 @@ from typing import Literal
 
 from ...printing import latex
 from ...refuter import needs_stand_ins, seems_true, work_of
-from ...terms import AMBIENT, ONE, REAL, ZERO, Term, num, op, subterms
+from ...terms import AMBIENT, ONE, REAL, ZERO, Term, Trait, having, num, op, subterms
 from ..context.premises import variables_of
 from ..relations import EQUATIONS, ORDERS, sides_of, subject_of
 from ..search.instances import at_same_letters
@@ -123,7 +123,7 @@ def _proper(formula: Term) -> set[Term]:
 
 def _chances_in(claim: Term) -> set[Term]:
     """At ordinary values most of these are 0, so that an edit within one proves little."""
-    return {part for part in subterms(claim) if part.op in ("prob", "cond_prob")}
+    return {part for part in subterms(claim) if part.op in having(Trait.CHANCE)}
 
 
 def _slack(relation: Term) -> Term:
@@ -184,7 +184,7 @@ def _strangers(found: Examination, claim: Term) -> list[Term]:
     equation, tied = found.put(claim), variables_of(found.conditions) | {AMBIENT}
     left, right = (side.variables for side in equation.args[:2])
     lone = [one for one in (left ^ right) - tied if _count(one, equation) == 1]
-    moving = variables_of(part for part in subterms(equation) if part.op in ("derivative", "gradient")) if lone else ()
+    moving = variables_of(part for part in subterms(equation) if part.op in having(Trait.SLOPE)) if lone else ()
     return [one for one in lone if one not in moving and not is_size(one, equation)]
 
 

@@ -6,11 +6,13 @@ from ...terms import (
     MATRIX,
     OUTCOME,
     Term,
+    Trait,
     beta,
     by_key,
     conjunction,
     forall,
     fresh,
+    having,
     implies,
     lam,
     op,
@@ -21,7 +23,7 @@ from ...terms import (
 from ..relations import EQUATIONS, RELATIONS
 
 _MOST = 3
-_MONOTONE = ("sum", "expect")
+_MONOTONE = having(Trait.LINEAR)
 _FUNCTION_AT = {"derivative": 0, "gradient": 0, "sum": 1, "prod": 1, "expect": 1, "variance": 1}
 
 
@@ -70,11 +72,7 @@ def differentiated(term: Term, equation: Term) -> Term:
     if equation.op not in EQUATIONS or equation.args[0].variables.isdisjoint(term.variables):
         return term
     term = term.with_args(tuple(differentiated(arg, equation) for arg in term.args))
-    if (
-        term.op not in ("derivative", "gradient")
-        or (point := term.args[1]).op != "var"
-        or point in term.args[0].variables
-    ):
+    if term.op not in having(Trait.SLOPE) or (point := term.args[1]).op != "var" or point in term.args[0].variables:
         return term
     body = beta(term.args[0], point)
     changed = substitute(body, {equation.args[0]: equation.args[1]}) if point in equation.args[0].variables else body

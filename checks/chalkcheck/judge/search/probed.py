@@ -1,6 +1,6 @@
 """A proof from the few formulas that a step needed on ordinary values. Among all in reach, a search loses its way."""
 
-from ...terms import subterms
+from ...terms import Trait, having, subterms
 from ..context.grounds import Grounds
 from ..context.premises import Standing
 from ..mistakes.probing import Probe, at_new_arguments
@@ -14,7 +14,7 @@ def prove_as_probed(grounds: Grounds, found: Probe) -> Proof | None:
     if not (has_held or found.left_out):
         return None
     formulas = [one for one in (*found.used, *found.left_out) if one.standing is not Standing.FALSE]
-    if any(part.op in ("derivative", "gradient") for part in subterms(grounds.claim)):  # it needs the values nearby
+    if any(part.op in having(Trait.SLOPE) for part in subterms(grounds.claim)):  # it needs the values nearby
         formulas += filter(None, map(at_new_arguments, formulas[:]))
     premises = [one for one in (*found.ranges, *formulas) if one.term not in grounds.presumed]
     proof = grounds.prove_where_defined(premises, "glance")

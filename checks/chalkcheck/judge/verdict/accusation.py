@@ -80,7 +80,8 @@ def suspect(context: StepContext, found: Probe, reason: str) -> tuple[Ruling, St
     reason = reason or "not all that the text assumes could be met"
     message = f"{opening}. It is not called a mistake, since {reason}. {found.sign}"
     repair = latex(found.repair.claim) if found.repair else None
-    return ruling(step, "undecided", message, claim, kind="suspect", repair=repair, **shown), Standing.FALSE
+    suspected = ruling(step, "undecided", message, claim, kind="suspect", repair=repair, **shown)
+    return replace(suspected, edit=found.repair.edit if found.repair else ""), Standing.FALSE
 
 
 def _involved(context: StepContext) -> list[Symbol]:

@@ -12,7 +12,7 @@ from dataclasses import replace
 from ...plurals import listed
 from ...reader.statements import Reading
 from ...runtime.searches import ProofEffort
-from ...terms import AMBIENT, MATRIX, REAL, Term, fun, subterms
+from ...terms import AMBIENT, REAL, Term, Trait, fun, having, subterms
 from .. import wording
 from ..context.grounds import Grounds
 from ..context.meanings import has_unknown_functions, symbols_of
@@ -88,7 +88,7 @@ def _is_new(context: StepContext, side: Term, claim: Term) -> bool:
     """It has a function or a random variable of its own, of which no formula has spoken."""
     known = variables_of(fact.term for fact in context.step.facts if not is_range(fact.term))
     others = variables_of(one for one in sides_of(claim) if one is not side) | {AMBIENT}
-    return any(one.type.kind == "fun" and one.type is not MATRIX for one in side.variables - known - others)
+    return any(map(has_unknown_functions, side.variables - known - others))
 
 
 def _is_worth_patience(context: StepContext, claim: Term, found: Probe) -> bool:
@@ -108,9 +108,9 @@ def _is_set_up(context: StepContext, claim: Term) -> bool:
 def _is_costly(claim: Term, found: Probe) -> bool:
     """Integrals and long products of matrices take seconds to work out, which a search's budget does not count."""
     operators = Counter(part.op for part in subterms(claim))
-    has_integral = operators["integral"] or operators["integral_between"] or operators["series"]
+    has_integral = not having(Trait.ENDLESS).isdisjoint(operators)
     is_long_product = operators["matmul"] > 3 and (found.outcome != "holds" or claim.op not in EQUATIONS)
-    return bool(has_integral and not found.used and not has_unknown_functions(claim)) or is_long_product
+    return (has_integral and not found.used and not has_unknown_functions(claim)) or is_long_product
 
 
 def _is_opaque(variable: Term) -> bool:

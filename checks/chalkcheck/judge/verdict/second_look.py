@@ -19,9 +19,9 @@ from ..rulings import Ruling
 
 _HELD = "No proof was found, but it held with each symbol taken for a number."
 _FAILS = "It fails with each symbol taken for a number. It is not called a mistake, since it was read only in that way."
-_DOUBLE = "It fails as it was read, but holds with each symbol taken for a number, so it may have been misread."
+_MISREAD = "It fails as it was read, but holds with each symbol taken for a number, so it may have been misread."
 _NO_FAILURE: dict[str, Any] = {"repair": None, "counterexample": None, "sides": None}
-_SEEN_ON_NUMBERS = ("a sign", "a number", "a factor", "a power")
+_SEEN_ON_NUMBERS = ("a sign changed", "a number changed", "a factor changed", "a power changed")
 
 
 class SecondLook:
@@ -38,7 +38,7 @@ class SecondLook:
         if at is None or step.problem == "ill-formed" or result.fault:
             return ruling
         if result.kind == "suspect" and self._was_misread(at, ruling):
-            return replace(ruling, result=replace(result, message=_DOUBLE, kind="open", **_NO_FAILURE))
+            return replace(ruling, result=replace(result, message=_MISREAD, kind="open", **_NO_FAILURE))
         if _is_flagged(result):
             self._flagged.add(self._lines[at])
         if not _is_unsettled(ruling):
@@ -122,16 +122,17 @@ def _is_unsettled(ruling: Ruling) -> bool:
 
 def _shows_on_numbers(ruling: Ruling) -> bool:
     """The order of matrices does not, nor a transpose, nor an index that is slightly off."""
-    if ruling.result.repair:
-        return any(f"holds with {edit}" in ruling.result.message for edit in _SEEN_ON_NUMBERS)
-    return ruling.claim is not None and all(part.op != "matmul" for part in subterms(ruling.claim))
+    return ruling.edit in _SEEN_ON_NUMBERS if ruling.edit else not _multiplies_matrices(ruling)
+
+
+def _multiplies_matrices(ruling: Ruling) -> bool:
+    return ruling.claim is not None and any(part.op == "matmul" for part in subterms(ruling.claim))
 
 
 def _says_less(ruling: Ruling) -> bool:
     """Than a test on numbers does, which cannot see the order of matrices or a hypothesis that is missing."""
     result = ruling.result
-    has_matrices = ruling.claim is not None and any(part.op == "matmul" for part in subterms(ruling.claim))
-    is_explained = has_matrices or result.needs or result.counterexample is not None
+    is_explained = _multiplies_matrices(ruling) or result.needs or result.counterexample is not None
     is_open = result.kind == "open" or (result.kind == "given" and not ruling.step.taken)
     return result.verdict == "unread" or (is_open and not is_explained)
 
