@@ -21,7 +21,7 @@ VERY_HIGH_DEGREE = 8  # from which it can in a short problem too
 _LONG_PRODUCT = re.compile(rf"\(\*( c\d+){{{HIGH_DEGREE}}}")
 SECONDS = 30.0  # of CPU time for one question, which is far beyond any budget of work
 
-_Owner = tuple[int, bool]  # a thread, and whether this z3 serves sessions
+_Owner = tuple[int, bool]  # a thread, and whether this is its usual z3 and not the spare
 _running: dict[_Owner, SolverProcess] = {}
 _sessions: dict[_Owner, object] = {}
 # With this check on, z3 can spend minutes on a small problem of high degree and count no work for it.
@@ -91,7 +91,9 @@ def _command(problem: str, theory: Theory) -> str:
 
 @lru_cache(maxsize=2048)
 def _alone(problem: str, theory: Theory, work: int) -> Answer:
-    owner = threading.get_ident(), False
+    """A session that is under way must not notice it, so a spare z3 answers then."""
+    thread = threading.get_ident()
+    owner = thread, _sessions.get((thread, True), _NEW) in (_NEW, is_unsatisfiable)
     try:
         return _ask(problem, theory, work, object(), owner)
     finally:
@@ -106,8 +108,12 @@ def ask(problem: str, theory: Theory, work: int, session: object = None) -> Answ
 
 
 def end_session() -> None:
-    """Lets z3 get ready for the next one, while Python works on."""
-    _reset((threading.get_ident(), True))
+    """Lets z3 get ready for the next one while Python works on, and ends the spare, which takes 40 MB."""
+    thread = threading.get_ident()
+    _reset((thread, True))
+    _sessions.pop((thread, False), None)
+    if spare := _running.pop((thread, False), None):
+        spare.end()
 
 
 def _reset(owner: _Owner) -> None:
