@@ -13,7 +13,6 @@ from ..terms import (
     conjunction,
     conjuncts,
     exists,
-    fresh,
     having,
     implies,
     lam,
@@ -25,6 +24,7 @@ from ..terms import (
 )
 from .calculus import smoothness, unknown_at
 from .normal import normal
+from .sums import unused
 from .theories import CONDITIONS, DEFINITIONS
 from .theories.spelling import by_definition, inhabited
 
@@ -50,7 +50,8 @@ def _defined(term: Term, *, sufficient: bool) -> Term:
             return of(function)
         if not sufficient and term.op != "forall":
             return TRUE  # people write 0 log 0 in a sum, and "some x has 1/x = 2"
-        point = fresh(domains[0].type.args[0])
+        # Not a fresh one, whose name differs between runs and would order the conditions of a derivative.
+        point = unused(domains[0].type.args[0], function.variables.union(*(domain.variables for domain in domains)))
         inside = on(beta(function, point), *domains[1:])
         has_points = term.op == "table" or sufficient and domains[0].op == "carrier"
         each = conjunction(part for part in conjuncts(inside) if point in part.variables or not has_points)
@@ -80,7 +81,7 @@ def _defined(term: Term, *, sufficient: bool) -> Term:
     elif term.op in having(Trait.OVER_SET):
         parts = [of(args[0]), on(args[1], args[0])]
     elif term.op in having(Trait.EVENTUAL):
-        start = fresh(REAL)
+        start = unused(REAL, term.free)
         inside = on(args[1], over("filter", args[0], lambda t: le(start, t)))
         parts = [of(args[0]), inside if inside is TRUE else exists(start, inside)]
     elif sufficient and term.op == "eq" and all(side.op in ("argmin", "argmax") for side in args):
