@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, reduce
 
-from ...kernel import Theorem, assume, definedness
+from ...kernel import Theorem, assume, definedness, discharge, solve
 from ...refuter import Counterexample, NotFound
-from ...runtime.proofs import follow, recipe_of
 from ...runtime.searches import Effort, ProofEffort, prove, refute
 from ...terms import Term, conjunction, conjuncts
 from ..search.findings import Proof, find_proof, proof_from
@@ -131,14 +130,13 @@ class Grounds:
         self, premises: Sequence[Premise], effort: ProofEffort, lemmas: Sequence[Theorem] = ()
     ) -> Proof | None:
         """Granted the conditions. Most loose searches fail, so which they are is found out only after a proof."""
-        if self.is_loose:
-            proof = self.prove([*premises, *self.needed], effort, lemmas)
-            if proof is None:
-                return None
-            met = {one.theorem: shown for one in proof.used if one in self.needed and (shown := self._proof_of(one))}
-            if not met:
-                return proof
-            given = [*(one.theorem for one in proof.used), *proof.lemmas]
-            if theorem := follow(recipe_of(proof.theorem, given), [met.get(one, one) for one in given]):
-                return proof_from(theorem, dict.fromkeys([*self.trusted("quick"), *proof.used]), proof.lemmas)
-        return self.prove([*premises, *self.conditions], effort, lemmas)
+        if not self.is_loose:
+            return self.prove([*premises, *self.conditions], effort, lemmas)
+        proof = self.prove([*premises, *self.needed], effort, lemmas)
+        met = [shown for one in proof.used if one in self.needed and (shown := self._proof_of(one))] if proof else []
+        if not (proof and met):
+            return proof
+        implication = reduce(discharge, (shown.conclusion for shown in met), proof.theorem)
+        theorem = solve(proof.theorem.conclusion, [implication, *met], linear=True)
+        kept = [one for one in proof.used if not (one in self.needed and self._proof_of(one))]
+        return proof_from(theorem, dict.fromkeys([*self.trusted("quick"), *kept]), proof.lemmas) if theorem else proof

@@ -81,7 +81,9 @@ class Ledger:
         return fact.step is not None and self._standings[fact.step] is Standing.PROVED
 
     def _as(self, standing: Standing, premise: Premise) -> Premise:
-        return self._demoted.setdefault(premise, replace(premise, standing=standing))
+        if premise not in self._demoted:
+            self._demoted[premise] = replace(premise, standing=standing)
+        return self._demoted[premise]
 
     def _all(self, facts: Iterable[Fact]) -> list[Premise]:
         return [premise for fact in facts for premise in self._premises_of(fact)]

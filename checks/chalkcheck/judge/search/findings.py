@@ -29,10 +29,13 @@ class Proof:
         """Premises that rest on none of these, and contradict each other by what the proof itself derives from them."""
         premises = [premise for premise in self.used if suppositions.isdisjoint(premise.theorem.hypotheses)]
         allowed = frozenset().union(*(premise.theorem.hypotheses for premise in premises))
-        own = ancestry([self.theorem], (premise.theorem for premise in self.used))
-        derived = [*(premise.theorem for premise in premises), *(part for part in own if part.hypotheses <= allowed)]
-        absurdity = absurdity_of(derived, _CLASH_WORK) if premises else None
-        return list(proof_from(absurdity, premises).used) if absurdity else []
+        own = list(ancestry([self.theorem], (premise.theorem for premise in self.used)))
+        # A condition of the claim may have been assumed first, and shown afterwards.
+        known = allowed.union(part.conclusion for part in own if part.hypotheses <= allowed)
+        derived = [*(premise.theorem for premise in premises), *(part for part in own if part.hypotheses <= known)]
+        if not (premises and (absurdity := absurdity_of(derived, _CLASH_WORK))):
+            return []
+        return list(proof_from(absurdity, premises).used) if absurdity.hypotheses <= allowed else premises
 
 
 @dataclass(frozen=True)
