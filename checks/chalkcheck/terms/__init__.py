@@ -1,6 +1,6 @@
 """The term language that reader, kernel, prover and refuter share. `operators.py` gives each operator's meaning."""
 
-from .binding import beta, fill_sorts, fresh, function, lam, shift, substitute
+from .binding import beta, fill_sorts, fresh, function, is_fresh, lam, shift, substitute
 from .build import (
     AMBIENT,
     FALSE,
@@ -66,6 +66,7 @@ __all__ = [
     "fill_type",
     "forall",
     "fresh",
+    "is_fresh",
     "fun",
     "function",
     "having",

@@ -15,6 +15,10 @@ def fresh(type: Type, hint: str = "x") -> Term:
     return make("var", (), type, f"{hint}#_{next(_serial)}")
 
 
+def is_fresh(variable: Term) -> bool:
+    return "#_" in variable.name
+
+
 # The walks below take their state as arguments: a recursive closure is a cycle, which only the garbage collector frees.
 _Done = dict[tuple[int, int], Term]  # by a part's id, and the number of lambdas above it
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ...terms import INTEGERS, REAL, ZERO, Term, beta, conjunction, forall, fresh, set_of, substitute
+from ...terms import INTEGERS, REAL, ZERO, Term, beta, conjunction, forall, fresh, is_fresh, set_of, substitute
 from .elaborate.coercion import truth
 from .elaborate.context import Context
 from .elaborate.indices import compared_indices, indexed_by, is_ranking
@@ -132,6 +132,8 @@ def _readings(node: Node, scope: Scope, claimed: bool) -> tuple[list[Meaning], d
         pointwise = tuple(variable for variable in scope.random_in(term) if variable not in scope.held)
         choices = {**dict.fromkeys(cx.options, 0), **cx.choices}
         closed = scope.close(term)
+        if any(map(is_fresh, closed.variables)):  # it would pass for a constant that nothing is known of
+            raise Unread("it is not clear what binds one of its variables", node.span)
         facts, implicit = settled.facts(closed), tuple(cx.implicit)
         meaning = Meaning(
             closed,

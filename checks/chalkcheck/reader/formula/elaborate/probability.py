@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from .... import printing
-from ....terms import ONE, REAL, Term, conjunction, fresh, lam, op, substitute, subterms
+from ....terms import ONE, REAL, Term, conjunction, fresh, is_fresh, lam, op, substitute, subterms
 from ..infer.usage import outside_averages
 from ..parse.ellipses import collapsed, has_dots
 from ..patterns import is_letter, is_subject, names, peel, quoted
@@ -63,7 +63,11 @@ def measure(cx: Context, operator: str, below: Node | None, argument: Node) -> V
         if len(values) != 1 + (operator == "covariance"):
             raise Unread("it has the wrong number of arguments", argument.span)
         terms = [value.term for value in values] + ([condition] if condition else [])
-        draws = stated if stated and AMBIENT_DRAW not in stated else _implicit_draws(cx, terms, argument)
+        draws = [draw for draw in stated or () if draw != AMBIENT_DRAW]
+        if not stated or AMBIENT_DRAW in stated:
+            if draws and below:
+                cx.presume(f"the variables in {quoted(below)} read as drawn independently")
+            draws = list(dict.fromkeys([*draws, *_implicit_draws(cx, terms, argument)]))
         if below and AMBIENT_DRAW in draws and (others := _held(cx, terms, below, given, observed)):
             condition = conjunction([*others, *([condition] if condition else [])])
     letters = {printing.letter(variable) for term in terms for variable in term.variables}
@@ -153,11 +157,7 @@ def _is_quantity(value: Value, name: str, argument: Node) -> bool:
 def _implicit_draws(cx: Context, terms: list[Term], argument: Node) -> list[Draw]:
     """Without a subscript, all that is random is averaged over."""
     variables = {variable for term in terms for variable in term.variables}
-    uncertain = [
-        entry
-        for variable, entry in cx.open.items()
-        if variable in variables and variable.name.partition("#")[2][:1] != "_"
-    ]
+    uncertain = [entry for variable, entry in cx.open.items() if variable in variables and not is_fresh(variable)]
     uncertain = [
         entry
         for entry in uncertain
