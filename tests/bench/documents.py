@@ -57,4 +57,6 @@ def measure(paths: Sequence[Path], released: Path) -> None:
     target("the slowest document", max(done.wall for done in now), 30, " s")
     target("the most memory", max(done.megabytes for done in now), 500, " MB")
     target("steps that hold", sum(map(holding, now)), sum(map(holding, before)), "", at_least=True)
-    target("the slowest run after an edit, beyond start-up", max(done.wall for done in again) - start_up.wall, 1, " s")
+    for name, pick in (("median", statistics.median), ("slowest", max)):
+        seconds = pick([done.wall for done in again]) - start_up.wall
+        target(f"the {name} run after an edit, beyond start-up", seconds, 1, " s")

@@ -42,7 +42,7 @@ def test_a_cited_lemma_is_checked_and_used(tmp_path: Path) -> None:
 
 def test_a_forbidden_lemma_is_not_used(tmp_path: Path) -> None:
     library = library_with(tmp_path, LEMMA, "the tower bound")
-    assert library.named_in("by the Tower Bound") == ["tower bound"]
+    assert "tower bound" in dict(library.catalogue())
     assert judged(USE, library).rulings[-1].cited == ()
 
 

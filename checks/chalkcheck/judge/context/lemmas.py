@@ -72,10 +72,6 @@ class Library:
         """Each title that can be cited, with its document."""
         return [(entry.name, entry.path) for entry in self._entries()]
 
-    def named_in(self, hint: str) -> list[str]:
-        """The titles that the hint names, forbidden or not."""
-        return list(dict.fromkeys(entry.name for entry in self._entries() if names(hint, entry.name)))
-
     def cited_by(self, hints: Iterable[str]) -> list[Lemma]:
         """The proved lemmas that the hints name."""
         found: dict[Theorem, Lemma] = {}
