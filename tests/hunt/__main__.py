@@ -9,6 +9,7 @@ from collections import Counter
 from functools import partial
 from multiprocessing import Pool
 
+from chalkcheck.cli import COLLECTION_THRESHOLDS
 from chalkcheck.stack import with_room
 
 from .duel import Disagreement
@@ -46,7 +47,7 @@ def main() -> int:
     parser.add_argument("--jobs", type=int, help="processes; one for each core unless given")
     options = parser.parse_args()
     os.environ["CHALKCHECK_DEBUG"] = "1"  # or a crash would pass for a verdict
-    gc.set_threshold(50_000, 20, 100)  # terms make no cycles, and the default spends a tenth of the time on them
+    gc.set_threshold(*COLLECTION_THRESHOLDS)
     seeds = range(options.start, options.start + options.count)
     clean = [run(name, seeds[:: HUNTS[name].every], options.jobs) for name in options.only or HUNTS]
     return int(not all(clean))

@@ -6,6 +6,7 @@ from typing import Literal
 
 from chalkcheck.kernel import ClockStopped, Theorem, assume, definedness
 from chalkcheck.kernel.errors import TooLarge
+from chalkcheck.kernel.solver import ANY_SESSION
 from chalkcheck.printing import latex
 from chalkcheck.prover import prove
 from chalkcheck.prover.search import OutOfWork, Search
@@ -17,7 +18,6 @@ from .statements import Statement
 
 Effort = Literal["glance", "quick", "full"]
 _GLANCE = 40  # of the prover's work. Most proofs need no more, and a false statement uses up all that it is given.
-_SESSION = object()  # one for all glances, as a new session of the solver costs as much as a glance
 
 
 class Disagreement(AssertionError):
@@ -33,7 +33,7 @@ def _proof(goal: Term, facts: Sequence[Theorem], effort: Effort) -> Theorem | No
         if effort != "glance":
             return prove(goal, facts, effort=effort)
         search = Search(_GLANCE, (), ())
-        search.session = _SESSION
+        search.session = ANY_SESSION  # a new one costs as much as a glance
         return search.prove(goal, facts, 1)
     return None
 

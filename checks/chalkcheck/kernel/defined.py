@@ -45,20 +45,7 @@ def _defined(term: Term, *, sufficient: bool) -> Term:
         return _defined(part, sufficient=sufficient)
 
     def on(function: Term, *domains: Term) -> Term:
-        """The function is defined at each point of the domains."""
-        if not domains:
-            return of(function)
-        if not sufficient and term.op != "forall":
-            return TRUE  # people write 0 log 0 in a sum, and "some x has 1/x = 2"
-        # Not a fresh one, whose name differs between runs and would order the conditions of a derivative.
-        point = unused(domains[0].type.args[0], function.variables.union(*(domain.variables for domain in domains)))
-        inside = on(beta(function, point), *domains[1:])
-        has_points = term.op == "table" or sufficient and domains[0].op == "carrier"
-        each = conjunction(part for part in conjuncts(inside) if point in part.variables or not has_points)
-        always = [part for part in conjuncts(inside) if has_points and point not in part.variables]
-        return conjunction(
-            [*always, each if each is TRUE else op("forall", domains[0], lam(point, each, function.name))]
-        )
+        return _defined_on(term.op, function, domains, sufficient=sufficient)
 
     args = term.args
     if term.op == "apply" and (opened := _opened(args[0])).op == "lambda":
@@ -106,6 +93,21 @@ def _defined(term: Term, *, sufficient: bool) -> Term:
         own = CONDITIONS[term.op](*args)
         parts.append(TRUE if _trivial(own) else own)
     return conjunction(parts)
+
+
+def _defined_on(binder: str, function: Term, domains: tuple[Term, ...], *, sufficient: bool) -> Term:
+    """The function is defined at each point of the domains."""
+    if not domains:
+        return _defined(function, sufficient=sufficient)
+    if not sufficient and binder != "forall":
+        return TRUE  # people write 0 log 0 in a sum, and "some x has 1/x = 2"
+    # Not a fresh one, whose name differs between runs and would order the conditions of a derivative.
+    point = unused(domains[0].type.args[0], function.variables.union(*(domain.variables for domain in domains)))
+    inside = _defined_on(binder, beta(function, point), domains[1:], sufficient=sufficient)
+    has_points = binder == "table" or sufficient and domains[0].op == "carrier"
+    each = conjunction(part for part in conjuncts(inside) if point in part.variables or not has_points)
+    always = [part for part in conjuncts(inside) if has_points and point not in part.variables]
+    return conjunction([*always, each if each is TRUE else op("forall", domains[0], lam(point, each, function.name))])
 
 
 def _trivial(condition: Term) -> bool:

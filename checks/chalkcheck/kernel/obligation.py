@@ -68,18 +68,18 @@ def _outline(term: Term) -> tuple[frozenset[object], tuple[Term, ...]]:
     """The term's form with its largest closed proper subterms cut out, and those subterms."""
     form: list[object] = []
     holes: list[Term] = []
-
-    def walk(part: Term) -> None:
-        form.append((part.op, part.type, part.data, len(part.args)))
-        for arg in part.args:
-            if arg.loose:
-                walk(arg)
-            else:
-                form.append(arg.type)
-                holes.append(arg)
-
-    walk(term)
+    _trace(term, form, holes)
     return frozenset([tuple(form)]), tuple(holes)  # unlike a tuple, a frozenset keeps its hash
+
+
+def _trace(part: Term, form: list[object], holes: list[Term]) -> None:
+    form.append((part.op, part.type, part.data, len(part.args)))
+    for arg in part.args:
+        if arg.loose:
+            _trace(arg, form, holes)
+        else:
+            form.append(arg.type)
+            holes.append(arg)
 
 
 class _Writer:

@@ -5,7 +5,8 @@ import os
 import re
 import sysconfig
 import threading
-from functools import cache, lru_cache
+from functools import cache
+from hashlib import blake2b
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -23,11 +24,13 @@ SECONDS = 30.0  # of CPU time for one question, which is far beyond any budget o
 
 _Owner = tuple[int, bool]  # a thread, and whether this is its usual z3 and not the spare
 _running: dict[_Owner, SolverProcess] = {}
-_sessions: dict[_Owner, object] = {}
+_states: dict[_Owner, bytes] = {}  # a digest of all that each was asked since its reset, where that is known
+_FRESH, _USED = b"", b"used"  # the states after a reset, and after questions of `ANY_SESSION`
+_MOST_ANSWERS = 1 << 14
 # With this check on, z3 can spend minutes on a small problem of high degree and count no work for it.
 _SETTINGS = "(set-option :smt.arith.nl.nra_check_assignment false)"
 _RESET = "(reset)(set-option :produce-unsat-cores true)(set-logic QF_NIRA)(push)"
-_NEW = object()  # in place of a session: z3 was reset, and has been asked nothing since
+_NEXT = "(pop)(push)"
 
 
 @cache
@@ -53,13 +56,13 @@ def _run(script: str, owner: _Owner) -> list[str]:
 @atexit.register
 def stop() -> None:
     """End this process's solvers. The next question starts one again."""
-    _sessions.clear()
+    _states.clear()
     while _running:
         _running.popitem()[1].end()
 
 
 def _leave_to_parent() -> None:
-    _sessions.clear()
+    _states.clear()
     while _running:
         _running.popitem()[1].let_go()
 
@@ -71,11 +74,51 @@ if hasattr(os, "register_at_fork"):
 Answer = tuple[str, tuple[int, ...]]  # `sat`, `unknown`, or `unsat` with the numbers of the assertions that clash
 
 
-def _check(script: str, command: str, work: int, owner: _Owner) -> Answer:
-    answer = _run(f"{script}(set-option :rlimit {work}){command}(set-option :rlimit 0)(get-unsat-core)", owner)
-    if answer[:1] == ["unsat"] and answer[1].startswith(("(p", "()")):
-        return "unsat", tuple(sorted(int(name[1:]) for name in " ".join(answer[1:]).strip("()").split()))
-    return "sat" if answer[:1] == ["sat"] else "unknown", ()
+_answers: dict[bytes, Answer] = {}  # by the state that the question leaves z3 in
+
+
+class Session:
+    """Questions that share one reset of z3, which costs most.
+
+    An answer depends only on the questions before it. So z3 is not asked again what an earlier session began with.
+    """
+
+    def __init__(self) -> None:
+        self._states = [_FRESH]  # before the first question, and after each
+        self._scripts: list[str] = []
+
+    def answer(self, script: str, owner: _Owner) -> Answer:
+        script = _NEXT + script if self._scripts else script
+        state = blake2b(self._states[-1] + script.encode(), digest_size=20).digest()
+        if (answer := _answers.get(state)) is None:
+            self._catch_up(owner)
+            answer = _answer_in(_run(script, owner))
+            if len(_answers) > _MOST_ANSWERS:
+                _answers.clear()
+            _answers[state] = answer
+            if answer[0] != "unknown":
+                _states[owner] = state
+        if answer[0] == "unknown":  # z3 may have been left in the middle of its work
+            self._states, self._scripts = [_FRESH], []
+        else:
+            self._states.append(state)
+            self._scripts.append(script)
+        return answer
+
+    def _catch_up(self, owner: _Owner) -> None:
+        state = _states.pop(owner, None)
+        missed = self._scripts[self._states.index(state) :] if state in self._states else [_RESET, *self._scripts]
+        for script in missed:
+            _run(script, owner)
+
+
+ANY_SESSION = Session()  # for problems that are known to be unsatisfiable, whatever z3 was asked before
+
+
+def _answer_in(lines: list[str]) -> Answer:
+    if lines[:1] == ["unsat"] and lines[1].startswith(("(p", "()")):
+        return "unsat", tuple(sorted(int(name[1:]) for name in " ".join(lines[1:]).strip("()").split()))
+    return "sat" if lines[:1] == ["sat"] else "unknown", ()
 
 
 def may_hang(problem: str, degree: int) -> bool:
@@ -84,56 +127,55 @@ def may_hang(problem: str, degree: int) -> bool:
 
 
 def _command(problem: str, theory: Theory) -> str:
+    if theory == "linear":
+        return "(check-sat)"
     if theory == "mixed" and _LONG_PRODUCT.search(problem):
         return "(check-sat-using (using-params smt :arith.nl.nra false :arith.nl.tangents false))"
     return f"(check-sat-using {'qfnra-nlsat' if theory == 'real' else 'smt'})"
 
 
-@lru_cache(maxsize=2048)
-def _alone(problem: str, theory: Theory, work: int) -> Answer:
-    """A session that is under way must not notice it, so a spare z3 answers then."""
+def ask(problem: str, theory: Theory, work: int, session: Session | None = None) -> Answer:
+    """Within `work` of z3's own steps."""
+    limited = f"(set-option :rlimit {work}){_command(problem, theory)}(set-option :rlimit 0)"
+    script = f"{problem.partition(')')[2]}{limited}(get-unsat-core)"
     thread = threading.get_ident()
-    owner = thread, _sessions.get((thread, True), _NEW) in (_NEW, is_unsatisfiable)
-    try:
-        return _ask(problem, theory, work, object(), owner)
-    finally:
+    if session and session is not ANY_SESSION:
+        return session.answer(script, (thread, True))
+    # A spare z3 answers while a session is under way, which would otherwise have to catch up.
+    owner = thread, _states.get((thread, True), _FRESH) in (_FRESH, _USED)
+    if session:
+        return _after_anything(script, owner)
+    answer = Session().answer(script, owner)
+    if _states.get(owner) != _USED:
         _reset(owner)
+    return answer
 
 
-def ask(problem: str, theory: Theory, work: int, session: object = None) -> Answer:
-    """Within `work` of z3's own steps. The problems of one `session` share a reset, which costs most."""
-    if session is None:
-        return _alone(problem, theory, work)
-    return _ask(problem, theory, work, session, (threading.get_ident(), True))
+def _after_anything(script: str, owner: _Owner) -> Answer:
+    state = _states.pop(owner, None)
+    answer = _answer_in(_run(("" if state == _FRESH else _NEXT if state == _USED else _RESET) + script, owner))
+    if answer[0] != "unknown":
+        _states[owner] = _USED
+    return answer
 
 
 def end_session() -> None:
     """Lets z3 get ready for the next one while Python works on, and ends the spare, which takes 40 MB."""
     thread = threading.get_ident()
     _reset((thread, True))
-    _sessions.pop((thread, False), None)
+    _states.pop((thread, False), None)
     if spare := _running.pop((thread, False), None):
         spare.end()
 
 
 def _reset(owner: _Owner) -> None:
-    if _sessions.get(owner, _NEW) is not _NEW:
-        del _sessions[owner]
+    if _states.get(owner, _FRESH) != _FRESH:
+        del _states[owner]
         _running[owner].tell(_RESET)
-        _sessions[owner] = _NEW
-
-
-def _ask(problem: str, theory: Theory, work: int, session: object, owner: _Owner) -> Answer:
-    before = _sessions.pop(owner, None)
-    start = "" if before is _NEW else "(pop)(push)" if before is session else _RESET
-    command = "(check-sat)" if theory == "linear" else _command(problem, theory)
-    answer = _check(start + problem.partition(")")[2], command, work, owner)
-    if answer[0] != "unknown":
-        _sessions[owner] = session
-    return answer
+        _states[owner] = _FRESH
 
 
 def is_unsatisfiable(problem: str) -> bool:
-    """For a problem that was found so before. Here alone an answer may depend on the questions before it."""
+    """For a problem that was found so before."""
     theory = next(theory for theory, logic in LOGICS.items() if problem.startswith(f"(set-logic {logic})"))
-    return ask(problem, theory, 600_000, is_unsatisfiable)[0] == "unsat"
+    return ask(problem, theory, 600_000, ANY_SESSION)[0] == "unsat"

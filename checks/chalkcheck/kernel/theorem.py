@@ -28,7 +28,7 @@ from .errors import KernelError
 from .normal import negation, normal
 from .notation import unfold
 from .obligation import THEORIES, Theory, obligation
-from .solver import HIGH_DEGREE, ask, may_hang
+from .solver import HIGH_DEGREE, Session, ask, may_hang
 from .theories import AXIOMS
 
 _KERNEL = object()
@@ -124,7 +124,12 @@ def enclose(term: Term) -> Theorem:
 
 
 def solve(
-    goal: Term, premises: Sequence[Theorem] = (), work: int = 200_000, *, linear: bool = False, session: object = None
+    goal: Term,
+    premises: Sequence[Theorem] = (),
+    work: int = 200_000,
+    *,
+    linear: bool = False,
+    session: Session | None = None,
 ) -> Theorem | None:
     """From Γ ⊢ p₁, …, pₙ: Γ ⊢ goal, if z3 finds that their normal forms contradict its negation's.
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from ..kernel import Theorem, assume, discharge, generalise, normal
@@ -22,8 +22,11 @@ def with_choices(search: Search, goal: Term, facts: Sequence[Theorem], attempt: 
     choices: list[tuple[Theorem, Term, Theorem]] = []
     seen: set[Term] = set()
 
-    def choose(fact: Theorem) -> None:
-        for part in conjuncts(fact.conclusion):
+    def choose(given: Iterable[Theorem]) -> None:
+        """What is said of a chosen object comes next, as it may say that there is another."""
+        waiting = [(fact, part) for fact in given for part in conjuncts(fact.conclusion)][::-1]
+        while waiting:
+            fact, part = waiting.pop()
             is_new = part.op == "exists" and part.args[1].args != (TRUE,) and normal(part) not in seen
             if (
                 is_new
@@ -34,14 +37,12 @@ def with_choices(search: Search, goal: Term, facts: Sequence[Theorem], attempt: 
                 seen.add(normal(part))
                 name = search.fresh(part.args[0].type.args[0])
                 choices.append((existence, name, chosen := assume(part.args[0](name) & beta(part.args[1], name))))
-                choose(chosen)
+                waiting += [(chosen, one) for one in reversed(conjuncts(chosen.conclusion))]
 
-    for fact in reversed(facts):
-        choose(fact)
+    choose(reversed(facts))
     for _ in range(2):  # an object may exist because of an earlier one
         known = len(choices)
-        for fact in list(existences(search, goal, [*facts, *(chosen for *_, chosen in choices)])):
-            choose(fact)
+        choose(existences(search, goal, [*facts, *(chosen for *_, chosen in choices)]))
         if len(choices) == known:
             break
     theorem = attempt([chosen for *_, chosen in choices])

@@ -9,6 +9,7 @@ from math import inf
 
 from ..kernel import Theorem, assume, discharge, generalise, normal, solve, unfold
 from ..kernel.errors import TooLarge
+from ..kernel.solver import Session
 from ..terms import (
     FALSE,
     ONE,
@@ -56,7 +57,7 @@ class Search:
         self._serial = count()
         self._solver_share = solver_share
         self._non_linear = 30 + budget // 100  # failures left to the non-linear solver, each worth many linear ones
-        self.session = object()  # see `kernel.solver.ask`
+        self.session = Session()
         self._unsolved: dict[Term, list[tuple[frozenset[Term], int, bool]]] = defaultdict(list)
         self.explicit: dict[Theorem, Theorem | None] = {}  # see `probability.memberships`
         self._open: list[Term] = []  # the side goals under way

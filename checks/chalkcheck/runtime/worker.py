@@ -12,8 +12,9 @@ from typing import IO
 from ..stack import allow_nesting, with_room
 
 CANCEL = b""  # in place of a job
-# Terms are many, long-lived and free of cycles: at Python's own thresholds a fifth of a run goes on collecting garbage.
-COLLECTION_THRESHOLDS = (100_000, 20, 100)
+# Models are cycles that die young, and are cheapest to collect while the processor's cache holds them. Terms are many,
+# long-lived and free of cycles, so what has survived is seldom looked at again.
+COLLECTION_THRESHOLDS = (3_000, 700, 100)
 
 cancelled = threading.Event()  # a job may look at this, and return what it has so far
 

@@ -82,20 +82,21 @@ def differentiated(term: Term, equation: Term) -> Term:
 def within_binders(formula: Term, claim: Term) -> Iterator[tuple[Term, Term]]:
     """Each sum of the claim, or other binder, in which a universal equation applies, and what it becomes."""
     variables, _, equation = _opened(formula)
-
-    def rewritten(term: Term) -> Term:
-        values: dict[Term, Term] = {}
-        if _match(equation.args[0], term, variables, values) and len(values) == len(variables):
-            return substitute(equation.args[1], values)
-        if term.op == "lambda":
-            point = fresh(term.type.args[0])
-            return lam(point, rewritten(beta(term, point)), term.name)
-        return term.with_args(tuple(map(rewritten, term.args)))
-
     for part in subterms(claim) if variables and equation.args[0] not in variables else ():
         is_binder = not part.loose and any(arg.op == "lambda" for arg in part.args)
-        if is_binder and equation.args[0].variables & part.variables and (new := rewritten(part)) is not part:
+        may_apply = is_binder and equation.args[0].variables & part.variables
+        if may_apply and (new := _rewritten(part, equation, variables)) is not part:
             yield part, new
+
+
+def _rewritten(term: Term, equation: Term, variables: list[Term]) -> Term:
+    values: dict[Term, Term] = {}
+    if _match(equation.args[0], term, variables, values) and len(values) == len(variables):
+        return substitute(equation.args[1], values)
+    if term.op == "lambda":
+        point = fresh(term.type.args[0])
+        return lam(point, _rewritten(beta(term, point), equation, variables), term.name)
+    return term.with_args(tuple(_rewritten(arg, equation, variables) for arg in term.args))
 
 
 def defined_function(formula: Term) -> Term | None:

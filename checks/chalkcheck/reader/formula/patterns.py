@@ -228,23 +228,23 @@ def bound_by(pattern: Node) -> list[str]:
 def names(node: Node) -> list[str]:
     """The symbols that are free in it. A binder is taken to reach to the end of its bracket or side."""
     found: dict[str, None] = {}
-
-    def visit(part: Node, bound: frozenset[str]) -> frozenset[str]:
-        """Returns what stays bound for the factors and terms that follow."""
-        if part.kind == "symbol" and part.text not in bound:
-            found[part.text] = None
-        if not part.args:
-            return bound
-        pattern = _pattern_of(part)
-        inner = bound.union(bound_by(pattern)) if pattern else bound
-        for arg in part.args:
-            after = visit(arg, inner)
-            if part.kind in ("product", "term", "sum"):
-                inner = after
-        return inner if part.kind in ("product", "term") or is_operator(part) else bound
-
-    visit(node, frozenset())
+    _find_free(node, frozenset(), found)
     return list(found)
+
+
+def _find_free(part: Node, bound: frozenset[str], found: dict[str, None]) -> frozenset[str]:
+    """Returns what stays bound for the factors and terms that follow."""
+    if part.kind == "symbol" and part.text not in bound:
+        found[part.text] = None
+    if not part.args:
+        return bound
+    pattern = _pattern_of(part)
+    inner = bound.union(bound_by(pattern)) if pattern else bound
+    for arg in part.args:
+        after = _find_free(arg, inner, found)
+        if part.kind in ("product", "term", "sum"):
+            inner = after
+    return inner if part.kind in ("product", "term") or is_operator(part) else bound
 
 
 @kept_on_node

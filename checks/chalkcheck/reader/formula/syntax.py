@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -86,11 +87,12 @@ class Node:
     span: Span = field(repr=False, compare=False)
 
     def walk(self) -> Iterator[Node]:
-        return iter(self._parts)
+        return itertools.chain((self,), self._below)
 
     @cached_property
-    def _parts(self) -> list[Node]:
-        parts, pending = [], [self]
+    def _below(self) -> list[Node]:
+        """Without itself, which would make a cycle that only the garbage collector frees."""
+        parts, pending = [], list(reversed(self.args))
         while pending:
             parts.append(node := pending.pop())
             pending.extend(reversed(node.args))
@@ -99,7 +101,7 @@ class Node:
     @cached_property
     def texts(self) -> frozenset[str]:
         """Those of all its parts."""
-        return frozenset(part.text for part in self._parts)
+        return frozenset(part.text for part in self.walk())
 
     @property
     def items(self) -> tuple[Node, ...]:

@@ -1,5 +1,7 @@
 """The operators on sets."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from functools import cache, partial, reduce
 from itertools import compress, product

@@ -9,6 +9,7 @@ from functools import cache, lru_cache, reduce
 from typing import NamedTuple
 
 from ....kernel import KernelError, Theorem, assume, axiom, discharge, generalise, instantiate, normal, solve
+from ....kernel.solver import ANY_SESSION
 from ....terms import MATRIX, ONE, Term, beta, eq, forall, implies, lam, le, matrix, num, op, upto, var
 from .words import COLUMN_INDEX, ROW_INDEX, as_matrix
 
@@ -62,7 +63,7 @@ def _at(lemma: Lemma, columns: Term, *terms: Term) -> Theorem:
 
 
 def follows(goal: Term, *premises: Theorem) -> Theorem:
-    if theorem := solve(goal, premises, 2_000_000, session=follows):
+    if theorem := solve(goal, premises, 2_000_000, session=ANY_SESSION):
         return theorem
     raise KernelError("a lemma about matrices was not confirmed")
 

@@ -3,6 +3,7 @@
 from functools import cache, reduce
 
 from ....kernel import KernelError, Theorem, assume, axiom, discharge, generalise, instantiate, normal, solve
+from ....kernel.solver import ANY_SESSION
 from ....prover.pool import Pool
 from ....prover.reasons import known_as
 from ....terms import INTEGERS, ONE, Term, conjunction, eq, le, op, var
@@ -33,7 +34,7 @@ def _is_row_wanted(pool: Pool, top: Term) -> bool:
 
 
 def _follows(goal: Term, *premises: Theorem) -> Theorem:
-    if theorem := solve(goal, premises, session=_follows):
+    if theorem := solve(goal, premises, session=ANY_SESSION):
         return theorem
     raise KernelError("Pascal's rule was not derived")
 

@@ -85,21 +85,22 @@ def relations(quantifier: Term) -> tuple[Relation, ...]:
     return tuple(found)
 
 
+def _placings(
+    patterns: Sequence[Term], left: tuple[Term, ...], unknowns: set[Term], binding: Binding
+) -> Iterator[tuple[Binding, tuple[Term, ...]]]:
+    """The ways to match each pattern with a factor of its own, each with the factors that are left."""
+    if not patterns:
+        yield binding, left
+    for spot, factor in enumerate(left if patterns else ()):
+        if factor.op == patterns[0].op and factor not in left[:spot]:
+            for found in match(patterns[0], factor, unknowns, binding):
+                yield from _placings(patterns[1:], left[:spot] + left[spot + 1 :], unknowns, found)
+
+
 def _embeddings(shape: Network, rule: Rule, network: Network) -> Iterator[tuple[Binding, Network]]:
     """The ways in which a monomial of the rule lies in a network, each with the rest of the network."""
     unknowns = {*rule.unknowns, *(binder.index for binder in shape.binders)}
-
-    def place(
-        patterns: Sequence[Term], left: tuple[Term, ...], binding: Binding
-    ) -> Iterator[tuple[Binding, tuple[Term, ...]]]:
-        if not patterns:
-            yield binding, left
-        for spot, factor in enumerate(left if patterns else ()):
-            if factor.op == patterns[0].op and factor not in left[:spot]:
-                for found in match(patterns[0], factor, unknowns, binding):
-                    yield from place(patterns[1:], left[:spot] + left[spot + 1 :], found)
-
-    for binding, left in place(shape.factors, network.factors, {}):
+    for binding, left in _placings(shape.factors, network.factors, unknowns, {}):
         rest = list(network.binders)
         for own in shape.binders:
             image = next((b for b in rest if b.index is binding.get(own.index) and b.op == own.op), None)
