@@ -125,7 +125,7 @@ def check_document(
             on_step(unless_ignored(ruling.result, document), ruling.step.role == "goal", final)
 
     try:
-        derivation = read(document, context)
+        derivation = (engine.reader.read if engine else read)(document, context)
         if engine:
             judgement = engine.judge(derivation, library, progress, tell if on_step else None)
         else:

@@ -1,4 +1,4 @@
-"""What runs share, and an editor keeps between them: the pool of workers and the answers found so far."""
+"""What runs share, and an editor keeps between them: the pool of workers, the last reading, and the answers."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from typing import Self, TypeVar
 from .judge import Judgement, Library, Ruling
 from .judge.ahead import Ahead, get_ready
 from .judge.in_order import Judge
+from .reader import Reader
 from .reader.statements import Derivation
 from .runtime.answers import Answers, remembering
 from .runtime.cache import cache_folder
@@ -28,6 +29,7 @@ class Engine:
         self, *, cache: bool = True, workers: int | None = None, cancelled: Callable[[], bool] | None = None
     ) -> None:
         self.pool = Pool(workers)
+        self.reader = Reader()
         self.answers = Answers(cache_folder() if cache else None, cancelled)
 
     def __enter__(self) -> Self:

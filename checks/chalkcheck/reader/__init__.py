@@ -1,5 +1,5 @@
 """From a file to its steps: `source` finds the formulas, `formula` reads one, `prose` gives each its role."""
 
-from .prose import read
+from .prose import Reader, read
 
-__all__ = ["read"]
+__all__ = ["Reader", "read"]

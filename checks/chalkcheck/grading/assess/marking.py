@@ -6,7 +6,6 @@ from time import process_time
 
 from ...errors import internal_error
 from ...judge import Judgement, Ruling, judge
-from ...reader import read
 from ...reader.document import Formula
 from ...report.document_pages import typeset_document
 from ...results import DocumentResult
@@ -67,7 +66,8 @@ def _marked(sheet: Sheet, problem: Problem, passage: Passage, seconds: float | N
     if sheet.has_key and not problem.has_key and not problem.goals and any(isinstance(one, Formula) for one in pieces):
         return Answer("review", "Not checked: neither the sheet nor the key says what it must reach."), None
     respelled = in_the_sheets_letters(pieces, problem)
-    derivation = without_goals(problem, read(only(passage.document, respelled or pieces), passage.context(problem)))
+    derivation = problem.reader.read(only(passage.document, respelled or pieces), passage.context(problem))
+    derivation = without_goals(problem, derivation)
     own = [at for at, step in enumerate(derivation.steps) if not in_sheet(step.place)]
     is_too_long = len(own) > MOST_STEPS
     derivation = replace(derivation, steps=derivation.steps[: own[MOST_STEPS]]) if is_too_long else derivation

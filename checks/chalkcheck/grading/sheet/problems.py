@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import takewhile
 
 from ...printing import latex
+from ...reader import Reader, read
 from ...reader.document import Boundary, Document, Macro, Piece, Place
 from ...reader.statements import Derivation, Fact, Step
 from ...terms import AMBIENT, Term
@@ -60,6 +61,11 @@ class Problem:
         return Original(self.as_written)
 
     @cached_property
+    def reader(self) -> Reader:
+        """For its answers, so that the problem's text is read once for a whole class."""
+        return Reader()
+
+    @cached_property
     def citing(self) -> Citing:
         return read_citing([*self.as_written, *self.key_shared, *self.key_own])
 
@@ -75,8 +81,6 @@ class Problem:
 
     @cached_property
     def derivation(self) -> Derivation:
-        from ...reader import read
-
         return read(self.text)
 
     @cached_property
@@ -190,8 +194,6 @@ def _context(pieces: Sequence[Piece]) -> Document:
 
 def _stands_alone(key: Document) -> bool:
     """Whether it has goals, declares their symbols, and assumes enough for them to be true."""
-    from ...reader import read
-    from ...refuter import Counterexample, refute
 
     derivation = read(key)
     goals = [step for step in derivation.steps if step.role == "goal" and step.readings]

@@ -74,11 +74,10 @@ class StrictSearch:
         return Carrier(self.grounds, thorough=not self.is_misunderstood)
 
     def _prove_at_sight(self) -> Proof | None:
-        """Values that meet a hypothesis on several symbols take longer to find than most proofs do."""
+        """Most proofs cost less than a search for a counterexample, and some less than a model of their premises."""
         grounds = self.grounds
-        if all(is_range(one.term) for one in grounds.assumptions) or grounds.lemmas():
-            return None
-        return grounds.prove_plainly("peek", has_held=True)
+        are_models_costly = not all(is_range(one.term) for one in grounds.assumptions)
+        return None if grounds.lemmas() else grounds.prove_plainly("peek", has_held=are_models_costly)
 
     def _prove_at_once(self, search: NotFound) -> Proof | None:
         if search.undefined:

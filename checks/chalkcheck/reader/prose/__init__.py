@@ -2,8 +2,9 @@
 
 pieces → `sentences` → `clauses` → `phrases`          the grammar, which needs no scope
 `outline` → `interpreting` → `hypotheses`, `claims`   the meaning, kept in `blocks`
+`reading`                                             both, a section at a time
 """
 
-from .outline import read
+from .reading import Reader, read
 
-__all__ = ["read"]
+__all__ = ["Reader", "read"]

@@ -17,7 +17,7 @@ class ContextParts:
     problems: dict[str, list[Unit]] = field(default_factory=dict)  # of a sheet, by number
     local: dict[str, list[Unit]] = field(default_factory=dict)  # by words of the headings that they hold under
 
-    def keep(self, units: Sequence[Unit], answered: set[str]) -> list[Unit]:
+    def keep(self, units: Sequence[Unit], answered: frozenset[str]) -> list[Unit]:
         """Keep the parts that wait for a heading, and return the rest. No other heading of a context ends anything."""
         front: list[Unit] = []
         current, problems = front, dict[str, list[Unit]]()

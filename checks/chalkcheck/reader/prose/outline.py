@@ -5,14 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import groupby
 
 from ...errors import internal_error
-from ...stack import with_room
-from ..document import Document
-from ..formula import Unread, foresee, subjects
+from ..formula import Unread, subjects
 from ..formula.scalar import called_in
-from ..statements import Derivation, Fact
+from ..statements import Fact
 from .blocks import Block
 from .claims import contradiction, reach_goal
 from .clauses import clauses_of
@@ -21,9 +18,9 @@ from .harmless import is_topic
 from .induction import assume_goal, base_assumption, doubt_new_families, inherit_range, omits_its_start, size_of
 from .interpreting import Interpreter
 from .lines import note_lines
-from .markers import CONTRADICTION, CONTRADICTION_REACHED, FOR_CONTRADICTION, Marker, Unit, marked, without
+from .markers import CONTRADICTION, CONTRADICTION_REACHED, FOR_CONTRADICTION, Marker, Unit, without
 from .qualifiers import Leftovers
-from .sentences import Sentence, Word, passages
+from .sentences import Sentence, Word
 from .softening import disown_paragraph, hypotheses_on, letters_of, soften, soften_values, take_gap
 from .state import State, letter_of
 from .suppositions import deny_goal, end_arbitrary, end_suppositions
@@ -47,41 +44,7 @@ _CASES = ("case", "induction")
 _LOOK_AHEAD = 200  # sentences
 
 
-@with_room
-def read(document: Document, context: Sequence[Document] = ()) -> Derivation:
-    """The steps of the context and then of the document."""
-    state = State(frozenset(path for path, _ in document.sources), has_context=bool(context))
-    outline = _Outline(state)
-    units = _units(document, state)
-    for given in context:
-        outline.take(
-            outline.context.keep(_units(given, state), {unit.number for unit in units if isinstance(unit, Marker)})
-        )
-        outline.leftovers.settle()
-    outline.floor = len(state.blocks.stack)
-    outline.take(units)
-    outline.close_to(1)
-    return Derivation(
-        document,
-        state.steps,
-        state.scope.symbols,
-        state.assumptions,
-        state.demands,
-        state.faults,
-        state.gaps,
-        state.introduced,
-        state.lines,
-    )
-
-
-def _units(document: Document, state: State) -> list[Unit]:
-    units = list(marked(passages(document.pieces)))
-    for _, part in groupby(units, lambda unit: isinstance(unit, Marker) and unit.kind in ("section", "problem")):
-        foresee([math.node for unit in part if isinstance(unit, Sentence) for math in unit.maths], state.scope)
-    return units
-
-
-class _Outline:
+class Outline:
     def __init__(self, state: State) -> None:
         self.state, self.blocks = state, state.blocks
         self.leftovers = Leftovers(state)

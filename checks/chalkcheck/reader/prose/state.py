@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from ...terms import Term
-from ..document import Place
+from ..document import Document, Place
 from ..formula import FormulaError, IllFormed, Node, Scope, names
-from ..statements import Demand, Fact, Gap, Step, Written
+from ..statements import Demand, Derivation, Fact, Gap, Step, Written
 from ..titles import shipped_titles
 from .blocks import ENDED, Block, Blocks
 from .notation import Notation
@@ -91,6 +91,10 @@ class State:
     @property
     def titles(self) -> list[str]:
         return [*(fact.title for fact in self.block.facts if fact.title[:1].isalpha()), *shipped_titles()]
+
+    def derivation(self, document: Document) -> Derivation:
+        found = self.assumptions, self.demands, self.faults, self.gaps, self.introduced, self.lines
+        return Derivation(document, self.steps, self.scope.symbols, *found)
 
     def is_declared(self, name: str) -> bool:
         entries = self.scope.lookup(name)
