@@ -194,6 +194,7 @@ def _context(pieces: Sequence[Piece]) -> Document:
 
 def _stands_alone(key: Document) -> bool:
     """Whether it has goals, declares their symbols, and assumes enough for them to be true."""
+    from ...refuter import Counterexample, refute
 
     derivation = read(key)
     goals = [step for step in derivation.steps if step.role == "goal" and step.readings]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from ....terms import INTEGERS, ONE, Term, by_key, conjunction, op, substitute, subterms
+from ....terms import INTEGERS, ONE, Term, by_key, conjunction, is_fresh, op, substitute, subterms, universe
 from ..elaborate.coercion import FUNCTION_VIEW
 from ..elaborate.context import Context
 from ..scope import OMEGA, Entry, Origin, Scope
@@ -74,7 +74,9 @@ class Solution:
         assert entry.variable is not None
         depends = [part for part in (OMEGA, *self.cx.scope.laws) if part in entry.value.term.free]
         scripts = entry.subscripts + entry.name.endswith("^")
-        return self.term(_domain(entry.value.shape, scripts, [self.cx.scope.carrier(part) for part in depends]))
+        domain = self.term(_domain(entry.value.shape, scripts, [self.cx.scope.carrier(part) for part in depends]))
+        # A bound index means nothing outside its formula.
+        return universe(entry.variable.type) if any(map(is_fresh, domain.variables)) else domain
 
     def term(self, term: Term) -> Term:
         return substitute(self.cx.finished(term), self.names)
