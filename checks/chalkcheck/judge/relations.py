@@ -1,10 +1,8 @@
 """The shape of a claim: the relation at its heart, and that relation's sides."""
 
-from ..terms import Term
+from ..terms import EQUATIONS, ORDERS, Term
 
-EQUATIONS = ("eq", "mat_eq")
-ORDERS = ("le", "lt", "ge", "gt")
-RELATIONS = (*EQUATIONS, "ne", *ORDERS, "subset")
+RELATIONS = EQUATIONS | ORDERS | {"ne", "subset"}
 
 
 def conclusion_of(claim: Term) -> Term:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ..kernel import Theorem, axiom, normal, unfold
-from ..terms import BOOL, MATRIX, REAL, Term, eq, implies, lam, over, substitute, subterms, universe
+from ..terms import BOOL, REAL, Term, Trait, eq, having, implies, lam, over, substitute, subterms, universe
 from .pool import Pool
 
 if TYPE_CHECKING:
@@ -78,9 +78,7 @@ def _equates_sizes(formula: Term, goal: Term, facts: Sequence[Theorem]) -> bool:
     if formula.op != "eq" or len(formula.variables) != 2 or any(side.op != "var" for side in formula.args):
         return False
     parts = (part for one in (goal, *(fact.conclusion for fact in facts)) for part in subterms(one))
-    sized = (
-        part for part in parts if any(arg.type is MATRIX for arg in part.args) and part.op not in ("scale", "entry")
-    )
+    sized = (part for part in parts if part.op in having(Trait.SIZED))
     return formula.variables <= {arg for part in sized for arg in part.args}
 
 

@@ -9,15 +9,15 @@ from typing import NamedTuple
 
 from ..kernel import AXIOMS, Theorem, ancestry, definedness, generalise, instantiate, normal
 from ..printing import latex
-from ..terms import MATRIX, ONE, REAL, ZERO, Term, Trait, conjuncts, having, subterms, var
+from ..terms import EQUATIONS, MATRIX, ONE, ORDERS, REAL, ZERO, Term, Trait, conjuncts, having, subterms, var
 
 MOST_REASONS = 3
 
 _LABEL = "#by "
 _SQUARED_NORM = "a squared norm is not negative"
 _CONNECTING = frozenset(("add", "sub", "mul", "div", "neg", "pow", "num", "and", "or", "not", "implies"))
-_MEANS = "expect variance covariance cond_expect mat_expect"
-_CHANCES = "prob cond_prob"
+_MEANS = " ".join(having(Trait.MEAN))
+_CHANCES = " ".join(having(Trait.CHANCE))
 _FUNCTIONS = frozenset(("exp", "log", "pow", "sqrt", "floor", "ceil"))  # these count inside a sum or a mean too
 _OPTIMA = having(Trait.OPTIMUM)  # and these even behind a definition
 _POINTWISE = "a pointwise relation holds in expectation"
@@ -150,7 +150,7 @@ def is_routine(reason: str) -> bool:
 
 
 def is_equation(claim: Term) -> bool:
-    return relation_of(claim).op in ("eq", "mat_eq", "iff")
+    return relation_of(claim).op in (*EQUATIONS, "iff")
 
 
 def relation_of(claim: Term) -> Term:
@@ -165,7 +165,7 @@ def changes(claim: Term) -> set[Term]:
     if claim.op == "and":
         return set().union(*map(changes, claim.args))
     relation = relation_of(claim)
-    if relation.op not in {"mat_eq", *having(Trait.RELATION)} - {"member", "subset"}:
+    if relation.op not in having(Trait.RELATION, Trait.EQUATION) - {"member", "subset"}:
         return {relation}
     left, right = (set(quantities([side])) for side in relation.args[:2])
     return left ^ right
@@ -253,7 +253,7 @@ def _bounds_a_chance(claim: Term) -> bool:
 def _compares_growth(claim: Term) -> bool:
     """Whether it is an inequality with a quantity inside exp or log on one side, and on the other side too."""
     relation = relation_of(claim)
-    if relation.op not in ("le", "lt", "ge", "gt"):
+    if relation.op not in ORDERS:
         return not is_equation(claim)
     if not all(side.variables for side in relation.args):  # all has been brought to one side
         return True

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ..terms import (
     AMBIENT,
+    EQUATIONS,
     OUTCOME,
     REAL,
     REALS,
@@ -158,7 +159,7 @@ def _is_idle(fact: Term) -> bool:
 @lru_cache(maxsize=4096)
 def _has_equation(fact: Term) -> bool:
     return any(
-        clause.atom.op in ("eq", "mat_eq", "symmetric") and clause.atom.args[0] is not clause.atom.args[1]
+        clause.atom.op in (*EQUATIONS, "symmetric") and clause.atom.args[0] is not clause.atom.args[1]
         for clause in clauses(Clause(fact))
     )
 

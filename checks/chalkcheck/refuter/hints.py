@@ -8,7 +8,22 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..terms import AMBIENT, INTEGERS, MATRIX, OUTCOME, REAL, Term, Trait, beta, fresh, having, op, subterms, unnamed
+from ..terms import (
+    AMBIENT,
+    EQUATIONS,
+    INTEGERS,
+    MATRIX,
+    OUTCOME,
+    REAL,
+    Term,
+    Trait,
+    beta,
+    fresh,
+    having,
+    op,
+    subterms,
+    unnamed,
+)
 from .clauses import Clause, abstracted, access, clauses
 
 Place = tuple[Term, tuple[str, ...]]  # a variable, and a route into its value
@@ -48,9 +63,9 @@ def hints_in(clause: Clause) -> Iterator[tuple[Place, Hint]]:
                 yield from _hint(clause, atom.args[subject].args[0], _MIRRORED[kind], op("neg", atom.args[bound]))
     elif atom.op == "subset":
         yield from _membership(clause, atom.args[0], op("subsets", atom.args[1]))
-    elif atom.op in ("symmetric", "semidefinite", "definite"):
+    elif atom.op in having(Trait.MATRIX_CLASS):
         yield from _hint(clause, atom.args[0], "symmetric" if atom.op == "symmetric" else "semidefinite", INTEGERS)
-    elif atom.op in ("eq", "mat_eq"):
+    elif atom.op in EQUATIONS:
         yield from _equation(clause)
 
 
@@ -64,8 +79,8 @@ def _equation(clause: Clause) -> Iterator[tuple[Place, Hint]]:
             if value.op == "apply" and value.args[1] is outcome and outcome not in value.args[0].variables:
                 yield from _hint(clause, value.args[0], side.op, other)
     for part in subterms(clause.atom):
-        if part.op in ("matmul", "inner", "norm", "inverse") and not part.loose:
-            factors = part.args[:2] if part.op in ("matmul", "inner") else part.args[:1] * 2
+        if part.op in having(Trait.QUADRATIC) and not part.loose:
+            factors = ([arg for arg in part.args if arg.type is MATRIX] * 2)[:2]
             first, second = (factor.args[0] if factor.op == "transpose" else factor for factor in factors)
             if first is second:
                 yield from _hint(clause, first, "quadratic", INTEGERS)
@@ -108,7 +123,7 @@ def _membership(clause: Clause, subject: Term, collection: Term) -> Iterator[tup
             yield from _membership(anywhere, subject(point), unnamed(args[1]))
         case _:
             yield from says(("among", collection))
-            if collection.op in ("filter", "inter", "diff", "argmin", "argmax"):
+            if collection.op in ("filter", "inter", "diff", *having(Trait.BEST_POINTS)):
                 yield from _membership(clause, subject, unnamed(args[0]))
             if collection.op == "inter":
                 yield from _membership(clause, subject, unnamed(args[1]))
@@ -142,7 +157,7 @@ def _hint(clause: Clause, subject: Term, kind: str, term: Term) -> Iterator[tupl
 def stationarity(clause: Clause) -> Term | None:
     """If the fact says that a point is optimal among all numbers or all vectors: that the slope is 0 there."""
     atom = clause.atom
-    if atom.op == "member" and not clause.bound and unnamed(atom.args[1]).op in ("argmin", "argmax"):
+    if atom.op == "member" and not clause.bound and unnamed(atom.args[1]).op in having(Trait.BEST_POINTS):
         point, (domain, score) = atom.args[0], unnamed(atom.args[1]).args
     elif atom.op in ("le", "ge") and len(clause.bound) == len(clause.guards) == 1:
         rival = clause.bound[0]

@@ -11,7 +11,7 @@ from fractions import Fraction
 from math import inf
 from typing import NamedTuple
 
-from ..terms import REAL, TRUE, Term, Trait, conjunction, having, op, subterms, unnamed
+from ..terms import EQUATIONS, REAL, TRUE, Term, Trait, conjunction, having, op, subterms, unnamed
 from .clauses import Clause, abstracted, access
 
 _FIRST_INDEX = -1000  # a recursion must start somewhere, or it may have no solution
@@ -30,7 +30,7 @@ class Rule(NamedTuple):
 def as_rule(clause: Clause, rules: dict[Term, Rule], whole: frozenset[Term]) -> Term | None:
     """Adds the clause to `rules` if it can be one, and gives what is then left to check. `whole` are the integers."""
     atom = clause.atom
-    if atom.op not in ("eq", "mat_eq", "iff"):
+    if atom.op not in (*EQUATIONS, "iff"):
         return None
     options = sorted(_solved_forms(atom), key=lambda option: option[0] in whole)
     for subject, value, proviso in options:

@@ -14,7 +14,7 @@ from ..stack import allow_nesting, with_room
 CANCEL = b""  # in place of a job
 # Models are cycles that die young, and are cheapest to collect while the processor's cache holds them. Terms are many,
 # long-lived and free of cycles, so what has survived is seldom looked at again.
-COLLECTION_THRESHOLDS = (3_000, 700, 100)
+COLLECTION_THRESHOLDS = (3_000, 300, 100)
 
 cancelled = threading.Event()  # a job may look at this, and return what it has so far
 

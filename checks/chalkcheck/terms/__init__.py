@@ -28,18 +28,20 @@ from .build import (
     upto,
     var,
 )
-from .operators import OPERATORS, THEORIES, Trait, having
+from .operators import EQUATIONS, OPERATORS, ORDERS, THEORIES, Trait, having
 from .term import Term, TermTypeError, as_term, by_key, make, subterms
 from .types import BOOL, MATRIX, OUTCOME, REAL, Type, dist_of, fill_type, fun, match_type, pair_of, set_of, sort
 
 __all__ = [
     "AMBIENT",
     "BOOL",
+    "EQUATIONS",
     "FALSE",
     "INTEGERS",
     "MATRIX",
     "ONE",
     "OPERATORS",
+    "ORDERS",
     "OUTCOME",
     "REAL",
     "REALS",

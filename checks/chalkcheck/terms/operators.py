@@ -20,6 +20,17 @@ class Trait(Enum):
     WEIGHS = auto()  # its value depends on the probabilities of a distribution
     NAMED_LAW = auto()  # a distribution of numbers that no few outcomes can stand for
     RELATION = auto()  # compares its first two arguments
+    EQUATION = auto()  # says that its first two arguments are the same number or matrix
+    ORDER = auto()  # says which of two numbers is larger
+    COMMUTES = auto()  # its first two arguments may change places, and so may any further operands
+    NEGATES = auto()  # gives the opposite of its argument
+    MULTIPLIES = auto()  # a product of its first two arguments, and of any further operands
+    HOMOGENEOUS = auto()  # a sign or a factor may be moved out of any of its operands
+    INCREASING = auto()  # people apply it to both sides of an inequality
+    MAGNITUDE = auto()  # the size of a number or a matrix, whatever its sign
+    SIZED = auto()  # its numerical arguments are the sizes of its matrices
+    QUADRATIC = auto()  # an equation in it is not linear in a matrix that stands alone in it, or twice
+    MATRIX_CLASS = auto()  # says that a square matrix is of a kind whose members can be constructed
     ARITHMETIC = auto()  # the solver knows what it means
     IRRATIONAL = auto()  # may take rationals to an irrational
     COSTLY = auto()  # the work of evaluating it depends on the length of its value
@@ -32,7 +43,9 @@ class Trait(Enum):
     BETWEEN = auto()  # goes from its second last argument to its last
     CANCELS = auto()  # says nothing if its last two arguments are the same
     OPTIMUM = auto()  # the best value of a function
+    BEST_POINTS = auto()  # the set of points at which a function has its best value
     SLOPE = auto()  # a derivative of its function
+    MEAN = auto()  # an average that a law with heavy tails need not have
     CHANCE = auto()  # the probability of an event
     SPREAD = auto()  # how far random variables stray from their means
     CONDITIONAL = auto()  # its last argument is an event that is given
@@ -73,12 +86,13 @@ _rows(
     "logic",
     ("true false", B),
     ("not", B, B, Trait.ARITHMETIC),
-    ("and", B, MANY, B, Trait.ARITHMETIC),
-    ("or", B, MANY, B),
+    ("and", B, MANY, B, Trait.ARITHMETIC, Trait.COMMUTES),
+    ("or", B, MANY, B, Trait.COMMUTES),
     ("implies", B, B, B),
-    ("iff", B, B, B, Trait.RELATION),
-    ("eq", T, T, B, Trait.RELATION, Trait.ARITHMETIC),  # extensional on functions and sets; matrices use `mat_eq`
-    ("ne", T, T, B, Trait.RELATION),
+    ("iff", B, B, B, Trait.RELATION, Trait.COMMUTES),
+    # Extensional on functions and sets; matrices use `mat_eq`.
+    ("eq", T, T, B, Trait.RELATION, Trait.EQUATION, Trait.ARITHMETIC, Trait.COMMUTES),
+    ("ne", T, T, B, Trait.RELATION, Trait.COMMUTES),
     ("forall exists", SET, SET, B, Trait.OVER_SET),  # (domain, predicate)
     ("ite", B, T, T, T, Trait.ARITHMETIC, Trait.KINKED),
     ("choose", SET, T),  # some element of the set; undefined when it has none
@@ -89,17 +103,19 @@ _rows(
 )
 _rows(
     "numbers",
-    ("le", R, R, B, Trait.RELATION, Trait.ARITHMETIC),
-    ("lt ge gt", R, R, B, Trait.RELATION),
-    ("add mul", R, MANY, R, Trait.ARITHMETIC),
+    ("le", R, R, B, Trait.RELATION, Trait.ORDER, Trait.ARITHMETIC),
+    ("lt ge gt", R, R, B, Trait.RELATION, Trait.ORDER),
+    ("add", R, MANY, R, Trait.ARITHMETIC, Trait.COMMUTES),
+    ("mul", R, MANY, R, Trait.ARITHMETIC, Trait.COMMUTES, Trait.MULTIPLIES, Trait.HOMOGENEOUS),
     ("max min", R, MANY, R, Trait.KINKED),
-    ("sub div", R, R, R, Trait.CANCELS),
-    ("neg", R, R),
+    ("sub", R, R, R, Trait.CANCELS),
+    ("div", R, R, R, Trait.CANCELS, Trait.HOMOGENEOUS),
+    ("neg", R, R, Trait.NEGATES, Trait.HOMOGENEOUS),
     ("inv", R, R, Trait.ARITHMETIC),  # 1/x, and 0 at 0; only in the kernel's normal forms
     ("pow", R, R, R, Trait.COSTLY),  # for base > 0, for base = 0 < exponent, and for base ≠ 0 with an integer exponent
-    ("sqrt exp", R, R, Trait.IRRATIONAL, Trait.COSTLY, Trait.NON_NEGATIVE),  # e is exp(1)
-    ("log", R, R, Trait.IRRATIONAL, Trait.COSTLY),  # the natural one
-    ("abs", R, R, Trait.ARITHMETIC, Trait.KINKED, Trait.NON_NEGATIVE),
+    ("sqrt exp", R, R, Trait.IRRATIONAL, Trait.COSTLY, Trait.NON_NEGATIVE, Trait.INCREASING),  # e is exp(1)
+    ("log", R, R, Trait.IRRATIONAL, Trait.COSTLY, Trait.INCREASING),  # the natural one
+    ("abs", R, R, Trait.ARITHMETIC, Trait.KINKED, Trait.NON_NEGATIVE, Trait.MAGNITUDE),
     ("floor ceil", R, R, Trait.KINKED),
     ("factorial", R, R, Trait.COSTLY),  # of an integer ≥ 0
     ("binom", R, R, R, Trait.COSTLY),  # of integers n ≥ 0 and k; 0 unless 0 ≤ k ≤ n
@@ -139,7 +155,7 @@ _rows(
     ("prod", SET, fun(T, R), R, Trait.OVER_SET, Trait.TOTAL),
     ("max_over min_over", SET, fun(T, R), R, Trait.OVER_SET, Trait.KINKED, Trait.OPTIMUM),  # attained
     ("sup inf", SET, fun(T, R), R, Trait.OVER_SET, Trait.KINKED, Trait.OPTIMUM),  # bounded, over a non-empty set
-    ("argmin argmax", SET, fun(T, R), SET, Trait.OVER_SET, Trait.UNSOLVED),  # the set of all optimal points
+    ("argmin argmax", SET, fun(T, R), SET, Trait.OVER_SET, Trait.UNSOLVED, Trait.BEST_POINTS),
 )
 # Each distribution has a carrier, a set on which it lives; points of it may have probability 0.
 _rows(
@@ -153,50 +169,56 @@ _rows(
     ("uniform_between binomial", R, R, dist_of(R), Trait.NAMED_LAW),  # (ends), and (trials, chance)
     ("power", DIST, R, dist_of(fun(R, T))),  # D^n, for an integer n ≥ 0; carrier tables([n], carrier(D))
     ("law", DIST, fun(T, U), dist_of(U), Trait.OVER_LAW),  # the distribution of X(ω); nothing is known of its carrier
-    ("expect", DIST, fun(T, R), R, Trait.OVER_LAW, Trait.WEIGHS, Trait.LINEAR, Trait.TOTAL),
-    ("variance", DIST, fun(T, R), R, Trait.OVER_LAW, Trait.WEIGHS, Trait.SPREAD, Trait.NON_NEGATIVE),
-    ("covariance", DIST, fun(T, R), fun(T, R), R, Trait.OVER_LAW, Trait.WEIGHS, Trait.SPREAD),
+    ("expect", DIST, fun(T, R), R, Trait.OVER_LAW, Trait.WEIGHS, Trait.MEAN, Trait.LINEAR, Trait.TOTAL),
+    ("variance", DIST, fun(T, R), R, Trait.OVER_LAW, Trait.WEIGHS, Trait.MEAN, Trait.SPREAD, Trait.NON_NEGATIVE),
+    ("covariance", DIST, fun(T, R), fun(T, R), R, Trait.OVER_LAW, Trait.WEIGHS, Trait.MEAN, Trait.SPREAD),
     ("prob", DIST, SET, R, Trait.OVER_LAW, Trait.WEIGHS, Trait.CHANCE, Trait.NON_NEGATIVE),
     # What is given must have a positive probability.
     ("cond_prob", DIST, SET, SET, R, Trait.OVER_LAW, Trait.WEIGHS, Trait.CONDITIONAL, Trait.CHANCE, Trait.NON_NEGATIVE),
-    ("cond_expect", DIST, fun(T, R), SET, R, Trait.OVER_LAW, Trait.WEIGHS, Trait.CONDITIONAL),
+    ("cond_expect", DIST, fun(T, R), SET, R, Trait.OVER_LAW, Trait.WEIGHS, Trait.MEAN, Trait.CONDITIONAL),
     ("independent", DIST, fun(T, U), fun(T, V), B, Trait.OVER_LAW),  # an event is a variable with values in BOOL
     ("independent_family", DIST, set_of(U), fun(U, T, V), B),  # mutually: (D, index set, i ↦ ω ↦ X_i(ω))
 )
 _rows(
     "matrices",
     ("matrices", R, R, set_of(M), Trait.INFINITE),  # ℝ^{n×d}; says which entries matter, and excludes no entry function
-    ("table", M, R, R, M),  # (A, n, d): A, with 0 outside n×d. Wraps each matrix given to an unknown function or set
+    # (A, n, d): A, with 0 outside n×d. It wraps each matrix that is given to an unknown function or set.
+    ("table", M, R, R, M, Trait.SIZED),
     ("entry", M, R, R, R),
     ("constant_matrix", R, M),  # every entry is this number: the zero matrix, all ones, a number as a 1×1 matrix
     ("identity", M),
     ("mat_add", M, M, M),
     ("mat_sub", M, M, M, Trait.CANCELS),
-    ("mat_neg transpose", M, M),
-    ("scale", R, M, M),
-    ("matmul", M, M, R, M),  # (A, B, inner size)
-    ("inverse", M, R, M),  # (A, n)
-    ("mat_power", M, R, R, M),  # (A, k, n), for an integer k ≥ 0
-    ("stacked beside", M, M, R, M),  # (A, B, size): A above B with so many rows, or to its left with so many columns
+    ("mat_neg", M, M, Trait.NEGATES, Trait.HOMOGENEOUS),
+    ("transpose", M, M, Trait.HOMOGENEOUS),
+    ("scale", R, M, M, Trait.MULTIPLIES, Trait.HOMOGENEOUS),
+    ("matmul", M, M, R, M, Trait.SIZED, Trait.MULTIPLIES, Trait.HOMOGENEOUS, Trait.QUADRATIC),  # (A, B, inner size)
+    ("inverse", M, R, M, Trait.SIZED, Trait.QUADRATIC),  # (A, n)
+    ("mat_power", M, R, R, M, Trait.SIZED),  # (A, k, n), for an integer k ≥ 0
+    # (A, B, size): A above B with so many rows, or to its left with so many columns.
+    ("stacked beside", M, M, R, M, Trait.SIZED),
     ("mat_sum", SET, fun(T, M), M, Trait.OVER_SET),
-    ("mat_expect", DIST, fun(T, M), M, Trait.OVER_LAW, Trait.WEIGHS),
-    ("trace", M, R, R),
-    ("det", M, R, R, Trait.UNSOLVED),
-    ("rank", M, R, R, R, Trait.KINKED),
-    ("top_eigenvalue bottom_eigenvalue", M, R, R, Trait.IRRATIONAL, Trait.KINKED),  # of a symmetric matrix
-    ("top_form", M, R, R, Trait.IRRATIONAL, Trait.KINKED),  # the largest vᵀAv of a unit vector; in normal forms
-    ("spectral_norm", M, R, R, R, Trait.IRRATIONAL, Trait.KINKED),  # the largest ‖Av‖ of a unit vector
-    ("inner", M, M, R, R, R),  # (A, B, n, d): the sum of the products of matching entries
-    ("norm", M, R, R, R, Trait.NON_NEGATIVE),  # entrywise, as are the next: Euclidean or Frobenius
-    ("norm_1 norm_inf", M, R, R, R, Trait.KINKED, Trait.NON_NEGATIVE),
-    ("mat_eq", M, M, R, R, B),
-    ("symmetric invertible", M, R, B),
-    ("semidefinite definite", M, R, B),  # vᵀAv ≥ 0, or > 0 for v ≠ 0; symmetry is said apart
+    ("mat_expect", DIST, fun(T, M), M, Trait.OVER_LAW, Trait.WEIGHS, Trait.MEAN),
+    ("trace", M, R, R, Trait.SIZED),
+    ("det", M, R, R, Trait.SIZED, Trait.UNSOLVED),
+    ("rank", M, R, R, R, Trait.SIZED, Trait.KINKED),
+    ("top_eigenvalue bottom_eigenvalue", M, R, R, Trait.SIZED, Trait.IRRATIONAL, Trait.KINKED),  # of a symmetric matrix
+    # The largest vᵀAv of a unit vector, in normal forms; and the largest ‖Av‖ of one.
+    ("top_form", M, R, R, Trait.SIZED, Trait.IRRATIONAL, Trait.KINKED),
+    ("spectral_norm", M, R, R, R, Trait.SIZED, Trait.IRRATIONAL, Trait.KINKED, Trait.MAGNITUDE),
+    ("inner", M, M, R, R, R, Trait.SIZED, Trait.QUADRATIC),  # (A, B, n, d): the sum of the products of matching entries
+    # These norms are entrywise. The first is the Euclidean one, or Frobenius's.
+    ("norm", M, R, R, R, Trait.SIZED, Trait.NON_NEGATIVE, Trait.MAGNITUDE, Trait.QUADRATIC),
+    ("norm_1 norm_inf", M, R, R, R, Trait.SIZED, Trait.KINKED, Trait.NON_NEGATIVE, Trait.MAGNITUDE),
+    ("mat_eq", M, M, R, R, B, Trait.SIZED, Trait.EQUATION, Trait.COMMUTES),
+    ("invertible", M, R, B, Trait.SIZED),
+    # The last two say that vᵀAv ≥ 0, or > 0 for v ≠ 0, and nothing of symmetry.
+    ("symmetric semidefinite definite", M, R, B, Trait.SIZED, Trait.MATRIX_CLASS),
 )
 _rows(
     "calculus",
     ("derivative", fun(R, R), R, R, Trait.ANALYTIC, Trait.SLOPE),  # (f, point)
-    ("gradient", fun(M, R), M, R, R, M, Trait.ANALYTIC, Trait.SLOPE),  # (f, point, n, d), of the point's shape
+    ("gradient", fun(M, R), M, R, R, M, Trait.ANALYTIC, Trait.SLOPE, Trait.SIZED),  # (f, point, n, d)
     ("differentiable", fun(T, R), T, B, Trait.ANALYTIC),  # (f, point)
     ("smooth_at", fun(R, R), R, B, Trait.ANALYTIC),  # the same, and the normal form applies the rules to it
     ("slope", fun(T, R), T, R, R, M),  # (f, point, n, d): the partial derivatives, left uncomputed; in normal forms
@@ -217,3 +239,4 @@ _rows(
 )
 
 THEORIES = tuple(dict.fromkeys(operator.theory for operator in OPERATORS.values()))
+EQUATIONS, ORDERS = having(Trait.EQUATION), having(Trait.ORDER)

@@ -8,7 +8,7 @@ from ...judge import Judgement
 from ...printing import latex
 from ...reader.document import Place
 from ...reader.statements import Fact
-from ...terms import Term, by_key, conjunction, conjuncts, exists, substitute
+from ...terms import EQUATIONS, Term, by_key, conjunction, conjuncts, exists, substitute
 from ..excerpts import sentences
 from ..sheet.problems import Problem, in_sheet
 from .chains import spelling
@@ -62,7 +62,7 @@ def stand_ins(problem: Problem, judgement: Judgement) -> dict[Term, Term]:
     given = [fact.term for goal in problem.goals for fact in goal.given]
     asked = by_key({one for goal in problem.goals for one in goal.term.variables})
     standing = standing_assumptions(judgement)
-    equations = [fact.term for fact in standing if fact.term.op in ("eq", "mat_eq")]
+    equations = [fact.term for fact in standing if fact.term.op in EQUATIONS]
     found = {}
     for own in {one for term in equations for one in term.variables} - problem.variables:
         said = [fact for fact in standing if own in fact.term.variables]
@@ -81,7 +81,7 @@ def _is_goal(assumption: Term, goal: Term, given: Sequence[Term]) -> bool:
 def _is_given(fact: Fact, given: Sequence[Term], judgement: Judgement) -> bool:
     """Setting the gradient to zero adds nothing where the sheet says that it is zero."""
     said = (words for words, place in sentences(judgement.derivation.document.pieces) if place <= fact.place)
-    is_zeroing = _ZEROING.search(" ".join(list(said)[-2:])) and fact.term.op in ("eq", "mat_eq")
+    is_zeroing = _ZEROING.search(" ".join(list(said)[-2:])) and fact.term.op in EQUATIONS
     return follows(fact.term, given, "prover") if is_zeroing else rearranges(fact.term, given)
 
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ...kernel import normal
-from ...terms import ONE, REAL, ZERO, Term, by_key, conjuncts, fun, make, op
+from ...terms import EQUATIONS, ONE, OPERATORS, REAL, ZERO, Term, Trait, by_key, conjuncts, fun, having, make, op
 
 _SWAPPED = {"ge": "le", "gt": "lt"}
 _NEUTRAL = {"add": ZERO, "mul": ONE}
@@ -22,7 +22,7 @@ class Link(NamedTuple):
 def link_of(formula: Term) -> Link | None:
     if formula.op in _SWAPPED:
         return Link(formula.args[1], _SWAPPED[formula.op], formula.args[0])
-    if formula.op in ("eq", "mat_eq", "le", "lt", "subset"):
+    if formula.op in (*EQUATIONS, "le", "lt", "subset"):
         return Link(formula.args[0], formula.op.removeprefix("mat_"), formula.args[1])
     if formula.op == "forall" and formula.args[0].op == "carrier" and (inner := link_of(formula.args[1].args[0])):
         # A relation between random variables, which holds at every outcome.
@@ -52,8 +52,8 @@ def spelling(term: Term) -> Term:
             return args[0]
     if term.op == "matmul" and "identity" in (args[0].op, args[1].op):
         return args[args[0].op == "identity"]
-    if term.op in ("add", "mul", "and", "or", "eq", "ne", "iff", "mat_eq"):
-        count = 2 if term.op == "mat_eq" else len(args)
+    if term.op in having(Trait.COMMUTES):
+        count = len(args) if OPERATORS[term.op].variadic else 2
         args = (*by_key(args[:count]), *args[count:])
     return term.with_args(args) if args else term
 

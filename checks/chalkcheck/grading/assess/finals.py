@@ -8,7 +8,7 @@ from ...judge import Ruling
 from ...kernel import normal
 from ...printing import latex
 from ...reader.document import Formula, Piece, Place
-from ...terms import MATRIX, OPERATORS, REAL, Term, Trait, conjuncts, having, subterms, var
+from ...terms import EQUATIONS, MATRIX, OPERATORS, REAL, Term, Trait, conjuncts, having, subterms, var
 from ..excerpts import RELATION
 from ..intake.wording import placed_tokens
 from ..output.store import key_of
@@ -41,7 +41,7 @@ class Final:
 
 def final_in_steps(goal: Goal, steps: Sequence[Ruling]) -> Final | None:
     """The last closed form that the student's equations join to the quantity asked for."""
-    if goal.term.op not in ("eq", "mat_eq"):
+    if goal.term.op not in EQUATIONS:
         return None
     asked, answer = goal.term.args[:2]
     given = [fact.term for fact in goal.given]
@@ -108,7 +108,7 @@ def final_in_text(goal: Goal, problem: Problem, pieces: Sequence[Piece]) -> Fina
         )
         equation = term_of(f"{last} = {last}", piece, problem)
         link = link_of(equation) if equation else None
-        if link and goal.term.op in ("eq", "mat_eq") and link.left.type is goal.term.args[1].type:
+        if link and goal.term.op in EQUATIONS and link.left.type is goal.term.args[1].type:
             return (
                 Final(link.left, *_compared(link.left, goal), place=_start(piece))
                 if _is_closed(link.left, goal)
@@ -123,7 +123,7 @@ def _start(formula: Formula) -> Place:
 
 def is_true_by_the_key(claim: Term, goal: Goal) -> bool:
     """Whether it sets the quantity asked for equal to something that has the key's value."""
-    if claim.op != goal.term.op or claim.op not in ("eq", "mat_eq"):
+    if claim.op != goal.term.op or claim.op not in EQUATIONS:
         return False
     sides = [claim.args[:2], claim.args[1::-1]]
     return any(spelling(one) is spelling(goal.term.args[0]) and _compared(other, goal)[0] for one, other in sides)
@@ -131,7 +131,7 @@ def is_true_by_the_key(claim: Term, goal: Goal) -> bool:
 
 def touches(claim: Term, goal: Goal) -> bool:
     """Whether the values of its sides could tell the answer."""
-    if goal.term.op not in ("eq", "mat_eq") or (link := link_of(claim)) is None:
+    if goal.term.op not in EQUATIONS or (link := link_of(claim)) is None:
         return True
     asked, given = goal.term.args[0], tuple(fact.term for fact in goal.given)
     if asked.op == "var" or spelling(asked) in set(subterms(spelling(claim))):

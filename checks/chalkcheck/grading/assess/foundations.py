@@ -16,7 +16,7 @@ from .versions import are_equal_in, is_same_bound, is_version, numeric_link, sam
 _MOST_GENERALISATIONS = 4
 _MOST_PARTS = 8  # of both sides together, for every way of pairing them to be tried
 _TOTALS = having(Trait.TOTAL)
-_FUNCTIONS = {"exp", "log", "sqrt", "abs", "norm"}
+_FUNCTIONS = having(Trait.INCREASING, Trait.MAGNITUDE)
 
 
 def is_founded(claim: Term, hints: Sequence[str], support: Sequence[Term], given: Sequence[Term], goal: Term) -> bool:
@@ -75,7 +75,7 @@ def _is_reshaped(claim: Term, goal: Term) -> bool:
     return gaps[0] != gaps[-1]
 
 
-def _functions(term: Term) -> set[str]:
+def _functions(term: Term) -> frozenset[str]:
     return _FUNCTIONS & {part.op for part in subterms(term)}
 
 

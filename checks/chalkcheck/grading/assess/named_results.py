@@ -11,7 +11,24 @@ from ...kernel import polynomial
 from ...reader import read
 from ...reader.document import Heading, Piece
 from ...reader.source import load
-from ...terms import AMBIENT, FALSE, REAL, Term, Type, beta, by_key, conjuncts, fun, make, substitute, subterms, var
+from ...terms import (
+    AMBIENT,
+    FALSE,
+    OPERATORS,
+    REAL,
+    Term,
+    Trait,
+    Type,
+    beta,
+    by_key,
+    conjuncts,
+    fun,
+    having,
+    make,
+    substitute,
+    subterms,
+    var,
+)
 from ..excerpts import only
 from ..sheet.citation_rules import mentions
 from .chains import spelling
@@ -21,8 +38,8 @@ from .versions import is_same_bound, numeric_link
 
 _MOST_TRIES = 1500  # for one form of a result, at one step
 _MOST_SOLVER_CALLS = 12
-_TELLING = ("prob", "expect", "sum", "prod", "norm", "inner")
-_SIZED = ("range", "norm", "inner", "matmul")
+_TELLING = {name for name in having(Trait.TOTAL, Trait.CHANCE, Trait.QUADRATIC) if OPERATORS[name].result is REAL}
+_SIZED = {"range", *having(Trait.SIZED)}
 
 
 def names() -> list[str]:
@@ -126,7 +143,7 @@ def _telling(formula: Term) -> set[Term]:
 
 
 def _has_an_event(atom: Term) -> bool:
-    return any(part.op in ("prob", "ind") for part in subterms(atom))
+    return any(part.op in ("ind", *having(Trait.CHANCE)) for part in subterms(atom))
 
 
 def _instances(form: Term, claim: Term, *, letters_only: bool = False) -> Iterator[Term]:

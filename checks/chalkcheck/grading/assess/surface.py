@@ -9,11 +9,9 @@ from fractions import Fraction
 from functools import lru_cache
 
 from ...kernel.polynomial import Polynomial, as_term, atom, constant, scaled, total
-from ...terms import BOOL, FALSE, MATRIX, REAL, Term, num, op, var
+from ...terms import BOOL, FALSE, MATRIX, OPERATORS, REAL, Term, Trait, having, num, op, var
 from ..output.store import key_of
 from .chains import link_of, spelling
-
-_PRODUCTS = ("mul", "scale", "matmul")
 
 
 @lru_cache(maxsize=1 << 12)
@@ -57,13 +55,13 @@ def as_sum(term: Term) -> Polynomial:
 
 def _factors(term: Term, power: int) -> Iterator[tuple[Term, int]]:
     """However they are bracketed. The power of a divisor is -1."""
-    if term.op in _PRODUCTS:
-        for factor in term.args[:2] if term.op == "matmul" else term.args:
+    if term.op in having(Trait.MULTIPLIES):
+        for factor in term.args if OPERATORS[term.op].variadic else term.args[:2]:
             yield from _factors(factor, power)
     elif term.op == "div":
         yield from _factors(term.args[0], power)
         yield from _factors(term.args[1], -power)
-    elif term.op in ("neg", "mat_neg"):
+    elif term.op in having(Trait.NEGATES):
         yield num(-1), 1
         yield from _factors(term.args[0], power)
     else:

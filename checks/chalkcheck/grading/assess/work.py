@@ -8,14 +8,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from ...kernel import normal, presupposition
-from ...terms import REAL, Term, Trait, beta, conjuncts, eq, having, substitute, subterms
+from ...terms import EQUATIONS, ORDERS, REAL, Term, Trait, beta, conjuncts, eq, having, substitute, subterms
 from .chains import link_of, links_to, spelling
 from .foundations import puts_in_values
 from .leaps import leaps
 from .plain import plain, unfolded
 from .reasoners import Claim, at_a_point, contributes, counts, fails, follows, is_an_instance, is_rescaled, put_to_use
 
-_BOUNDS = ("le", "lt", "ge", "gt")
 _DERIVATIVES = having(Trait.SLOPE)
 
 
@@ -77,7 +76,7 @@ def _makes_easier(steps: Sequence[Term], given: Sequence[Term], goal: Term) -> b
     news = [*(term for term in steps if not rearranges(term, given)), *_with_derivatives(steps, given)]
     if len(news) == 1 and is_an_instance(news[0], given):
         return False
-    if goal.op in _BOUNDS and all((link := link_of(term)) and link.kind == "eq" for term in news):
+    if goal.op in ORDERS and all((link := link_of(term)) and link.kind == "eq" for term in news):
         return False  # to rewrite the sides of an inequality leaves all of it to prove
     # To restate what the goal needs in order to have a meaning, such as an inverse, does not make it easier.
     needed = {normal(part) for part in conjuncts(presupposition(goal))}
@@ -141,7 +140,7 @@ def _rewrites_a_summand(claim: Term, goal: Term) -> bool:
     """Whether the claim rewrites, term by term, what an identity sums or averages."""
     claim = claim if link_of(claim) else at_a_point(claim)
     link = link_of(claim)
-    if link is None or not (link.left.variables and link.right.variables) or goal.op not in ("eq", "mat_eq"):
+    if link is None or not (link.left.variables and link.right.variables) or goal.op not in EQUATIONS:
         return False
     if plain(link.left) is plain(link.right):
         return False

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from ...reader.statements import Symbol
-from ...terms import AMBIENT, MATRIX, REAL, Term, subterms
-from ..relations import EQUATIONS, sides_of
+from ...terms import AMBIENT, EQUATIONS, MATRIX, REAL, Term, subterms
+from ..relations import sides_of
 from ..wording import math
 
 _GREEK = (

@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import product
 
 from ...reader.statements import Symbol
-from ...terms import MATRIX, ONE, REAL, Term, make, num, op, subterms
+from ...terms import MATRIX, ONE, REAL, Term, Trait, having, make, num, op, subterms
 from ..relations import RELATIONS
 
 Edit = Callable[[Term], Iterable[Term]]
@@ -19,7 +19,6 @@ _TURNED = {
 }
 _MISTAKEN_FOR = {"add": "mul", "mul": "add", "sum": "prod", "prod": "sum", "max": "min", "min": "max"}
 _COPIED = 4  # the size above which a part on both sides is taken for a copy
-_PRODUCTS = ("mul", "div", "neg", "matmul", "scale", "mat_neg", "transpose")
 _OPPOSITE = {"add": "sub", "sub": "add", "mat_add": "mat_sub", "mat_sub": "mat_add"}
 
 
@@ -73,12 +72,12 @@ def _in_both_copies(relation: Term, edits: Sequence[Edit]) -> Iterator[Term]:
 
 def _anywhere(term: Term, edit: Edit, shared: Container[Term], *, is_factor: bool = False) -> Iterator[Term]:
     """The smallest parts first, as their edits are the smallest. What both sides share was only copied."""
-    sized = term.op in ("matmul", "inner", "gradient") or (term.args and term.args[0].type is MATRIX)
+    sized = term.op in having(Trait.SIZED)
     is_subscripted = term.op == "apply" and ("#s" in term.args[0].name or not term.args[1].args)
     is_closed = is_subscripted or term in shared or term.op in ("named", "range", "entry")
     for position, arg in enumerate(() if is_closed else term.args):
         if not (sized and arg.type is REAL) and not (term.op == "apply" and not position):
-            for edited in _anywhere(arg, edit, shared, is_factor=term.op in _PRODUCTS):
+            for edited in _anywhere(arg, edit, shared, is_factor=term.op in having(Trait.HOMOGENEOUS)):
                 yield _with_arg(term, position, edited)
     # A sign or a factor is the same edit at every factor of a product.
     if not (is_factor and term.op != "num" and getattr(edit, "func", edit) in (negate, rescale)):
@@ -94,7 +93,7 @@ def _with_arg(term: Term, position: int, arg: Term) -> Term:
 
 
 def change_sign(term: Term) -> Iterator[Term]:
-    if term.op in ("neg", "mat_neg"):
+    if term.op in having(Trait.NEGATES):
         yield term.args[0]
     elif term.op in _OPPOSITE:
         for position in range(1, len(term.args)):

@@ -19,7 +19,9 @@ from ...runtime.searches import refute
 from ...terms import (
     AMBIENT,
     BOOL,
+    EQUATIONS,
     MATRIX,
+    ORDERS,
     OUTCOME,
     REAL,
     TRUE,
@@ -38,7 +40,7 @@ from ...terms import (
     var,
 )
 from ..context.premises import variables_of
-from ..relations import EQUATIONS, ORDERS, relation_of
+from ..relations import relation_of
 from ..search.instances import (
     at_same_letters,
     between_variables,
@@ -301,9 +303,10 @@ def is_range(fact: Term) -> bool:
         fact = fact.args[-1]
     if fact.op == "and":
         return all(map(is_range, fact.args))
-    if fact.op in ("le", "lt", "ge", "gt", "ne"):
+    if fact.op in (*ORDERS, "ne"):
         return {side.op for side in fact.args} in ({"var", "num"}, {"apply", "num"})
-    return fact.op == "member" and fact.args[0].op in ("var", "apply") and fact.args[1].op not in ("argmin", "argmax")
+    is_membership = fact.op == "member" and fact.args[0].op in ("var", "apply")
+    return is_membership and fact.args[1].op not in having(Trait.BEST_POINTS)
 
 
 def unspoken(found: Examination) -> list[Term]:

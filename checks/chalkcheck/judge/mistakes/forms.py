@@ -8,8 +8,8 @@ from collections.abc import Callable, Container, Iterator
 from dataclasses import replace
 from typing import Literal
 
-from ...terms import AMBIENT, MATRIX, OUTCOME, REAL, ZERO, Term, Trait, Type, having, make, subterms
-from ..relations import EQUATIONS, ORDERS, sides_of, subject_of
+from ...terms import AMBIENT, EQUATIONS, MATRIX, ORDERS, OUTCOME, REAL, ZERO, Term, Trait, Type, having, make, subterms
+from ..relations import sides_of, subject_of
 from .examining import MANY_MODELS, MODELS, Examination
 
 Form = Literal["no symbols", "never", "recovers", "like sides", "no solution"]

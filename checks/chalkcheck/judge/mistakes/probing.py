@@ -9,12 +9,27 @@ from typing import Literal, NamedTuple
 
 from ...reader.statements import Symbol
 from ...runtime.answers import answers_in_use, digest
-from ...terms import AMBIENT, INTEGERS, MATRIX, ONE, REAL, Term, by_key, forall, make, op, over, subterms
+from ...terms import (
+    AMBIENT,
+    EQUATIONS,
+    INTEGERS,
+    MATRIX,
+    ONE,
+    ORDERS,
+    REAL,
+    Term,
+    by_key,
+    forall,
+    make,
+    op,
+    over,
+    subterms,
+)
 from ..context.grounds import Grounds
 from ..context.premises import Premise, Standing, taken, terms_of, variables_of
 from ..context.relevance import tied_to
 from ..context.step_context import StepContext
-from ..relations import EQUATIONS, ORDERS, relation_of, sides_of, subject_of
+from ..relations import relation_of, sides_of, subject_of
 from .conventions import conventions_for
 from .examining import Examination, closed, examine, is_range, opened, unspoken
 from .repair import Repair, slips

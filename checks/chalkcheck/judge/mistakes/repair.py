@@ -12,8 +12,10 @@ from ...runtime.searches import Effort, ProofEffort, has_model, refute
 from ...terms import (
     AMBIENT,
     BOOL,
+    EQUATIONS,
     MATRIX,
     ONE,
+    ORDERS,
     OUTCOME,
     REAL,
     ZERO,
@@ -28,7 +30,7 @@ from ...terms import (
     subterms,
     var,
 )
-from ..relations import EQUATIONS, ORDERS, RELATIONS, sides_of
+from ..relations import RELATIONS, sides_of
 from ..wording import math
 from .edits import (
     Edit,

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from ...terms import REAL, Term, Trait, beta, forall, having, op, var
-from ..relations import ORDERS
+from ...terms import ORDERS, REAL, Term, Trait, beta, forall, having, op, var
 from .examining import opened
 
 _FACTORS = {"mul": slice(None), "div": slice(None), "inv": slice(1), "pow": slice(1), "sqrt": slice(1)}

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from ...terms import ONE, ZERO, Term, Trait, having, lam, num, op, substitute
-from ..relations import EQUATIONS, ORDERS, relation_of
+from ...terms import EQUATIONS, ONE, ORDERS, ZERO, Term, Trait, having, lam, num, op, substitute
+from ..relations import relation_of
 from ..search.instances import at_same_letters
 from .examining import Examination, opened
 

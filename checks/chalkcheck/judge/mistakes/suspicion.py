@@ -16,9 +16,9 @@ from typing import Literal
 
 from ...printing import latex
 from ...refuter import needs_stand_ins, seems_true, work_of
-from ...terms import AMBIENT, ONE, REAL, ZERO, Term, Trait, having, num, op, subterms
+from ...terms import AMBIENT, EQUATIONS, ONE, ORDERS, REAL, ZERO, Term, Trait, having, num, op, subterms
 from ..context.premises import variables_of
-from ..relations import EQUATIONS, ORDERS, sides_of, subject_of
+from ..relations import sides_of, subject_of
 from ..search.instances import at_same_letters
 from .examining import MANY_MODELS, MODELS, Examination, is_property, is_size
 from .forms import Form, sign_in_its_form, sign_in_its_values

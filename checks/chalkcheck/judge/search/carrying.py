@@ -16,7 +16,7 @@ from itertools import islice
 from ...reader.statements import Symbol
 from ...refuter import Counterexample, NotFound, bounds
 from ...runtime.searches import refute
-from ...terms import REAL, ZERO, Term, eq, le, lt, make, num, op, substitute, subterms, universe, var
+from ...terms import REAL, ZERO, Term, Trait, eq, having, le, lt, make, num, op, substitute, subterms, universe, var
 from ..context.consistency import Consistency
 from ..context.grounds import STATED_LIMIT, Grounds
 from ..context.premises import Premise, Standing, taken, terms_of, variables_of
@@ -28,7 +28,7 @@ from .instances import instances, under_binders
 
 _ANCHORS = 3  # false steps tried
 _CORRECTIONS = 6  # tried for each
-_LINEAR = {"sum": "sum", **dict.fromkeys(("expect", "prob", "variance", "covariance"), "expect")}
+_LINEAR = {"sum": "sum", **dict.fromkeys(having(Trait.WEIGHS), "expect")}
 _TURNED = {"eq": "eq", "le": "ge", "ge": "le", "lt": "gt", "gt": "lt"}
 
 
@@ -190,7 +190,7 @@ class Carrier:
 def _operations(before: Term, after: Term) -> Iterator[Term]:
     """For each increasing operation, the statement that it turns the sides of one relation into those of the other."""
     (left, right), (new_left, new_right) = before.args, after.args
-    for name in ("exp", "log", "sqrt"):
+    for name in sorted(having(Trait.INCREASING)):
         yield eq(op(name, left), new_left) & eq(op(name, right), new_right)
     yield eq(left, op("sqrt", new_left)) & eq(right, op("sqrt", new_right))
     # Any two slips by 1 differ by an addition, so symbols, or else operands, must show that these belong together.

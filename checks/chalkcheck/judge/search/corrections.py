@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from ...terms import REAL, Term, subterms
-from ..relations import EQUATIONS, RELATIONS
+from ...terms import EQUATIONS, REAL, Term, subterms
+from ..relations import RELATIONS
 
 
 def corrections(claim: Term, mistake: Term) -> Iterator[Term]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ...terms import (
+    EQUATIONS,
     MATRIX,
     OUTCOME,
     Term,
@@ -20,7 +21,7 @@ from ...terms import (
     subterms,
     var,
 )
-from ..relations import EQUATIONS, RELATIONS
+from ..relations import RELATIONS
 
 _MOST = 3
 _MONOTONE = having(Trait.LINEAR)

@@ -8,7 +8,7 @@ from ...printing import latex
 from ...reader.statements import Reading, Step, Symbol
 from ...refuter import Counterexample
 from ...runtime.searches import ProofEffort, refute
-from ...terms import FALSE, REAL, Term
+from ...terms import FALSE, ORDERS, REAL, Term
 from .. import wording
 from ..context.grounds import Grounds
 from ..context.meanings import missed_meanings, symbols_of, without_their_sizes
@@ -16,7 +16,7 @@ from ..context.premises import Standing, terms_of, variables_of
 from ..context.step_context import StepContext
 from ..mistakes.probing import NO_SYMBOLS, Probe, probe
 from ..mistakes.repair import find_repair
-from ..relations import ORDERS, subject_of
+from ..relations import subject_of
 from ..rulings import Ruling, ruling
 from ..search.findings import Failure, Finding, Unknown
 

@@ -6,7 +6,7 @@ from ...prover import reasons
 from ...prover.reasons import changes, head, is_equation, is_routine, quantities
 from ...reader.statements import Fact, Step
 from ...reader.titles import names_in
-from ...terms import REAL, Term, subterms
+from ...terms import ORDERS, REAL, Term, subterms
 from ..context.ledger import Ledger
 from ..rulings import Ruling
 from ..search.findings import Proof
@@ -36,7 +36,7 @@ def holds_by(step: Step, claim: Term, proof: Proof, lemmas: Sequence[str], ledge
 
 
 def _may_give(result: Term, claim: Term) -> bool:
-    return not is_equation(claim) or reasons.relation_of(result).op not in ("le", "lt", "ge", "gt")
+    return not is_equation(claim) or reasons.relation_of(result).op not in ORDERS
 
 
 def _bears_on(result: Term, claim: Term, others: Sequence[Term]) -> bool:

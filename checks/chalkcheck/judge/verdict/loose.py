@@ -12,7 +12,7 @@ from dataclasses import replace
 from ...plurals import listed
 from ...reader.statements import Reading
 from ...runtime.searches import ProofEffort
-from ...terms import AMBIENT, REAL, Term, Trait, fun, having, subterms
+from ...terms import AMBIENT, EQUATIONS, REAL, Term, Trait, fun, having, subterms
 from .. import wording
 from ..context.grounds import Grounds
 from ..context.meanings import has_unknown_functions, symbols_of
@@ -20,7 +20,7 @@ from ..context.premises import Standing, variables_of
 from ..context.step_context import StepContext
 from ..mistakes.examining import is_range, opened
 from ..mistakes.probing import Probe, probe
-from ..relations import EQUATIONS, sides_of, subject_of
+from ..relations import sides_of, subject_of
 from ..rulings import Ruling, ruling
 from ..search.carrying import Carrier
 from ..search.findings import Proof

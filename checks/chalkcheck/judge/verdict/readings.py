@@ -5,13 +5,12 @@ from dataclasses import replace
 from functools import partial
 
 from ...reader.statements import Reading
-from ...terms import FALSE, Term, conjunction, make
+from ...terms import EQUATIONS, FALSE, Term, conjunction, make
 from .. import wording
 from ..context.meanings import missed_meanings, symbols_of
 from ..context.premises import Standing, terms_of
 from ..context.step_context import StepContext
 from ..mistakes.probing import probe
-from ..relations import EQUATIONS
 from ..rulings import Ruling, ruling
 from ..search import vacuity
 from ..search.findings import Failure, Finding, Proof, Unknown, prove_through

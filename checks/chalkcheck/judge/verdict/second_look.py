@@ -12,9 +12,8 @@ from ...reader.statements import Derivation, Step, Written
 from ...results import MISTAKES, StepResult
 from ...runtime.answers import answers_in_use
 from ...scalar import Line, Outcome, examine, in_reach, question_for
-from ...terms import subterms
+from ...terms import EQUATIONS, subterms
 from ..mistakes.examining import opened
-from ..relations import EQUATIONS
 from ..rulings import Ruling
 
 _HELD = "No proof was found, but it held with each symbol taken for a number."

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from ...terms import ZERO, op
+from ...terms import EQUATIONS, ZERO, Trait, having, op
 from ..formula import (
     FormulaError,
     Link,
@@ -151,7 +151,7 @@ class Asserter:
         """ "Setting it to zero" is likely to mean the derivative that was just computed."""
         last = self.state.steps[-1] if self.state.steps else None
         term = last.readings[0].term if last and last.readings else None
-        if last and term and term.op in ("eq", "mat_eq") and term.args[0].op in ("derivative", "gradient"):
+        if last and term and term.op in EQUATIONS and term.args[0].op in having(Trait.SLOPE):
             zero = ZERO if term.op == "eq" else op("constant_matrix", 0)
             self.state.guess([op(term.op, term.args[1], zero, *term.args[2:])], last.place)
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-from ...terms import MATRIX, OUTCOME, REAL, Term, Type, subterms
+from ...terms import MATRIX, OUTCOME, REAL, Term, Trait, Type, having, subterms
 from ..formula import Meaning, Node, names, subjects
 from ..formula.patterns import peel
 from .items import Item
 from .state import State, letter_of
 
-_AVERAGES = frozenset(("expect", "prob", "variance", "covariance", "cond_expect", "cond_prob"))
+_AVERAGES = having(Trait.WEIGHS)
 _DATA = ("x", "y", "z", r"\xi")
 
 
@@ -100,7 +100,7 @@ def _witness_may_vary(meaning: Meaning) -> bool:
     for _ in meaning.pointwise:
         term = term.args[1].args[0] if term.op == "forall" and term.args[1].op == "lambda" else term
     is_a_number = term.op == "exists" and term.args[1].type.args[0] is REAL
-    return bool(meaning.pointwise) and is_a_number and term.args[0].op not in ("range", "argmin", "argmax")
+    return bool(meaning.pointwise) and is_a_number and term.args[0].op not in ("range", *having(Trait.BEST_POINTS))
 
 
 def _perhaps_random(state: State, term: Term) -> set[Term]:

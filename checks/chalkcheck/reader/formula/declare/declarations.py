@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from ....terms import INTEGERS, REAL, TRUE, Term, conjunction, conjuncts, op, var
+from ....terms import INTEGERS, REAL, TRUE, Term, Trait, conjunction, conjuncts, having, op, var
 from ..elaborate import draws
 from ..elaborate.binders import Binder, bind, name_parts, pattern_shape
 from ..elaborate.coercion import is_capital, number, truth
@@ -387,7 +387,7 @@ def _learn_from(cx: Context, given: Sequence[Node], made: Draft, facts: list[Ter
             terms.append(truth(probe, statement))
     # "A number M with X ≤ M" is a constant, but "an index j with X_j ≥ 0" is not.
     picked = any(
-        part.op == "member" and part.args[1].op in ("range", "argmin", "argmax")
+        part.op == "member" and part.args[1].op in ("range", *having(Trait.BEST_POINTS))
         for fact in facts
         for part in conjuncts(fact)
     )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
-from ....terms import ONE, REAL, REALS, ZERO, Term, beta, fresh, lam, make, named, op, substitute
+from ....terms import ONE, REAL, REALS, ZERO, Term, Trait, beta, fresh, having, lam, make, named, op, substitute
 from ..elaborate.binders import Binder, name_parts, pattern_shape, places_of
 from ..elaborate.coercion import bare_letter, is_capital, number, paired, truth
 from ..elaborate.context import Context, Retry
@@ -256,7 +256,7 @@ def _by_formula(cx: Context, head: Node, groups: list[Node], right: Node, binder
     if value.shape == TRUTH and not cx.scope.random_in(value.term):  # an event
         used = [entry for variable, entry in cx.open.items() if variable in value.term.variables]
         cx.randomise([entry for entry in used if entry in cx.guessed.values() and bare_letter(entry.name) in "XYZ"])
-    if value.term.op in ("argmin", "argmax") and groups:
+    if value.term.op in having(Trait.BEST_POINTS) and groups:
         value = Value(op("choose", value.term), value.shape.parts[0])
     # A letter that the formula does not depend on is only part of the name: `L_S` says nothing of `L_T`.
     if any(

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from .... import printing
-from ....terms import ONE, REAL, Term, conjunction, fresh, is_fresh, lam, op, substitute, subterms
+from ....terms import ONE, REAL, Term, Trait, conjunction, fresh, having, is_fresh, lam, op, substitute, subterms
 from ..infer.usage import outside_averages
 from ..parse.ellipses import collapsed, has_dots
 from ..patterns import is_letter, is_subject, names, peel, quoted
@@ -21,7 +21,6 @@ from .sets import belongs, event
 
 _CONSTANTS = "BCKMNT"
 _SAMPLED = (*"xyzse", r"\epsilon")
-_AVERAGING = ("expect", "prob", "variance", "cond_expect", "cond_prob")
 
 
 def measure(cx: Context, operator: str, below: Node | None, argument: Node) -> Value:
@@ -164,7 +163,7 @@ def _implicit_draws(cx: Context, terms: list[Term], argument: Node) -> list[Draw
         if entry.value.shape.kind not in ("set", "distribution") and entry.variable not in cx.counts
     ]
     random = [variable for variable in (OMEGA, *cx.scope.laws) if variable in variables]
-    inner = {part for term in terms for part in subterms(term) if part.op in _AVERAGING}
+    inner = {part for term in terms for part in subterms(term) if part.op in having(Trait.WEIGHS)}
     # In `E[AX] = A E[X]`, what also stands outside every expectation is a constant.
     usage = cx.scope.usage.get(id(cx.root.span.first.origin))
     outside = outside_averages(cx.root) | (usage.constant if usage else frozenset())

@@ -4,7 +4,7 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 
-from ....terms import INTEGERS, ONE, ZERO, Term, beta, conjunction, implies, op, over, subterms
+from ....terms import INTEGERS, ONE, ZERO, Term, Trait, beta, conjunction, having, implies, op, over, subterms
 from ..parse.ellipses import Run, find_run, has_dots, runs_and_items
 from ..patterns import is_optimum, is_subject, peel, quoted
 from ..scope import OMEGA
@@ -38,7 +38,7 @@ _MIRRORED = {
     r"\prec": r"\succ",
 }
 _FINITE = (("<", r"\infty"), (r"\le", r"\infty"), (">", r"-\infty"))
-_AVERAGES = ("expect", "cond_expect", "variance", "covariance")
+_AVERAGES = having(Trait.MEAN)
 _EQUALS = ("=", ":=", "=:", r"\equiv")
 
 
@@ -241,11 +241,12 @@ def _is_finite(cx: Context, node: Node) -> Term:
     outermost = [part for part in averages if not part.loose]
     if len(outermost) < len(averages):
         raise Unread("that a sum or an average of expectations is finite is not read", node.span)
-    exist = [
-        unknown(cx, rf"\mathrm{{finite\ {part.op.replace('_', ' ')}}}", [*map(_plain, part.args[1:])], TRUTH).term
-        for part in outermost
-    ]
-    return conjunction(exist) if exist else op("member", term, NUMBER.everything)
+    return conjunction(_exists(cx, part) for part in outermost) if outermost else op("member", term, NUMBER.everything)
+
+
+def _exists(cx: Context, average: Term) -> Term:
+    name = average.op.removeprefix("mat_").replace("_", " ")
+    return unknown(cx, rf"\mathrm{{finite\ {name}}}", [*map(_plain, average.args[1:])], TRUTH).term
 
 
 def _plain(term: Term) -> Value:
@@ -272,7 +273,7 @@ def _equal(cx: Context, first: Value, second: Value, left: Node, right: Node) ->
     if {first.shape.kind, second.shape.kind} == {"matrix", "set"} and "interval_cc" in (first.term.op, second.term.op):
         first, second = algebra.numeric(cx, first, left), algebra.numeric(cx, second, right)
     for chosen, optimal, node in ((first, second, left), (second, first, right)):
-        if optimal.term.op in ("argmin", "argmax") and chosen.shape.kind != "set":
+        if optimal.term.op in having(Trait.BEST_POINTS) and chosen.shape.kind != "set":
             return sets.belongs(cx, chosen, node, optimal)
     if cx.claimed and (same_order := _same_order(cx, first, second)):
         return same_order
@@ -293,7 +294,7 @@ def _equal(cx: Context, first: Value, second: Value, left: Node, right: Node) ->
 
 def _same_order(cx: Context, first: Value, second: Value) -> Term | None:
     """Optima are mostly equal because the objectives rank all points alike, which is easier to prove and to test."""
-    if not {first.term.op, second.term.op} <= {"argmin", "argmax"} or not cx.same_shape(first.shape, second.shape):
+    if not {first.term.op, second.term.op} <= having(Trait.BEST_POINTS) or not cx.same_shape(first.shape, second.shape):
         return None
     points, others = (cx.finished(side.term.args[0]) for side in (first, second))
     element = cx.resolved(first.shape.parts[0])

@@ -8,7 +8,7 @@ from ....kernel import Theorem, axiom, normal
 from ....kernel.sums import Binder
 from ....prover.matching import match
 from ....prover.pool import Pool, parts_of
-from ....terms import ONE, Term, beta, eq, lam, op, substitute, subterms, unnamed, var
+from ....terms import EQUATIONS, ONE, Term, beta, eq, lam, op, substitute, subterms, unnamed, var
 from ...sums.methods.networks import Network, factors_of, lift, rewrite_proving
 from .integrands import expectations
 
@@ -36,7 +36,7 @@ def _inside(term: Term, other: Term | None, unknowns: tuple[Term, ...]) -> Itera
         point = var(f"#g{len(unknowns)}", term.type.args[0])
         yield from _inside(beta(term, point), other and other(point), (*unknowns, point))
     else:
-        sides = {term.args[0]: term.args[1], term.args[1]: term.args[0]} if term.op in ("eq", "mat_eq") else {}
+        sides = {term.args[0]: term.args[1], term.args[1]: term.args[0]} if term.op in EQUATIONS else {}
         for arg in term.args:
             yield from _inside(arg, sides.get(arg), unknowns)
 
