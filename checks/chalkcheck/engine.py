@@ -13,7 +13,7 @@ from .reader import Reader
 from .reader.statements import Derivation
 from .runtime.answers import Answers, remembering
 from .runtime.cache import cache_folder
-from .runtime.pool import Pool
+from .runtime.pool import WorkerPool
 
 Result = TypeVar("Result")
 Progress = Callable[[int, int], None]
@@ -28,7 +28,7 @@ class Engine:
     def __init__(
         self, *, cache: bool = True, workers: int | None = None, cancelled: Callable[[], bool] | None = None
     ) -> None:
-        self.pool = Pool(workers)
+        self.pool = WorkerPool(workers)
         self.reader = Reader()
         self.answers = Answers(cache_folder() if cache else None, cancelled)
 

@@ -16,7 +16,7 @@ from chalkcheck.errors import InputError
 from chalkcheck.grading import run
 from chalkcheck.grading.assess.submission import mark_submission
 from chalkcheck.grading.output.publishing import publish
-from chalkcheck.grading.pool import Failure
+from chalkcheck.grading.pool import JobFailure
 from typer.testing import CliRunner
 
 RELEASED = Path(__file__).parent / "released"
@@ -105,7 +105,7 @@ def test_a_fault_is_reported_and_never_repeated(course, marking, fault):
 
 
 def test_a_timeout_is_not_repeated(course, marking, monkeypatch):
-    monkeypatch.setattr(run, "run_jobs", lambda work, *_: ((key, Failure("slow", timed_out=True)) for key in work))
+    monkeypatch.setattr(run, "run_jobs", lambda work, *_: ((key, JobFailure("slow", timed_out=True)) for key in work))
     slow = grade()
     assert "Not checked within 120 s" in slow.notes[0] and not slow.faults
     marking()

@@ -4,7 +4,7 @@ import time
 from functools import partial
 
 import pytest
-from chalkcheck.grading.pool import MAX_WORKER_BYTES, Failure, run_jobs
+from chalkcheck.grading.pool import MAX_WORKER_BYTES, JobFailure, run_jobs
 
 
 @pytest.mark.parametrize(
@@ -22,10 +22,10 @@ from chalkcheck.grading.pool import MAX_WORKER_BYTES, Failure, run_jobs
 def test_a_failure_costs_only_its_own_job(job: partial[object], reason: str) -> None:
     results = dict(run_jobs({"before": partial(abs, -1), "bad": job, "after": partial(abs, -2)}, 1, timeout=600))
     failure = results.pop("bad")
-    assert isinstance(failure, Failure) and reason in failure.reason
+    assert isinstance(failure, JobFailure) and reason in failure.reason
     assert results == {"before": 1, "after": 2}
 
 
 def test_a_job_that_never_ends_is_stopped() -> None:
     [(_, failure)] = run_jobs({"slow": partial(time.sleep, 1000)}, 1, timeout=0.2)
-    assert isinstance(failure, Failure) and failure.timed_out
+    assert isinstance(failure, JobFailure) and failure.timed_out

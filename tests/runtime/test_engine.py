@@ -19,10 +19,10 @@ from chalkcheck.engine import Engine
 from chalkcheck.inputs import load_inputs
 from chalkcheck.judge import ahead
 from chalkcheck.kernel import assume
-from chalkcheck.refuter.search import Search
+from chalkcheck.refuter.search import ModelSearch
 from chalkcheck.runtime import cache, searches
 from chalkcheck.runtime.answers import Answers, Cancelled
-from chalkcheck.runtime.pool import Pool, WorkerLost
+from chalkcheck.runtime.pool import WorkerLost, WorkerPool
 from chalkcheck.terms import le, var
 
 PROBLEM = r"""# Problem {n}
@@ -48,7 +48,7 @@ def stored():
 def forbid_searching(monkeypatch):
     monkeypatch.setenv("CHALKCHECK_DEBUG", "1")
     monkeypatch.setattr(prover, "prove", None)
-    monkeypatch.setattr(Search, "run", None)
+    monkeypatch.setattr(ModelSearch, "run", None)
 
 
 def test_a_warm_run_searches_for_nothing_and_certifies_the_same(notes, tmp_path, monkeypatch):
@@ -133,7 +133,7 @@ def test_the_cache_survives_two_writers_that_are_killed(tmp_path):
 
 
 def test_workers_within_a_document_spare_the_judge_and_change_nothing(notes, monkeypatch):
-    inputs, pool = load_inputs([notes]), Pool(3)
+    inputs, pool = load_inputs([notes]), WorkerPool(3)
     with Engine(cache=False, workers=1) as engine:
         alone = check_inputs(inputs, engine=engine)
     for seconds in ("_TELLING", "_SOME", "_WORTH_IT"):
@@ -169,7 +169,7 @@ def test_a_cancelled_run_stops_and_the_next_goes_on(notes):
 
 
 def test_a_killed_worker_costs_only_its_job():
-    with Pool(1) as pool:
+    with WorkerPool(1) as pool:
         done = dict(pool.as_done({1: partial(abs, -1), 2: partial(os._exit, 1), 3: partial(abs, -3)}))
     assert (done[1].result(), type(done[2].exception()), done[3].result()) == (1, WorkerLost, 3)
 

@@ -24,7 +24,7 @@ from .output.pages import page_names
 from .output.platforms import some_of
 from .output.publishing import FILES, publish
 from .output.store import checker_version, key_of
-from .pool import Failure, run_jobs
+from .pool import JobFailure, run_jobs
 from .sheet.loading import load_sheet
 from .sheet.problems import Problem, Sheet
 
@@ -108,9 +108,9 @@ class _Run:
         }
         too_slow = set()
         for done, (key, found) in enumerate(run_jobs(work, jobs, timeout * (len(self.sheet.problems) + 1), cache), 1):
-            if any(one.timed_out for one in ([found] if isinstance(found, Failure) else found.values())):
+            if any(one.timed_out for one in ([found] if isinstance(found, JobFailure) else found.values())):
                 too_slow.add(key)
-            answers = _unchecked(self.sheet, found) if isinstance(found, Failure) else found
+            answers = _unchecked(self.sheet, found) if isinstance(found, JobFailure) else found
             # An incomplete result is kept to be shown, and never spares a later run the check.
             complete = key not in too_slow and not any(answer.fault for answer in answers.values())
             self.store.put(key, {"answers": {key: asdict(one) for key, one in answers.items()}, "complete": complete})
@@ -128,7 +128,7 @@ class _Run:
             yield Student(name, self.digests[name], self.keys[name], answers, *about)
 
 
-def _unchecked(sheet: Sheet, failure: Failure) -> Answers:
+def _unchecked(sheet: Sheet, failure: JobFailure) -> Answers:
     """To run into the user's own time limit is no fault of the run."""
     fault = "" if failure.timed_out else failure.reason
     return {number: replace(answer, fault=fault) for number, answer in unchecked(sheet, failure.reason).items()}

@@ -15,7 +15,7 @@ from pathlib import Path
 from ..reader.statements import Derivation
 from ..runtime import worker
 from ..runtime.answers import Answers, Cancelled
-from ..runtime.pool import Pool
+from ..runtime.pool import WorkerPool
 from .context.lemmas import Library
 from .in_order import Judge
 
@@ -28,7 +28,7 @@ Done = tuple[int, dict[bytes, bytes]]  # the first step that a worker did not fi
 
 
 class Ahead:
-    def __init__(self, derivation: Derivation, library: Library, pool: Pool, answers: Answers) -> None:
+    def __init__(self, derivation: Derivation, library: Library, pool: WorkerPool, answers: Answers) -> None:
         self._derivation, self._library, self._pool, self._answers = derivation, library, pool, answers
         self._searched_before = answers.seconds
         self._running: dict[int, Future[Done]] = {}  # by the first step of its stretch

@@ -35,18 +35,18 @@ HIGHEST_CONGRUENCE = 8  # the degree of an equation between arguments: beyond it
 THEORIES: tuple[Theory, ...] = ("linear", "mixed", "real")
 
 
-class Problem(NamedTuple):
+class SolverProblem(NamedTuple):
     text: str
     exact: bool  # no product or integer was hidden, so a model of it ends the search
     degree: int  # of its longest product
 
 
-def obligation(formulas: Sequence[Term], theory: Theory) -> Problem:
+def obligation(formulas: Sequence[Term], theory: Theory) -> SolverProblem:
     """A problem that is unsatisfiable only if the formulas contradict each other. Formula k is named `pk`."""
     writer = _Writer(theory)
     assertions = [f"(assert (! {writer.text(formula)} :named p{place}))" for place, formula in enumerate(formulas)]
     writer.add_congruence()
-    return Problem(
+    return SolverProblem(
         "\n".join([f"(set-logic {LOGICS[theory]})", *writer.lines, *assertions, ""]), writer.exact, writer.degree
     )
 

@@ -19,7 +19,7 @@ MOST_ORDERS = 24
 
 
 @dataclass(frozen=True)
-class Binder:
+class BoundIndex:
     op: str  # sum or expect
     domain: Term
     index: Term
@@ -35,16 +35,16 @@ def unused(type: Type, taken: Iterable[Term]) -> Term:
 
 
 def integrate(term: Term, expand: Expand) -> Polynomial:
-    binder = Binder(term.op, term.args[0], unused(term.args[0].type.args[0], term.free))
+    binder = BoundIndex(term.op, term.args[0], unused(term.args[0].type.args[0], term.free))
     return _integrate((binder,), beta(term.args[1], binder.index), expand)
 
 
-def _integrate(binders: tuple[Binder, ...], body: Term, expand: Expand) -> Polynomial:
+def _integrate(binders: tuple[BoundIndex, ...], body: Term, expand: Expand) -> Polynomial:
     return total(scaled(_of_product(binders, factors, expand), size) for factors, size in expand(body).items())
 
 
 @lru_cache(maxsize=1 << 11)
-def _of_product(binders: tuple[Binder, ...], factors: Monomial, expand: Expand) -> Polynomial:
+def _of_product(binders: tuple[BoundIndex, ...], factors: Monomial, expand: Expand) -> Polynomial:
     indices = {binder.index for binder in binders}
     for place, factor in enumerate(factors):
         if factor.free.isdisjoint(indices):
@@ -52,7 +52,7 @@ def _of_product(binders: tuple[Binder, ...], factors: Monomial, expand: Expand) 
         if factor.op in ("sum", "expect") and factor.args[0].variables.isdisjoint(indices):
             rest = factors[:place] + factors[place + 1 :]
             taken = indices.union(*(f.variables for f in factors), *(b.domain.variables for b in binders))
-            inner = Binder(factor.op, factor.args[0], unused(factor.args[0].type.args[0], taken))
+            inner = BoundIndex(factor.op, factor.args[0], unused(factor.args[0].type.args[0], taken))
             return _integrate((*binders, inner), monomial_term((*rest, beta(factor.args[1], inner.index))), expand)
         for binder in binders if factor.op == "ind" else ():
             rest = factors[:place] + factors[place + 1 :]
@@ -81,9 +81,9 @@ def _solution(condition: Term, index: Term, expand: Expand) -> Term | None:
     return point if point and index not in point.variables else None
 
 
-def _split(binders: Sequence[Binder], factors: Monomial, expand: Expand) -> Polynomial:
+def _split(binders: Sequence[BoundIndex], factors: Monomial, expand: Expand) -> Polynomial:
     """Factors that share no index are summed apart."""
-    groups: list[tuple[list[Binder], list[Term]]] = [([binder], []) for binder in binders]
+    groups: list[tuple[list[BoundIndex], list[Term]]] = [([binder], []) for binder in binders]
     for factor in factors:
         joined = [group for group in groups if any(binder.index in factor.variables for binder in group[0])]
         groups = [group for group in groups if all(group is not other for other in joined)]
@@ -101,7 +101,7 @@ def _split(binders: Sequence[Binder], factors: Monomial, expand: Expand) -> Poly
     return {tuple(sorted(atoms, key=by_key)): size}
 
 
-def _close(binders: Sequence[Binder], factors: Sequence[Term], expand: Expand) -> tuple[Fraction, Term]:
+def _close(binders: Sequence[BoundIndex], factors: Sequence[Term], expand: Expand) -> tuple[Fraction, Term]:
     inside = (_bound(f, tuple(b.index if b.index in f.variables else None for b in binders)) for f in factors)
     # Indices are now numbers, which sort differently from their names.
     ((monomial, sign),) = expand(monomial_term(tuple(inside))).items()
@@ -121,7 +121,7 @@ def _bound(factor: Term, indices: tuple[Term | None, ...]) -> Term:
     return factor
 
 
-def _orders(binders: Sequence[Binder], factors: Sequence[Term]) -> Iterator[Sequence[Binder]]:
+def _orders(binders: Sequence[BoundIndex], factors: Sequence[Term]) -> Iterator[Sequence[BoundIndex]]:
     """Any order is right. To try few, sort the binders by their place in the network, and permute only the ties."""
     colours = {binder.index: hash((binder.op == "sum", binder.domain.key)) for binder in binders}
     for _ in range(len(binders) // 2 + (len(binders) > 2)):

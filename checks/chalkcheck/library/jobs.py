@@ -23,7 +23,7 @@ from .shelf import Shelf
 
 
 @dataclass(frozen=True, eq=False)
-class Trial:
+class ExperimentRun:
     experiment: Experiment
     settings: Mapping[str, object]
     home: str  # the name of its result, or `ERRATA`
@@ -41,14 +41,14 @@ class Workshop:
     certificates: bool
 
     def run(
-        self, paths: Iterable[Path], trials: Iterable[Trial], progress: Callable[[int, int], None] | None = None
-    ) -> tuple[dict[Path, DocumentResult], dict[Trial, ExperimentResult]]:
+        self, paths: Iterable[Path], trials: Iterable[ExperimentRun], progress: Callable[[int, int], None] | None = None
+    ) -> tuple[dict[Path, DocumentResult], dict[ExperimentRun, ExperimentResult]]:
         # The longest go first, so that no core is left alone with one at the end.
         documents = {path: load(path) for path in paths}
         documents = dict(sorted(documents.items(), key=lambda item: -len(item[1].pieces)))
         trials = list(trials)
         check = partial(check_document, library=self.library, certificates=self.certificates)
-        jobs: dict[Path | Trial, Callable[[], Any]] = {
+        jobs: dict[Path | ExperimentRun, Callable[[], Any]] = {
             path: self.engine.job(partial(check, document)) for path, document in documents.items()
         }
         course = None if self.shelf == Shelf.shipped() else self.shelf.folder
@@ -68,7 +68,7 @@ class Workshop:
         return {path: checked[path] for path in documents}, tried
 
 
-def _try(shelf: Shelf, trial: Trial) -> ExperimentResult:
+def _try(shelf: Shelf, trial: ExperimentRun) -> ExperimentResult:
     try:
         with shelf.running():
             return trial.experiment.run(trial.settings)
@@ -93,7 +93,7 @@ def _try_afresh(course: Path | None, home: str, place: int | str, settings: byte
     else:
         experiment = next(one.evidence for one in shelf.errata() if one.name == place and one.evidence)
     with shelf.running():
-        return _try(shelf, Trial(experiment, pickle.loads(settings), home, place))
+        return _try(shelf, ExperimentRun(experiment, pickle.loads(settings), home, place))
 
 
 @cache  # a worker serves one run

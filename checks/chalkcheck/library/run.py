@@ -12,7 +12,7 @@ from ..experiments.errata import Erratum, ErratumKind
 from ..judge import Library
 from ..reader.source import load
 from .errata import weigh
-from .jobs import Trial, Workshop
+from .jobs import ExperimentRun, Workshop
 from .proofs import cited_in, summarise, title_of
 from .results import VerifyResult
 from .settings import distribute, in_force
@@ -43,11 +43,15 @@ def run_library(
         path for erratum in errata for side in ("printed", "corrected") if (path := claim(erratum, side)).exists()
     ]
     trials = {
-        entry.name: [Trial(one, settings[entry.name], entry.name, at) for at, one in enumerate(entry.experiments)]
+        entry.name: [
+            ExperimentRun(one, settings[entry.name], entry.name, at) for at, one in enumerate(entry.experiments)
+        ]
         for entry in entries
     }
     evidence = {
-        erratum.name: Trial(erratum.evidence, {}, ERRATA, erratum.name) for erratum in errata if erratum.evidence
+        erratum.name: ExperimentRun(erratum.evidence, {}, ERRATA, erratum.name)
+        for erratum in errata
+        if erratum.evidence
     }
     workshop = Workshop(engine, shelf, library, certificates=for_report)
     checked, tried = workshop.run(

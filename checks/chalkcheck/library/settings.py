@@ -7,10 +7,10 @@ from collections.abc import Mapping, Sequence
 from ..errors import InputError
 from ..experiments.parameters import SEED
 from ..experiments.results import Value
-from .shelf import Entry, name_of, suggest
+from .shelf import ShelvedResult, name_of, suggest
 
 
-def distribute(given: Mapping[str, object], entries: Sequence[Entry]) -> dict[str, dict[str, object]]:
+def distribute(given: Mapping[str, object], entries: Sequence[ShelvedResult]) -> dict[str, dict[str, object]]:
     """The settings of each result, all checked. `KEY` goes to every result that has it, `NAME.KEY` to one."""
     known = {(entry.name, parameter.name): parameter for entry in entries for parameter in (*entry.parameters, SEED)}
     settings: dict[str, dict[str, object]] = {entry.name: {} for entry in entries}
@@ -29,7 +29,7 @@ def distribute(given: Mapping[str, object], entries: Sequence[Entry]) -> dict[st
     return settings
 
 
-def in_force(entry: Entry, settings: Mapping[str, object]) -> dict[str, Value]:
+def in_force(entry: ShelvedResult, settings: Mapping[str, object]) -> dict[str, Value]:
     parameters = (*entry.parameters, SEED)
     return {parameter.name: _shown(settings.get(parameter.name, parameter.default)) for parameter in parameters}
 

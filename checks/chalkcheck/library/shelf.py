@@ -22,7 +22,7 @@ _SHIPPED, _COURSE = "chalkcheck.theorems", "_chalkcheck_course"
 
 
 @dataclass(frozen=True)
-class Entry:
+class ShelvedResult:
     """A result: a folder with a `proof.md`, and perhaps an `experiments.py`."""
 
     name: str
@@ -58,7 +58,7 @@ class Shelf:
         invalidate_caches()
         return cls(folder, _COURSE)
 
-    def entries(self, names: Sequence[str]) -> list[Entry]:
+    def entries(self, names: Sequence[str]) -> list[ShelvedResult]:
         """The named results, or all of them."""
         proofs: dict[str, Path] = {}
         for proof in sorted(self.folder.glob("[!.]*/proof.md")):
@@ -71,15 +71,15 @@ class Shelf:
                 raise InputError(f"there is no result named {name!r}. {suggest(name, list(proofs))}")
         return [self._entry(name, proofs[name]) for name in names or proofs if name in proofs]
 
-    def _entry(self, name: str, proof: Path) -> Entry:
+    def _entry(self, name: str, proof: Path) -> ShelvedResult:
         path = proof.with_name("experiments.py")
         if not path.exists():
-            return Entry(name, proof)
+            return ShelvedResult(name, proof)
         found = vars(self._load(path)).values()
         experiments = tuple(dict.fromkeys(value for value in found if isinstance(value, Experiment)))
         if not experiments:
             raise InputError(f"{path}: no function is marked with @experiment(kind)")
-        return Entry(name, proof, experiments, tuple(value for value in found if isinstance(value, Parameter)))
+        return ShelvedResult(name, proof, experiments, tuple(value for value in found if isinstance(value, Parameter)))
 
     def errata(self) -> list[Erratum]:
         path = self.folder / ERRATA / "entries.py"

@@ -32,7 +32,7 @@ _SEVERITIES = {
 }
 
 
-class Session:
+class EditorSession:
     def __init__(self, server: LanguageServer, context: str | None) -> None:
         self._server = server
         self._context = context
@@ -241,7 +241,7 @@ def _explained(finding: Finding) -> str:
 
 def serve(context: str | None) -> None:
     server = LanguageServer("chalkcheck", version("chalkcheck"), types.TextDocumentSyncKind.Full)
-    session = Session(server, context)
+    session = EditorSession(server, context)
     for method, handler in {
         types.TEXT_DOCUMENT_DID_OPEN: lambda params: session.open(params),
         types.TEXT_DOCUMENT_DID_CHANGE: lambda params: session.change(params),

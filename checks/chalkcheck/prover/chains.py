@@ -10,7 +10,7 @@ from ..kernel import Theorem, assume, discharge, generalise, instantiate, normal
 from ..terms import REAL, Term, by_key, conjunction, op, substitute, subterms
 from .matching import match
 from .reasons import quantities
-from .rules import Clause, clauses
+from .rules import RuleClause, clauses
 
 if TYPE_CHECKING:
     from .search import Search
@@ -20,7 +20,7 @@ _WAYS = {"eq": 0, "le": 1, "lt": 1, "ge": -1, "gt": -1}
 
 class _Link(NamedTuple):
     fact: Theorem
-    clause: Clause
+    clause: RuleClause
 
     @property
     def way(self) -> int:
@@ -45,7 +45,7 @@ def by_their_ends(search: Search, goal: Term, facts: Sequence[Theorem]) -> list[
     return [theorem for fact in facts for theorem in replaced.get(fact, [fact])]
 
 
-def _namesakes(terms: Sequence[Term], clause: Clause) -> list[Term]:
+def _namesakes(terms: Sequence[Term], clause: RuleClause) -> list[Term]:
     """After "for any λ", a text goes on with its λ. These are the terms with the letters of the clause's unknowns."""
     letters = {term.name.partition("#")[0]: term for term in by_key(terms) if term.op == "var" and term.type is REAL}
     names = [quantifier.args[1].name for quantifier in clause.quantifiers]

@@ -33,7 +33,7 @@ from ..terms import (
 from .matching import Binding, match, spine
 from .methods import offered
 from .pool import Pool, Proof, parts_of
-from .rules import Clause, clauses, demands, leaves
+from .rules import RuleClause, clauses, demands, leaves
 
 if TYPE_CHECKING:
     from .search import Search
@@ -56,7 +56,7 @@ def applied(search: Search, goal: Term, facts: Sequence[Theorem], level: int, _:
         for laid in islice(match(clause.body, target, clause.unknowns, {}), 1)
         for binding in islice(_completed(clause, laid, facts, ()), 1)
     )
-    ranked: Iterable[tuple[Theorem, Clause, Binding]] = found
+    ranked: Iterable[tuple[Theorem, RuleClause, Binding]] = found
     if len(search.lemmas) > 1:  # a name may stand for several forms of one result
         ranked = sorted(islice(found, MOST_MATCHES), key=lambda instance: _unmet(instance[1], instance[2], facts))
     proofs = (conclude(search, goal, *instance, facts) for instance in islice(ranked, 2))
@@ -96,7 +96,7 @@ def existences(search: Search, goal: Term, facts: Sequence[Theorem]) -> Iterator
                     yield from filter(None, [conclude(search, claim, source, clause, binding, facts, share=60)])
 
 
-def _as_wanted(clause: Clause, goal: Term) -> Binding:
+def _as_wanted(clause: RuleClause, goal: Term) -> Binding:
     """The values with which the clause says of its object something that the goal wants of one."""
     point = var("#object", clause.written.args[0].type.args[0])
     wanted = (part for part in conjuncts(goal) if part.op == "exists" and part.args[0].type.args[0] is point.type)
@@ -112,18 +112,18 @@ def is_witnessed(existence: Term, facts: Sequence[Theorem]) -> bool:
     return any(not _unmet(clause, binding, facts) for binding in _best(clause, facts)[:1])
 
 
-def _best(clause: Clause, facts: Sequence[Theorem], start: Binding | None = None) -> list[Binding]:
+def _best(clause: RuleClause, facts: Sequence[Theorem], start: Binding | None = None) -> list[Binding]:
     """Values that the facts suggest for all the unknowns, those that meet the most conditions first."""
     found = {tuple(map(normal, one.values())): one for one in islice(_completed(clause, start or {}, facts, ()), 16)}
     return sorted(found.values(), key=lambda binding: _unmet(clause, binding, facts))
 
 
-def _unmet(clause: Clause, binding: Binding, facts: Sequence[Theorem]) -> int:
+def _unmet(clause: RuleClause, binding: Binding, facts: Sequence[Theorem]) -> int:
     stated = {part for fact in facts for part in conjuncts(normal(fact.conclusion))}
     return sum(part not in stated for one in clause.conditions for part in conjuncts(normal(substitute(one, binding))))
 
 
-def _nothing(clause: Clause) -> list[Binding]:
+def _nothing(clause: RuleClause) -> list[Binding]:
     """Where a set is wanted, the empty one may do. So may the zero vector."""
     wanted, *others = clause.unknowns
     if wanted.type is MATRIX and not others:
@@ -132,7 +132,7 @@ def _nothing(clause: Clause) -> list[Binding]:
     return [{wanted: make("empty", (), wanted.type)}] if is_set and not others else []
 
 
-def _far_bounds(clause: Clause, facts: Sequence[Theorem]) -> list[Binding]:
+def _far_bounds(clause: RuleClause, facts: Sequence[Theorem]) -> list[Binding]:
     """Where only some bound on all values is wanted: a number far beyond those that the facts name."""
     (bound, *others), claim = clause.unknowns, clause.conditions[-1]
     compared = claim.args[1].args[0] if claim.op == "forall" and claim.args[1].op == "lambda" else claim
@@ -165,7 +165,7 @@ def matched(pool: Pool) -> None:
 def upper_bounds(pool: Pool, term: Term, numbers: Sequence[Term]) -> Iterator[tuple[Term, Proof]]:
     """What general statements bound the term by, with these numbers for their other unknowns, in any order."""
 
-    def proof(source: Theorem, clause: Clause, bindings: list[Binding]) -> Theorem | None:
+    def proof(source: Theorem, clause: RuleClause, bindings: list[Binding]) -> Theorem | None:
         claims = ((substitute(clause.body, binding), binding) for binding in bindings)
         found = (conclude(pool.search, claim, source, clause, binding, pool.facts) for claim, binding in claims)
         return next(filter(None, found), None)
@@ -185,7 +185,7 @@ def conclude(
     search: Search,
     goal: Term,
     source: Theorem,
-    clause: Clause,
+    clause: RuleClause,
     binding: Binding,
     facts: Sequence[Theorem],
     share: int = 0,
@@ -207,7 +207,7 @@ def conclude(
 
 
 @lru_cache(maxsize=1 << 12)
-def _triggers(clause: Clause) -> tuple[Term, ...]:
+def _triggers(clause: RuleClause) -> tuple[Term, ...]:
     """The parts of the conclusion to look for in the text, those that settle the most unknowns first."""
 
     def opaque(term: Term) -> Iterator[Term]:
@@ -221,7 +221,7 @@ def _triggers(clause: Clause) -> tuple[Term, ...]:
     return tuple(sorted(found, key=lambda part: (-len(part.variables & {*clause.unknowns}), -part.size)))
 
 
-def _instances(clause: Clause, facts: Sequence[Theorem], terms: Sequence[Term]) -> Iterator[Binding]:
+def _instances(clause: RuleClause, facts: Sequence[Theorem], terms: Sequence[Term]) -> Iterator[Binding]:
     seen = set()
     triggers = _triggers(clause)
     atom = clause.body.args[0] if clause.body.op == "not" else clause.body
@@ -235,7 +235,7 @@ def _instances(clause: Clause, facts: Sequence[Theorem], terms: Sequence[Term]) 
 
 
 def _completed(
-    clause: Clause,
+    clause: RuleClause,
     binding: Binding,
     facts: Sequence[Theorem],
     terms: Sequence[Term],

@@ -20,7 +20,7 @@ MOST_FORMULAS = 260
 
 
 @dataclass(frozen=True)
-class Quantifier:
+class Universal:
     """A closed ∀ that may hold, with the theorem that mentions it."""
 
     formula: Term
@@ -84,7 +84,7 @@ class Pool:
         self.terms: dict[Term, None] = {}  # closed subterms of normal forms, as far as they are in focus
         self.written: dict[Term, None] = {}  # the same before multiplying out; of goal and facts only
         self.literals: dict[tuple[Term, bool], None] = {}  # of the negated goal, and the facts in focus
-        self.universals: dict[Term, Quantifier] = {}
+        self.universals: dict[Term, Universal] = {}
         self.denied: dict[Term, None] = {}  # atomic formulas in focus that may be false
         self.asserted: set[Term] = set()  # atomic formulas that something known may make true
         self._proofs: dict[Theorem, Proof] = {}
@@ -115,7 +115,7 @@ class Pool:
             if positive:
                 self.asserted.add(atom)
             if positive and atom.op == "forall":
-                self.universals.setdefault(atom, Quantifier(atom, source))
+                self.universals.setdefault(atom, Universal(atom, source))
 
     def first(self, *key: Hashable) -> bool:
         """Whether this piece of work is new."""

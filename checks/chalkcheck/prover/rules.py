@@ -63,7 +63,7 @@ def rules_of(quantifier: Term, depth: int = 0, *, written: bool = False) -> tupl
 
 
 @dataclass(frozen=True)
-class Clause(Rule):
+class RuleClause(Rule):
     """One conclusion of a statement, in `body`, with all that the statement asks for on the way to it."""
 
     conditions: tuple[Term, ...] = ()
@@ -71,43 +71,45 @@ class Clause(Rule):
 
 
 @lru_cache(maxsize=1 << 12)
-def every_clause(statement: Term) -> tuple[Clause, ...]:
-    return tuple(_opened(Clause((), (), statement)))
+def every_clause(statement: Term) -> tuple[RuleClause, ...]:
+    return tuple(_opened(RuleClause((), (), statement)))
 
 
 @lru_cache(maxsize=1 << 12)
-def clauses(statement: Term) -> tuple[Clause, ...]:
+def clauses(statement: Term) -> tuple[RuleClause, ...]:
     """Those that are about all values."""
     return tuple(clause for clause in every_clause(statement) if clause.unknowns)
 
 
-def _opened(clause: Clause) -> Iterator[Clause]:
+def _opened(clause: RuleClause) -> Iterator[RuleClause]:
     quantifiers, unknowns, formula, conditions = clause.quantifiers, clause.unknowns, clause.body, clause.conditions
     if formula.op in ("named", "and"):
         for part in formula.args:
-            yield from _opened(Clause(quantifiers, unknowns, part, conditions))
+            yield from _opened(RuleClause(quantifiers, unknowns, part, conditions))
     elif formula.op == "implies":
-        yield from _opened(Clause(quantifiers, unknowns, formula.args[1], (*conditions, *conjuncts(formula.args[0]))))
+        yield from _opened(
+            RuleClause(quantifiers, unknowns, formula.args[1], (*conditions, *conjuncts(formula.args[0])))
+        )
     elif formula.op == "not" and formula.args[0].op == "and" and formula.args[0].args[-1].op == "not":
         *given, denied = formula.args[0].args
-        yield from _opened(Clause(quantifiers, unknowns, denied.args[0], (*conditions, *given)))
+        yield from _opened(RuleClause(quantifiers, unknowns, denied.args[0], (*conditions, *given)))
     elif formula.op == "forall" and unfold(formula).op != "forall":
-        yield from _opened(Clause(quantifiers, unknowns, unfold(formula), conditions))
+        yield from _opened(RuleClause(quantifiers, unknowns, unfold(formula), conditions))
     elif formula.op == "forall":
         unknown = var(f"#u{len(unknowns)}", formula.args[0].type.args[0])
         body, member = beta(formula.args[1], unknown), formula.args[0](unknown)
-        yield from _opened(Clause((*quantifiers, formula), (*unknowns, unknown), body, (*conditions, member)))
+        yield from _opened(RuleClause((*quantifiers, formula), (*unknowns, unknown), body, (*conditions, member)))
     else:
-        yield Clause(
+        yield RuleClause(
             quantifiers, unknowns, unfold(formula), tuple(c for c in conditions if unfold(c) is not TRUE), formula
         )
 
 
-def demands(existence: Term, outer: Clause | None = None) -> Clause:
+def demands(existence: Term, outer: RuleClause | None = None) -> RuleClause:
     """The denial of "there is", as a clause whose conditions are all that a witness must meet."""
-    found = outer or Clause((), (), FALSE)
+    found = outer or RuleClause((), (), FALSE)
     unknown = var(f"#u{len(found.unknowns)}", existence.args[0].type.args[0])
     parts = [*found.conditions, existence.args[0](unknown), *conjuncts(beta(existence.args[1], unknown))]
     inner = parts.pop() if parts[-1].op == "exists" else None
-    clause = Clause((*found.quantifiers, unfold(~existence)), (*found.unknowns, unknown), FALSE, tuple(parts))
+    clause = RuleClause((*found.quantifiers, unfold(~existence)), (*found.unknowns, unknown), FALSE, tuple(parts))
     return demands(inner, clause) if inner else clause

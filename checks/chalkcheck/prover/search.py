@@ -30,7 +30,7 @@ from . import citing, definitions, equalities, quantifiers
 from .choosing import with_choices
 from .methods import Hopeless, attempt, methods, offered, says
 from .pool import Pool, is_non_linear, parts_of
-from .rules import Clause
+from .rules import RuleClause
 
 ROUNDS = {0: 0, 1: 3, 2: 4, 3: 5}
 SHARE = {0: 150, 1: 900, 2: 3000, 3: 10_000}  # of the budget, for one side goal
@@ -53,7 +53,7 @@ class Search:
         self.surface: dict[Term, None] = {}  # subterms as the text has them: vectors are lost on unfolding
         self.depth = 0
         self.inducting = False
-        self.citing: dict[Clause, int | None] = {}  # those whose conditions are being checked, with the goal's size
+        self.citing: dict[RuleClause, int | None] = {}  # those whose conditions are being checked, with the goal's size
         self._serial = count()
         self._solver_share = solver_share
         self._non_linear = 30 + budget // 100  # failures left to the non-linear solver, each worth many linear ones

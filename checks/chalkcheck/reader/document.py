@@ -121,7 +121,7 @@ Piece = Prose | Formula | Heading | Boundary
 
 
 @dataclass(frozen=True)
-class Parameter:
+class MacroParameter:
     """How a macro takes one argument: `{…}`, `[…]`, a star, all up to `text`, or (literal) just `text` itself.
 
     A `group` is `{…}` and `between` is, say, `(…)`, either of which may be left out.
@@ -134,7 +134,7 @@ class Parameter:
 @dataclass(frozen=True)
 class Macro:
     body: str
-    parameters: tuple[Parameter, ...] = ()
+    parameters: tuple[MacroParameter, ...] = ()
     final: bool = False  # the body is a built-in command, whatever its name has come to mean since
 
 

@@ -95,7 +95,7 @@ class Demand:
 
 
 @dataclass(frozen=True)
-class Gap:
+class UnclearSentence:
     """A sentence that was not understood."""
 
     place: Place
@@ -124,6 +124,6 @@ class Derivation:
     assumptions: Sequence[Fact] = ()
     demands: Sequence[Demand] = ()
     faults: Sequence[str] = ()  # internal errors, each of which cost a sentence
-    gaps: Sequence[Gap] = ()
+    gaps: Sequence[UnclearSentence] = ()
     introduced: Sequence[Place] = ()  # of the formulas that declare, define or assume
     lines: Sequence[Written] = ()  # in the text's order

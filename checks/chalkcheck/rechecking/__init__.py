@@ -15,7 +15,7 @@ from . import solvers
 from .results import OUTCOMES, Outcome, RecheckedStep, RecheckResult, tally
 
 if TYPE_CHECKING:
-    from .replaying import Claim
+    from .replaying import CertifiedStep
 
 __all__ = ["RecheckResult", "recheck"]
 
@@ -60,7 +60,7 @@ def recheck(
     return RecheckResult(solver, steps, counts, tuple(dict.fromkeys(faults)))
 
 
-def _first_uses(claims: Sequence[tuple[str, Claim]]) -> dict[str, str]:
+def _first_uses(claims: Sequence[tuple[str, CertifiedStep]]) -> dict[str, str]:
     """Each solver problem, with the first step that needs it."""
     first_use: dict[str, str] = {}
     for name, claim in claims:
@@ -68,7 +68,7 @@ def _first_uses(claims: Sequence[tuple[str, Claim]]) -> dict[str, str]:
     return first_use
 
 
-def _claims(folder: Path, afresh: Collection[str] = ()) -> Sequence[tuple[str, Claim]]:
+def _claims(folder: Path, afresh: Collection[str] = ()) -> Sequence[tuple[str, CertifiedStep]]:
     """The proved steps of every document in the report, each with the document's name."""
     from .replaying import claims
 
@@ -88,7 +88,7 @@ def _claims(folder: Path, afresh: Collection[str] = ()) -> Sequence[tuple[str, C
         raise InputError(f"{path}: this is not a report that --report wrote, or it is damaged") from error
 
 
-def _conclude(name: str, claim: Claim, outcomes: Mapping[str, Outcome]) -> RecheckedStep:
+def _conclude(name: str, claim: CertifiedStep, outcomes: Mapping[str, Outcome]) -> RecheckedStep:
     if claim.fault:
         return RecheckedStep(name, claim.line, claim.source, "second solver gave up", claim.fault)
     if claim.objection:

@@ -28,7 +28,7 @@ Replayed = Mapping[int, tuple[Theorem, frozenset[str]]]  # by that number, with 
 
 
 @dataclass(frozen=True)
-class Claim:
+class CertifiedStep:
     """A step that the report calls proved. With no `objection`, it stands once its obligations are unsatisfiable."""
 
     line: int
@@ -43,7 +43,7 @@ class Rejection(Exception):
     """The whole certificate is of no use."""
 
 
-def claims(entry: Mapping[str, Any], folder: Path, *, afresh: bool = False) -> list[Claim]:
+def claims(entry: Mapping[str, Any], folder: Path, *, afresh: bool = False) -> list[CertifiedStep]:
     """`entry` is a document of report.json. With `afresh`, the proofs of another version are not even replayed."""
     reported = [*entry["steps"], *entry["goals"]]
     proved = [step for step in reported if step["verdict"] == "proved"]
@@ -51,13 +51,13 @@ def claims(entry: Mapping[str, Any], folder: Path, *, afresh: bool = False) -> l
     try:
         found += _recheck(entry, _load(entry["certificate"], folder), afresh) if proved else []
     except Rejection as rejection:
-        found += [Claim(step["line"], step["source"], str(rejection)) for step in proved]
+        found += [CertifiedStep(step["line"], step["source"], str(rejection)) for step in proved]
     except (LookupError, TypeError):
         raise  # report.json is damaged
     except Exception as error:
-        found += [Claim(step["line"], step["source"], fault=internal_error(error)) for step in proved]
+        found += [CertifiedStep(step["line"], step["source"], fault=internal_error(error)) for step in proved]
     if entry.get("verdict") == "proved" and (len(proved) < len(reported) or not proved):
-        found.append(Claim(1, entry["name"], "the result is called proved, but not all of its proof is"))
+        found.append(CertifiedStep(1, entry["name"], "the result is called proved, but not all of its proof is"))
     return found
 
 
@@ -75,7 +75,7 @@ def _load(name: str | None, folder: Path) -> Mapping[str, Any]:
     return certificate
 
 
-def _recheck(entry: Mapping[str, Any], certificate: Mapping[str, Any], afresh: bool) -> list[Claim]:
+def _recheck(entry: Mapping[str, Any], certificate: Mapping[str, Any], afresh: bool) -> list[CertifiedStep]:
     from ..reader import read
 
     try:
@@ -100,15 +100,17 @@ def _recheck(entry: Mapping[str, Any], certificate: Mapping[str, Any], afresh: b
 
 def _claim(
     derivation: Derivation, number: int | None, reported: Reported, theorems: Replayed, unproved: set[int]
-) -> Claim:
+) -> CertifiedStep:
     if number is None or number not in theorems:
-        return Claim(reported["line"], reported["source"], REWORDED if number is None else "it has no certificate")
+        return CertifiedStep(
+            reported["line"], reported["source"], REWORDED if number is None else "it has no certificate"
+        )
     theorem, obligations = theorems[number]
     objection = mismatch(reported, derivation.steps[number], theorem, unproved)
-    return Claim(reported["line"], reported["source"], objection, obligations)
+    return CertifiedStep(reported["line"], reported["source"], objection, obligations)
 
 
-def _of_another_version(derivation: Derivation, paired: Paired, certificate: Mapping[str, Any]) -> list[Claim]:
+def _of_another_version(derivation: Derivation, paired: Paired, certificate: Mapping[str, Any]) -> list[CertifiedStep]:
     """Its steps may be numbered otherwise, so any of its theorems may serve. Where none does, the judge is asked."""
     from ..judge import judge
 
@@ -128,8 +130,8 @@ def _of_another_version(derivation: Derivation, paired: Paired, certificate: Map
     theorems = {number: theorem for number in wanted if (theorem := rulings[number].theorem)}
     new = dict(zip(theorems, _replay_proof(dump(list(theorems.values()))), strict=True))
 
-    def again(number: int | None, reported: Reported) -> Claim:
-        claim = Claim(reported["line"], reported["source"])
+    def again(number: int | None, reported: Reported) -> CertifiedStep:
+        claim = CertifiedStep(reported["line"], reported["source"])
         if number is None:
             return replace(claim, objection=f"{NOT_PROVABLE}: it is not read as a step")
         result, remark = rulings[number].result, PROVED_AGAIN

@@ -7,7 +7,7 @@ from functools import partial
 from importlib.util import find_spec
 
 from ..errors import internal_error
-from ..runtime.pool import Pool, WorkerLost
+from ..runtime.pool import WorkerLost, WorkerPool
 from .results import Outcome
 
 SECONDS = 20.0  # of CPU time for one attempt; the limits on work below usually end it long before
@@ -34,7 +34,7 @@ def decide(
             (_cvc5_with_tangents, ("sat", "unsat")),
             (_z3, ("sat",)),
         ]
-    with Pool() as pool:
+    with WorkerPool() as pool:
         for attempt, believed in attempts:
             for problem, answer in _answers(pool, attempt, [one for one in problems if one not in outcomes], faults):
                 if answer in believed:
@@ -43,7 +43,7 @@ def decide(
     return {problem: outcomes.get(problem, "second solver gave up") for problem in problems}
 
 
-def _answers(pool: Pool, solver: Solver, problems: Sequence[str], faults: list[str]) -> Iterator[tuple[str, str]]:
+def _answers(pool: WorkerPool, solver: Solver, problems: Sequence[str], faults: list[str]) -> Iterator[tuple[str, str]]:
     for problem, future in pool.as_done({problem: partial(solver, problem) for problem in problems}, SECONDS):
         try:
             yield problem, future.result()

@@ -15,7 +15,7 @@ from ..terms import AMBIENT, BOOL, MATRIX, OUTCOME, REAL, Term, Type
 from . import structured
 from .constraints import Constraints
 from .evaluator import value_in
-from .failures import CannotTell, NoValue, TooLarge
+from .failures import CannotTell, NoValue, TooCostly
 from .hints import Hint
 from .matrices import entries, from_rows, indices
 from .model import Meter, Model, Value
@@ -23,7 +23,7 @@ from .numbers import Number, is_rational, listable_floor
 from .sampler import Range, Sampler
 from .space import Space, masses_in
 from .tangents import at_rest
-from .unknowns import ELSEWHERE, Formula, Site, Table, bases, label_of
+from .unknowns import ELSEWHERE, CurvedFunction, Site, TabledFunction, bases, label_of
 from .values import Distribution, Function, Restricted, finite_set, is_finite_type, is_listable, members, universe
 
 Kind = Literal["real", "mass", "integer", "size", "choice"]  # a mass is a probability; a choice is an index from 0
@@ -103,7 +103,7 @@ class Candidate(Model):
         if name in self._building:
             raise CannotTell("a value depends on itself")
         if len(self._building) > _MAX_DEPTH:
-            raise TooLarge("a recursion goes too deep")
+            raise TooCostly("a recursion goes too deep")
         self._building.append(name)
         try:
             return make()
@@ -209,19 +209,19 @@ class Candidate(Model):
         source, target = type.args
         rule = self.constraints.rules.get(site.variable)
         if rule and len(site.route) < rule.arity:
-            return Table(self, type, site)
+            return TabledFunction(self, type, site)
         if type is MATRIX and len(shape := dict(self.hinted(site, "rows", "columns"))) == 2:
             return self._matrix(site, listable_floor(shape["rows"]), listable_floor(shape["columns"]))
         for _, domain in self.hinted(site, "table"):
-            return Restricted(type, domain, Table(self, type, site).at)
+            return Restricted(type, domain, TabledFunction(self, type, site).at)
         if target is BOOL and not is_finite_type(source):
             may_be_infinite = site.variable in self.curved and self.choice((*site.path, "form"), 2)
-            return Table(self, type, site) if may_be_infinite else self._subset(source, site)
+            return TabledFunction(self, type, site) if may_be_infinite else self._subset(source, site)
         if source is OUTCOME:
             return self.space.random_variable(type, site)
         if target is REAL and site.variable in self.curved and (formula := self._formula(type, site)):
             return formula
-        return Table(self, type, site)
+        return TabledFunction(self, type, site)
 
     def _matrix(self, site: Site, height: int, width: int) -> Function:
         self.spend(4 * max(height, 1) * max(width, 1))
@@ -234,7 +234,7 @@ class Candidate(Model):
             structured.construct(style, height, width, lambda i, j: self.build(REAL, site.at(i, i).at(j, j)))
         )
 
-    def _formula(self, type: Type, site: Site) -> Formula | None:
+    def _formula(self, type: Type, site: Site) -> CurvedFunction | None:
         coordinates: list[tuple[str, Callable[[Value], Number]]] = [("z", lambda z: z)]
         if type.args[0] is not REAL:
             shape = dict(self.hinted(site, "argument_rows", "argument_columns"))
@@ -249,7 +249,7 @@ class Candidate(Model):
         if not form:
             return None
         named = bases(form, coordinates)
-        return Formula(type, [(self._number(site.part(("weight", name))), name, basis) for name, basis in named])
+        return CurvedFunction(type, [(self._number(site.part(("weight", name))), name, basis) for name, basis in named])
 
     def _subset(self, element: Type, site: Site) -> Function:
         supersets = [superset for _, superset in self.hinted(site, "within")]

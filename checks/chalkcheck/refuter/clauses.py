@@ -8,15 +8,15 @@ from typing import NamedTuple
 from ..terms import Term, beta, conjunction, forall, fresh, implies, lam, op, unnamed
 
 
-class Clause(NamedTuple):
+class GuardedAtom(NamedTuple):
     """For all `bound`, if `guards` then `atom`. The guards include each bound variable's membership in its domain."""
 
     atom: Term
     bound: tuple[Term, ...] = ()
     guards: tuple[Term, ...] = ()
 
-    def saying(self, atom: Term) -> Clause:
-        return Clause(atom, self.bound, self.guards)
+    def saying(self, atom: Term) -> GuardedAtom:
+        return GuardedAtom(atom, self.bound, self.guards)
 
     def formula(self) -> Term:
         result, unquantified = self.atom, list(self.bound)
@@ -38,7 +38,7 @@ class Clause(NamedTuple):
         return next(place for place, guard in enumerate(self.guards) if variable in guard.variables)
 
 
-def clauses(clause: Clause) -> Iterator[Clause]:
+def clauses(clause: GuardedAtom) -> Iterator[GuardedAtom]:
     atom = unnamed(clause.atom)
     if atom.op == "and":
         for part in atom.args:
@@ -46,9 +46,9 @@ def clauses(clause: Clause) -> Iterator[Clause]:
     elif atom.op == "forall":
         point = fresh(atom.args[0].type.args[0])
         guards = (*clause.guards, op("member", point, atom.args[0]))
-        yield from clauses(Clause(beta(atom.args[1], point), (*clause.bound, point), guards))
+        yield from clauses(GuardedAtom(beta(atom.args[1], point), (*clause.bound, point), guards))
     elif atom.op == "implies" and clause.bound:
-        yield from clauses(Clause(atom.args[1], clause.bound, (*clause.guards, atom.args[0])))
+        yield from clauses(GuardedAtom(atom.args[1], clause.bound, (*clause.guards, atom.args[0])))
     else:
         yield clause.saying(atom)
 

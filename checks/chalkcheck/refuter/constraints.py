@@ -28,13 +28,13 @@ from ..terms import (
     unnamed,
 )
 from ..terms.laws import consequences
-from .clauses import Clause, clauses
+from .clauses import GuardedAtom, clauses
 from .hints import Hint, Place, hints_in, stationarity
 from .problem import in_order
-from .rules import Rule, as_rule, least_lag
+from .rules import DefiningRule, as_rule, least_lag
 
 
-class Source(NamedTuple):
+class RandomSource(NamedTuple):
     """A factor of the probability space, or one for each index: variables on different factors are independent."""
 
     leader: Term  # the first of the variables that depend on this factor alone
@@ -46,8 +46,8 @@ class Constraints:
         self.variables = in_order({variable for fact in facts for variable in fact.variables})
         self.named_law, facts = _sole_law(facts)
         self.hints: dict[Place, list[Hint]] = {}
-        self.rules: dict[Term, Rule] = {}
-        self.sources: dict[Term, Source] = {}
+        self.rules: dict[Term, DefiningRule] = {}
+        self.sources: dict[Term, RandomSource] = {}
         self.twins: dict[Term, Term] = {}  # identically distributed variables, each mapped to the first of them
         self.constrained_everywhere: set[Term] = set()  # functions for which a formula may do better than a table
         self.checks: list[Term] = []
@@ -69,7 +69,7 @@ class Constraints:
         self.weighs = any(part.op in having(Trait.WEIGHS) for fact in self.checks for part in subterms(fact))
         self.equations = [fact for fact in self.checks if _has_equation(fact)]
 
-    def _note(self, clause: Clause) -> None:
+    def _note(self, clause: GuardedAtom) -> None:
         atom = clause.atom
         if level := stationarity(clause):
             self.checks.append(level)
@@ -89,7 +89,7 @@ class Constraints:
                 leader = self.twins.setdefault(first, self.twins.get(second, first))
                 self.twins.setdefault(second, leader)
 
-    def _indices(self, clause: Clause, side: Term, atom: Term) -> Term | None:
+    def _indices(self, clause: GuardedAtom, side: Term, atom: Term) -> Term | None:
         """The indices at which a family is said to be independent of something."""
         families = [variable for variable in _random_variables(side) if variable.type.args[0] is not OUTCOME]
         uses = [part.args[1] for part in subterms(atom) if part.op == "apply" and part.args[0] in families]
@@ -101,7 +101,7 @@ class Constraints:
 
     def _give_source(self, variables: list[Term], index: Term | None) -> None:
         for variable in variables:
-            self.sources.setdefault(variable, Source(variables[0], index))
+            self.sources.setdefault(variable, RandomSource(variables[0], index))
 
 
 def _sole_law(facts: tuple[Term, ...]) -> tuple[tuple[Term, Term] | None, tuple[Term, ...]]:
@@ -146,8 +146,8 @@ def constraints_for(facts: tuple[Term, ...]) -> Constraints:
 
 
 @lru_cache(maxsize=4096)
-def _analysed(fact: Term) -> tuple[list[Clause], list[tuple[Place, Hint]]]:
-    atoms = list(clauses(Clause(fact)))
+def _analysed(fact: Term) -> tuple[list[GuardedAtom], list[tuple[Place, Hint]]]:
+    atoms = list(clauses(GuardedAtom(fact)))
     return atoms, [hint for clause in atoms for hint in hints_in(clause)]
 
 
@@ -160,7 +160,7 @@ def _is_idle(fact: Term) -> bool:
 def _has_equation(fact: Term) -> bool:
     return any(
         clause.atom.op in (*EQUATIONS, "symmetric") and clause.atom.args[0] is not clause.atom.args[1]
-        for clause in clauses(Clause(fact))
+        for clause in clauses(GuardedAtom(fact))
     )
 
 

@@ -14,7 +14,7 @@ from .failures import NoValue
 from .matrices import rows_of
 from .model import Model, Value
 from .numbers import Number, is_rational, tidy
-from .unknowns import Formula, Table
+from .unknowns import CurvedFunction, TabledFunction
 from .values import Function, Matrix, Restricted, equal, everything, is_finite_type, is_listable, members
 
 _LONGEST = 90  # bits of an exact number
@@ -58,12 +58,15 @@ def _function(model: Model, function: Function) -> str:
     source, target = function.type.args
     if isinstance(function, Matrix) and function.shape:
         return _matrix(rows_of(model, function, *function.shape))
-    if isinstance(function, Formula):
+    if isinstance(function, CurvedFunction):
         return f"z ↦ {_sum_of(function)}"
     if target is BOOL and is_listable(function):
         points = members(model, function)
         return _braces(text(model, point, source) for point in (sorted(points) if _sortable(points) else points))
-    if isinstance(function, Table) and (declared := function.candidate.declared_points(function.site)) is not None:
+    if (
+        isinstance(function, TabledFunction)
+        and (declared := function.candidate.declared_points(function.site)) is not None
+    ):
         beyond = [
             entry for entry in function.entries.values() if not any(equal(model, entry[0], x, source) for x in declared)
         ]
@@ -73,7 +76,7 @@ def _function(model: Model, function: Function) -> str:
         return _mapping(model, function, [(point, function.at(point)) for point in everything(model, source)])
     if isinstance(function, Restricted) and is_listable(function.domain):
         return _mapping(model, function, [(point, function.at(point)) for point in members(model, function.domain)])
-    if not isinstance(function, Table):
+    if not isinstance(function, TabledFunction):
         raise NoValue("it has no short description")
     shown = _mapping(model, function, list(function.entries.values())) if function.entries else ""
     if function.fallback is None:
@@ -97,7 +100,7 @@ def _mapping(model: Model, function: Function, pairs: list[tuple[Value, Value]])
     return _braces(f"{text(model, point, source)} ↦ {value}" for (point, _), value in zip(pairs, values, strict=True))
 
 
-def _sum_of(formula: Formula) -> str:
+def _sum_of(formula: CurvedFunction) -> str:
     terms = [
         {1: name, -1: f"-{name}"}.get(weight, f"{weight} {name}") if name else str(weight)
         for weight, name, _ in formula.terms

@@ -9,7 +9,7 @@ from flint import ctx
 from ..terms import Term
 from . import display
 from .evaluator import value_in
-from .failures import NoValue, TooLarge
+from .failures import NoValue, TooCostly
 from .model import Meter, Model, Value
 from .numbers import PRECISION, ends, from_fraction, to_fraction
 
@@ -23,7 +23,7 @@ def arithmetic() -> Iterator[None]:
         try:
             yield
         except RecursionError:
-            raise TooLarge("it is nested too deeply to work out") from None
+            raise TooCostly("it is nested too deeply to work out") from None
 
 
 def _ready(model: Assignment) -> Model:

@@ -21,7 +21,7 @@ class TooClose(CannotTell):
     """Two irrational numbers agree to every digit that was worked out."""
 
 
-class TooLarge(CannotTell):
+class TooCostly(CannotTell):
     """A number or a computation is beyond the limits."""
 
 

@@ -24,7 +24,7 @@ from ..terms import (
     subterms,
     unnamed,
 )
-from .clauses import Clause, abstracted, access, clauses
+from .clauses import GuardedAtom, abstracted, access, clauses
 
 Place = tuple[Term, tuple[str, ...]]  # a variable, and a route into its value
 
@@ -51,7 +51,7 @@ _ENDS = {"c": ("ge", "le"), "o": ("gt", "lt")}
 _SHAPES = ("rows", "columns", "argument_rows", "argument_columns", "table", "domain", "carrier")
 
 
-def hints_in(clause: Clause) -> Iterator[tuple[Place, Hint]]:
+def hints_in(clause: GuardedAtom) -> Iterator[tuple[Place, Hint]]:
     atom = clause.atom
     if atom.op == "member":
         yield from _membership(clause, atom.args[0], unnamed(atom.args[1]))
@@ -69,7 +69,7 @@ def hints_in(clause: Clause) -> Iterator[tuple[Place, Hint]]:
         yield from _equation(clause)
 
 
-def _equation(clause: Clause) -> Iterator[tuple[Place, Hint]]:
+def _equation(clause: GuardedAtom) -> Iterator[tuple[Place, Hint]]:
     left, right = clause.atom.args[:2]
     for side, other in ((left, right), (right, left)):
         if other.op == "transpose" and other.args[0] is side:
@@ -86,7 +86,7 @@ def _equation(clause: Clause) -> Iterator[tuple[Place, Hint]]:
                 yield from _hint(clause, first, "quadratic", INTEGERS)
 
 
-def _membership(clause: Clause, subject: Term, collection: Term) -> Iterator[tuple[Place, Hint]]:
+def _membership(clause: GuardedAtom, subject: Term, collection: Term) -> Iterator[tuple[Place, Hint]]:
     def says(*pairs: tuple[str, Term]) -> Iterator[tuple[Place, Hint]]:
         for kind, term in pairs:
             yield from _hint(clause, subject, kind, term)
@@ -119,7 +119,7 @@ def _membership(clause: Clause, subject: Term, collection: Term) -> Iterator[tup
             if (source := unnamed(args[0])).op == "matrices":
                 yield from says(("argument_rows", source.args[0]), ("argument_columns", source.args[1]))
             point = fresh(args[0].type.args[0])
-            anywhere = Clause(clause.atom, (*clause.bound, point), clause.guards)
+            anywhere = GuardedAtom(clause.atom, (*clause.bound, point), clause.guards)
             yield from _membership(anywhere, subject(point), unnamed(args[1]))
         case _:
             yield from says(("among", collection))
@@ -132,7 +132,7 @@ def _membership(clause: Clause, subject: Term, collection: Term) -> Iterator[tup
                     yield from hints_in(condition)
 
 
-def _hint(clause: Clause, subject: Term, kind: str, term: Term) -> Iterator[tuple[Place, Hint]]:
+def _hint(clause: GuardedAtom, subject: Term, kind: str, term: Term) -> Iterator[tuple[Place, Hint]]:
     found = access(subject)
     if found is None or found.variable in clause.bound or found.variable in term.variables:
         return
@@ -154,7 +154,7 @@ def _hint(clause: Clause, subject: Term, kind: str, term: Term) -> Iterator[tupl
     yield (found.variable, found.route), hint
 
 
-def stationarity(clause: Clause) -> Term | None:
+def stationarity(clause: GuardedAtom) -> Term | None:
     """If the fact says that a point is optimal among all numbers or all vectors: that the slope is 0 there."""
     atom = clause.atom
     if atom.op == "member" and not clause.bound and unnamed(atom.args[1]).op in having(Trait.BEST_POINTS):

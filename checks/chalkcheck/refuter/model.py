@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..terms import Term, Type
-from .failures import CannotTell, TooLarge
+from .failures import CannotTell, TooCostly
 
 Value = Any  # a Number, a bool, an element of a sort (1, 2, …), a pair as a tuple, a Function or a Distribution
 
@@ -19,7 +19,7 @@ class Meter:
 
     def spend(self, work: int) -> None:
         if work > self.left:
-            raise TooLarge("working it out takes too many operations")
+            raise TooCostly("working it out takes too many operations")
         self.left -= work
 
 

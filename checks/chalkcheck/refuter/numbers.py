@@ -14,7 +14,7 @@ from typing import Any
 
 from flint import arb, fmpq, fmpz
 
-from .failures import CannotTell, TooClose, TooLarge, Undefined
+from .failures import CannotTell, TooClose, TooCostly, Undefined
 
 Number = Any  # an int, an fmpq, an arb or an Extended
 PRECISION = 128  # bits in a ball's midpoint
@@ -109,7 +109,7 @@ def ends(x: Number) -> tuple[Number, Number]:
     if is_rational(x):
         return x, x
     if not x.is_finite() or any(abs(part.man_exp()[1]) > 2 * _MAX_BITS for part in (x.lower(), x.upper())):
-        raise TooLarge(_TOO_MANY_DIGITS)
+        raise TooCostly(_TOO_MANY_DIGITS)
     return x.lower().fmpq(), x.upper().fmpq()
 
 
@@ -124,7 +124,7 @@ def within_limit(x: Number) -> Number:
     if (kind is int and x.bit_length() > _MAX_BITS) or (kind is fmpq and x.height_bits() > _MAX_BITS):
         return within_limit(arb(x))  # long, but perhaps of modest size
     if kind is arb and not abs(x) < _LARGEST:
-        raise TooLarge(_TOO_MANY_DIGITS)
+        raise TooCostly(_TOO_MANY_DIGITS)
     return x
 
 
@@ -228,7 +228,7 @@ def exp(x: Number) -> Number:
     if isinstance(x, Extended):
         return x.exp()
     if x > _MAX_BITS:
-        raise TooLarge(_TOO_MANY_DIGITS)
+        raise TooCostly(_TOO_MANY_DIGITS)
     return 1 if x == 0 else within_limit(arb(x).exp())
 
 
@@ -278,7 +278,7 @@ def _whole_power(base: Number, exponent: int) -> Number:
     if exponent <= 8:  # multiplying also suits a ball around zero
         return within_limit(math.prod([base] * exponent))
     if exponent.bit_length() > (10 if isinstance(base, Extended) else PRECISION):
-        raise TooLarge(_TOO_MANY_DIGITS)
+        raise TooCostly(_TOO_MANY_DIGITS)
     if isinstance(base, Extended):
         half = _whole_power(base, exponent // 2)
         return half * half * (base if exponent % 2 else 1)
@@ -292,7 +292,7 @@ def factorial(x: Number) -> Number:
     if n < 0:
         raise Undefined("the factorial of a negative number")
     if n > 3248:
-        raise TooLarge(_TOO_MANY_DIGITS)
+        raise TooCostly(_TOO_MANY_DIGITS)
     return math.factorial(n)
 
 
@@ -303,5 +303,5 @@ def binomial(top: Number, bottom: Number) -> Number:
     if not 0 <= k <= n:
         return 0
     if min(n, min(k, n - k) * n.bit_length()) > _MAX_BITS:
-        raise TooLarge(_TOO_MANY_DIGITS)
+        raise TooCostly(_TOO_MANY_DIGITS)
     return math.comb(n, k)

@@ -24,7 +24,7 @@ from .numbers import Number, floor
 from .problem import pose, room_for_subscripts
 from .refuting import _joined
 from .sampler import Range, Sampler
-from .search import Budget, Search
+from .search import Budget, ModelSearch
 from .unknowns import label_of
 
 if TYPE_CHECKING:
@@ -68,7 +68,7 @@ class _Ordinary(Sampler):
         return x
 
 
-class _OrdinarySearch(Search):
+class _OrdinarySearch(ModelSearch):
     def __init__(self, claim: Term, facts: tuple[Term, ...]) -> None:
         super().__init__(claim, facts, "quick")
         self.budget, self.left = _BUDGET, _BUDGET.work

@@ -37,13 +37,13 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Problem:
+class ModelProblem:
     claim: Term
     facts: tuple[Term, ...]  # those tied to the claim by a chain of shared symbols
     apart: tuple[tuple[Term, ...], ...]  # the others, in groups that share nothing
 
 
-def pose(claim: Term, given: Sequence[Term], symbols: Mapping[Term, Symbol]) -> Problem:
+def pose(claim: Term, given: Sequence[Term], symbols: Mapping[Term, Symbol]) -> ModelProblem:
     facts = [*_domains([claim, *given], symbols), *given]
     while True:
         claim = unnamed(claim)
@@ -68,7 +68,7 @@ def pose(claim: Term, given: Sequence[Term], symbols: Mapping[Term, Symbol]) -> 
         group, others = _gather(_symbols_of(rest[0]), rest[1:])
         apart.append((rest[0], *group))
         rest = others
-    return Problem(claim, tuple(near), tuple(apart))
+    return ModelProblem(claim, tuple(near), tuple(apart))
 
 
 def _can_happen(membership: Term) -> list[Term]:

@@ -16,8 +16,8 @@ from .candidate import Candidate, Cells
 from .evaluation import arithmetic
 from .failures import NoValue
 from .model import Meter, Model
-from .problem import Problem, pose
-from .search import Effort, Search
+from .problem import ModelProblem, pose
+from .search import Effort, ModelSearch
 
 if TYPE_CHECKING:
     from ..reader.statements import Symbol
@@ -57,10 +57,10 @@ def refute(
     return present(problem, effort, search_for(problem, effort))
 
 
-def search_for(problem: Problem, effort: Effort, simplest: bool = True) -> Record:
+def search_for(problem: ModelProblem, effort: Effort, simplest: bool = True) -> Record:
     try:
         with arithmetic():
-            search = Search(problem.claim, problem.facts, effort)
+            search = ModelSearch(problem.claim, problem.facts, effort)
             found = search.run()
             odd = found or search.undefined
             others = [_model_of(group, effort) for group in problem.apart] if odd else []
@@ -73,13 +73,13 @@ def search_for(problem: Problem, effort: Effort, simplest: bool = True) -> Recor
     return cells, len(search.held), search.largest, "" if search.held else search.cause
 
 
-def present(problem: Problem, effort: Effort, record: Record) -> Counterexample | NotFound:
+def present(problem: ModelProblem, effort: Effort, record: Record) -> Counterexample | NotFound:
     """The models are built again from their cells and tested again, so a record is not trusted to show a failure."""
     cells, held, largest, cause = record
     undefined = None
     with suppress(NoValue), arithmetic():
         if cells:
-            search = Search(problem.claim, problem.facts, effort)
+            search = ModelSearch(problem.claim, problem.facts, effort)
             outcome, candidate = search.again(cells[0])
             others = [_rebuilt(group, effort, own) for group, own in zip(problem.apart, cells[1:], strict=True)]
             if candidate and outcome != "true" and all(others):
@@ -93,7 +93,7 @@ def evidence_on(claim: Term, facts: Sequence[Term]) -> Literal["fails", "holds",
     """What a glance at models of the facts says of the claim."""
     problem = pose(claim, facts, _NO_SYMBOLS)
     with suppress(NoValue), arithmetic():
-        search = Search(problem.claim, problem.facts, "quick")
+        search = ModelSearch(problem.claim, problem.facts, "quick")
         if not search.run(enough=_CONVINCING):
             return "holds" if search.held else "none"
         if all(can_be_met(group, "quick") for group in problem.apart):
@@ -121,19 +121,19 @@ def find_model(
 
 def models_of(facts: Sequence[Term], term: Term, count: int) -> list[Model]:
     """Up to so many varied models of the facts, which also give values to the term's symbols."""
-    search = Search(term, tuple(facts), "full")
+    search = ModelSearch(term, tuple(facts), "full")
     with arithmetic():
         return [_joined([candidate], candidate.meter) for candidate in islice(search.models(), count)]
 
 
 @lru_cache(maxsize=256)
 def _model_of(facts: tuple[Term, ...], effort: Effort) -> Cells | None:
-    found = Search(FALSE, facts, effort).run()
+    found = ModelSearch(FALSE, facts, effort).run()
     return found.cells if found else None
 
 
 def _rebuilt(facts: tuple[Term, ...], effort: Effort, cells: Cells) -> Candidate | None:
-    return Search(FALSE, facts, effort).again(cells)[1]
+    return ModelSearch(FALSE, facts, effort).again(cells)[1]
 
 
 def _joined(parts: Sequence[Candidate | None], meter: Meter) -> Model:
@@ -147,7 +147,7 @@ def _joined(parts: Sequence[Candidate | None], meter: Meter) -> Model:
     return model
 
 
-def _presented(search: Search, candidate: Candidate, others: Sequence[Candidate | None]) -> Counterexample:
+def _presented(search: ModelSearch, candidate: Candidate, others: Sequence[Candidate | None]) -> Counterexample:
     candidate.meter.left = Meter().left
     sides = display.sides(candidate, search.claim)
     values = display.assignment(candidate, search.variables, search.claim)

@@ -12,12 +12,12 @@ from math import inf
 from typing import NamedTuple
 
 from ..terms import EQUATIONS, REAL, TRUE, Term, Trait, conjunction, having, op, subterms, unnamed
-from .clauses import Clause, abstracted, access
+from .clauses import GuardedAtom, abstracted, access
 
 _FIRST_INDEX = -1000  # a recursion must start somewhere, or it may have no solution
 
 
-class Rule(NamedTuple):
+class DefiningRule(NamedTuple):
     """variable(t + offset)(…) is body(t)(…) wherever condition(t)(…) holds."""
 
     arity: int
@@ -27,7 +27,7 @@ class Rule(NamedTuple):
     lags: Mapping[Term, float]  # for each variable in the body, by how many steps at least it is looked up earlier
 
 
-def as_rule(clause: Clause, rules: dict[Term, Rule], whole: frozenset[Term]) -> Term | None:
+def as_rule(clause: GuardedAtom, rules: dict[Term, DefiningRule], whole: frozenset[Term]) -> Term | None:
     """Adds the clause to `rules` if it can be one, and gives what is then left to check. `whole` are the integers."""
     atom = clause.atom
     if atom.op not in (*EQUATIONS, "iff"):
@@ -45,7 +45,9 @@ def as_rule(clause: Clause, rules: dict[Term, Rule], whole: frozenset[Term]) -> 
             value = op("table", value, *atom.args[2:])
         condition = clause.condition()
         lags = _lags(op("pair", value, condition), first, offset, clause.bound)
-        rule = Rule(len(parameters), offset, abstracted(parameters, condition), abstracted(parameters, value), lags)
+        rule = DefiningRule(
+            len(parameters), offset, abstracted(parameters, condition), abstracted(parameters, value), lags
+        )
         cycle = least_lag(found.variable, {**rules, found.variable: rule})
         if cycle <= 0:
             continue
@@ -55,7 +57,7 @@ def as_rule(clause: Clause, rules: dict[Term, Rule], whole: frozenset[Term]) -> 
     return None
 
 
-def least_lag(variable: Term, rules: Mapping[Term, Rule]) -> float:
+def least_lag(variable: Term, rules: Mapping[Term, DefiningRule]) -> float:
     """The fewest steps back at which the variable's rule needs the variable itself; infinite if it never does."""
     least, pending = dict[Term, float](), [(variable, 0.0, frozenset[Term]())]
     while pending:

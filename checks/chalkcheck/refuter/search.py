@@ -13,7 +13,7 @@ from ..terms import FALSE, OUTCOME, Term
 from .candidate import Candidate, Cell, Cells
 from .constraints import constraints_for
 from .evaluator import value_in
-from .failures import CannotTell, NoValue, Postponed, TooLarge, Undefined
+from .failures import CannotTell, NoValue, Postponed, TooCostly, Undefined
 from .gaps import Gap, gaps
 from .local_search import LocalSearch
 from .numbers import Number, tidy
@@ -46,7 +46,7 @@ _OPENING = ((0, 0), (0, 1), (1, 1), (1, 1), (1, 2), (2, 1), (1, 2), (2, 2))  # (
 _ROUND = ((1, 1), (2, 2), (3, 1), (2, 1), (3, 2), (2, 3), (4, 1), (3, 4), (4, 2), (5, 1), (3, 8), (5, 3), (2, 40))
 
 
-class Search:
+class ModelSearch:
     def __init__(self, claim: Term, facts: tuple[Term, ...], effort: Effort) -> None:
         self.claim, self.budget = claim, BUDGETS[effort]
         self.local = LocalSearch(constraints_for(facts), claim, self.budget.climbs)
@@ -166,7 +166,7 @@ class Search:
         except Undefined:
             return "undefined"
         except CannotTell as error:
-            if not isinstance(error, TooLarge) and self._holds_to_many_digits(candidate):
+            if not isinstance(error, TooCostly) and self._holds_to_many_digits(candidate):
                 return "true"
             self.cause = self.cause or str(error)
             return None

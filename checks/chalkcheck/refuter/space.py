@@ -11,7 +11,7 @@ from ..terms import OUTCOME, REAL, Term, Type
 from .evaluator import value_in
 from .failures import CannotTell
 from .numbers import Number, divide, sign, sqrt
-from .unknowns import Site, Table, label_of
+from .unknowns import Site, TabledFunction, label_of
 from .values import Distribution, Function, is_listable, key, members, universe
 
 if TYPE_CHECKING:
@@ -82,7 +82,7 @@ class Space:
             return Function(type, lambda w: mean + deviation * (-1) ** (factor.label(w) if factor else w))
         if twin := self._twin(site.variable):
             site = site._replace(path=(label_of(twin),))
-        return Table(self.candidate, type, site, factor.label if factor else None)
+        return TabledFunction(self.candidate, type, site, factor.label if factor else None)
 
     @cached_property
     def _factors(self) -> dict[Hashable, Factor]:

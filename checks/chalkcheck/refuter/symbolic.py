@@ -37,11 +37,11 @@ class Exploration:
         self.taken: list[int] = []
         self.unknowns = 0
 
-    def unknown(self) -> Unknown:
+    def unknown(self) -> SymbolicNumber:
         self.unknowns += 1
         if self.unknowns > _MAX_UNKNOWNS:
             raise CannotTell("a statement about infinitely many points has too many unknowns")
-        return Unknown(self, z3.Real(f"x{self.unknowns}", self.solver.ctx), 1)
+        return SymbolicNumber(self, z3.Real(f"x{self.unknowns}", self.solver.ctx), 1)
 
     def any_value(self, type: Type) -> Value:
         if type is REAL:
@@ -76,22 +76,22 @@ class _Impossible(Exception):
     """No point leads down this run."""
 
 
-class Unknown(Extended):
+class SymbolicNumber(Extended):
     def __init__(self, run: Exploration, formula: Any, degree: int) -> None:
         if degree > _MAX_DEGREE:
             raise CannotTell("a statement about infinitely many points has too high a degree")
         run.model.spend(30)
         self.run, self.formula, self.degree = run, formula, degree
 
-    def _lift(self, other: Number) -> Unknown | None:
+    def _lift(self, other: Number) -> SymbolicNumber | None:
         if is_rational(other):
-            return Unknown(self.run, z3.RealVal(str(other), self.formula.ctx), 0)
+            return SymbolicNumber(self.run, z3.RealVal(str(other), self.formula.ctx), 0)
         if type(other) is arb:
             low, high = (z3.RealVal(str(end), self.formula.ctx) for end in ends(other))
             return self._such_that(lambda y: z3.And(low <= y, y <= high))
-        return other if isinstance(other, Unknown) else None
+        return other if isinstance(other, SymbolicNumber) else None
 
-    def _such_that(self, condition: Callable[[Any], Any]) -> Unknown:
+    def _such_that(self, condition: Callable[[Any], Any]) -> SymbolicNumber:
         result = self.run.unknown()
         self.run.solver.add(condition(result.formula))
         return result
@@ -99,14 +99,14 @@ class Unknown(Extended):
     def __add__(self, other: Number) -> Number:
         if (lifted := self._lift(other)) is None:
             return other + self
-        return Unknown(self.run, self.formula + lifted.formula, max(self.degree, lifted.degree))
+        return SymbolicNumber(self.run, self.formula + lifted.formula, max(self.degree, lifted.degree))
 
     def __mul__(self, other: Number) -> Number:
         if is_rational(other) and other == 0:
             return 0
         if (lifted := self._lift(other)) is None:
             return other * self
-        return Unknown(self.run, self.formula * lifted.formula, self.degree + lifted.degree)
+        return SymbolicNumber(self.run, self.formula * lifted.formula, self.degree + lifted.degree)
 
     def sign(self) -> int:
         return self.run.choose([self.formula < 0, self.formula == 0, self.formula > 0]) - 1

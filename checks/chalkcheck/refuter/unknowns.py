@@ -38,7 +38,7 @@ class Site(NamedTuple):
         return Site(self.variable, (*self.route, step) if step else self.route, self.arguments, (*self.path, name))
 
 
-class Table(Function):
+class TabledFunction(Function):
     """It gains an entry for each point asked for until it is closed. All other points share one `default` value."""
 
     def __init__(
@@ -112,7 +112,7 @@ class Table(Function):
         raise CannotTell("an unknown function is used at a point that is not known exactly")
 
 
-class Formula(Function):
+class CurvedFunction(Function):
     """A weighted sum of a few basic functions of a number, or of a matrix's entries."""
 
     def __init__(self, type: Type, terms: Sequence[tuple[Number, str, Callable[[Value], Number]]]) -> None:

@@ -14,7 +14,7 @@ from . import breaking, wording
 from .emphasis import styled
 from .markup import COMMAND, SourceMarkup
 from .numbering import Numbering, Target, without_tag
-from .tables import Cell, Table, Tables
+from .tables import Cell, Tables, TextTable
 
 _END_OF_PROOF = ("∎", "□", "■")
 _TITLED = {"theorem", "lemma", "proposition", "corollary", "claim", "definition", "remark", "example", "proof"}
@@ -23,7 +23,7 @@ _PRINTED_REFERENCE = re.compile(r"\(([^()]+)\)")  # the reader prints a referenc
 
 
 @dataclass(eq=False)
-class Entry:
+class MarginEntry:
     """A step or a goal, as the margin lists it."""
 
     step: StepResult
@@ -43,7 +43,7 @@ class Run:
     kind: Literal["words", "bold", "italic", "lead", "reference", "omitted", "math", "source"]
     text: str
     place: Place | None = None
-    entries: list[Entry] = field(default_factory=list)  # the steps that cover it
+    entries: list[MarginEntry] = field(default_factory=list)  # the steps that cover it
     after: str = ""  # punctuation that must stay on its line
     starts_cell: bool = False
     target: Target | None = None  # of a reference
@@ -56,19 +56,19 @@ class Run:
 
 
 @dataclass(eq=False)
-class Block:
+class PageBlock:
     """A heading, a paragraph, a list item, one row of a display, a table, or a comment that speaks to chalkcheck."""
 
     kind: Literal["heading", "paragraph", "item", "display", "table", "comment"]
     runs: list[Run] = field(default_factory=list)
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[MarginEntry] = field(default_factory=list)
     level: int = 0  # of a heading, or of an item's list
     label: str = ""  # of an item
     target: Target | None = None  # its number
     left: list[Run] = field(default_factory=list)  # of an aligned row: what stands before its `&`
     column: Sequence[str] = ()  # of an aligned row: the longest left sides in its display, which set their width
     ends_proof: bool = False  # the sign that says so would otherwise take a line of its own
-    table: Table | None = None
+    table: TextTable | None = None
     cells: dict[Cell, list[Run]] = field(default_factory=dict)  # of a table: its runs again
     anchor: str = ""
     line: int = 0  # shown in the gutter, unless the block above starts on the same one
@@ -101,7 +101,7 @@ def phrases(runs: Sequence[Run]) -> list[list[Run]]:
     return found
 
 
-def blocks_of(markup: SourceMarkup) -> list[Block]:
+def blocks_of(markup: SourceMarkup) -> list[PageBlock]:
     builder = _Builder(markup)
     for index, piece in enumerate(markup.document.pieces):
         builder.add(index, piece)
@@ -112,7 +112,7 @@ def blocks_of(markup: SourceMarkup) -> list[Block]:
     return blocks
 
 
-def _insert_comment(blocks: list[Block], comment: Place, document: Document) -> None:
+def _insert_comment(blocks: list[PageBlock], comment: Place, document: Document) -> None:
     """One that is no sentence, such as `ignore`, goes before the block that it stands in or above."""
     lines = document.sources[comment.path, comment.cell].text.split("\n")[comment.line - 1 : comment.end_line]
     lines[-1] = lines[-1][: comment.end_column]
@@ -123,15 +123,15 @@ def _insert_comment(blocks: list[Block], comment: Place, document: Document) -> 
         for place in block.places
         if (place.path, place.cell) == (comment.path, comment.cell) and place.end_line >= comment.line
     )
-    blocks.insert(next(later, len(blocks)), Block("comment", [said]))
+    blocks.insert(next(later, len(blocks)), PageBlock("comment", [said]))
 
 
 class _Builder:
     def __init__(self, markup: SourceMarkup) -> None:
         self.markup = markup
         self.numbering = Numbering(markup)
-        self.blocks = [Block("paragraph")]
-        self.comments: dict[Place, Block] = {}
+        self.blocks = [PageBlock("paragraph")]
+        self.comments: dict[Place, PageBlock] = {}
         self._tables: dict[tuple[str, int], Tables] = {}
 
     def add(self, index: int, piece: Piece) -> None:
@@ -140,7 +140,7 @@ class _Builder:
             return
         tables, target = self._tables_of(piece.text), self.numbering.of(index)
         if target and target.noun in ("Table", "Figure"):
-            self.blocks.append(Block("paragraph", [Run("lead", f"{target.noun} {target.number}:")], target=target))
+            self.blocks.append(PageBlock("paragraph", [Run("lead", f"{target.noun} {target.number}:")], target=target))
         if isinstance(piece, Prose):
             start = 0
             for (table, cell), characters in groupby(map(tables.at, piece.text.starts)):
@@ -157,8 +157,8 @@ class _Builder:
 
     def _add_to_comment(self, comment: Place, piece: Piece) -> None:
         if comment not in self.comments:
-            self.comments[comment] = Block("comment")
-            self.blocks += [self.comments[comment], Block("paragraph")]
+            self.comments[comment] = PageBlock("comment")
+            self.blocks += [self.comments[comment], PageBlock("paragraph")]
         self.comments[comment].runs += self._inline(piece) if isinstance(piece, Formula) else self._words(piece.text)
 
     def _tables_of(self, text: Text) -> Tables:
@@ -171,34 +171,34 @@ class _Builder:
         match piece:
             case Heading(text, level):
                 words = "".join(run.text for run in self._words(text)).strip()
-                heading = Block("heading", [Run("words", words, _place(text))], level=level, target=target)
-                self.blocks += [heading, Block("paragraph")]
+                heading = PageBlock("heading", [Run("words", words, _place(text))], level=level, target=target)
+                self.blocks += [heading, PageBlock("paragraph")]
             case Boundary("item", text):
-                self.blocks.append(Block("item", label=text.value.strip(), level=piece.depth, target=target))
+                self.blocks.append(PageBlock("item", label=text.value.strip(), level=piece.depth, target=target))
             case Boundary("begin", text, name, number) if name in _TITLED:
                 words = "".join(run.text for run in self._words(text)).strip()
                 lead = f"{name.capitalize()} {number}".strip() + (f" ({words})." if words else ".")
-                self.blocks.append(Block("paragraph", [Run("lead", lead)], target=target))
+                self.blocks.append(PageBlock("paragraph", [Run("lead", lead)], target=target))
             case Boundary():
                 if any(run.kind != "lead" for run in self.blocks[-1].runs):
-                    self.blocks.append(Block("paragraph"))
+                    self.blocks.append(PageBlock("paragraph"))
             case Formula(text, display) if display and not piece.problem:
-                self.blocks += [*self._display(index, text), Block("paragraph")]
+                self.blocks += [*self._display(index, text), PageBlock("paragraph")]
             case Formula():
                 self._extend(self._inline(piece))
 
-    def _current(self, table: Table | None, cell: Cell | None) -> list[Run]:
+    def _current(self, table: TextTable | None, cell: Cell | None) -> list[Run]:
         """The runs of the paragraph or the cell that is being written."""
         if self.blocks[-1].table is not table:
-            self.blocks.append(Block("table", table=table) if table else Block("paragraph"))
+            self.blocks.append(PageBlock("table", table=table) if table else PageBlock("paragraph"))
         return self.blocks[-1].cells.setdefault(cell, []) if cell else self.blocks[-1].runs
 
-    def _extend(self, runs: Sequence[Run], table: Table | None = None, cell: Cell | None = None) -> None:
+    def _extend(self, runs: Sequence[Run], table: TextTable | None = None, cell: Cell | None = None) -> None:
         self._current(table, cell).extend(runs)
         if cell:
             self.blocks[-1].runs += runs
 
-    def _add_words(self, text: Text, table: Table | None, cell: Cell | None) -> None:
+    def _add_words(self, text: Text, table: TextTable | None, cell: Cell | None) -> None:
         before = self._current(table, cell)
         if text.value.strip() in _END_OF_PROOF and not before and self.blocks[1:] and self.blocks[-2].kind == "display":
             self.blocks[-2].ends_proof = True
@@ -233,12 +233,12 @@ class _Builder:
         parts = (text.slice(*span) for span in breaking.links(text.value, (0, len(text.value))))
         return [Run("math", self.numbering.in_formula(without_tag(part.value)), _place(part)) for part in parts]
 
-    def _display(self, index: int, text: Text) -> Iterator[Block]:
+    def _display(self, index: int, text: Text) -> Iterator[PageBlock]:
         rows = breaking.rows(text.value)
         sides = {without_tag(text.value[slice(*row.left)]).strip() for row in rows if row.left}
         column = sorted(sides, key=lambda side: (-len(side), side))[:3]
         for number, row in enumerate(rows):
-            block = Block("display", column=column if row.left else (), target=self.numbering.of(index, number))
+            block = PageBlock("display", column=column if row.left else (), target=self.numbering.of(index, number))
             if row.left:
                 block.left = self._links(text.slice(*row.left))
             for at, cell in enumerate(row.cells):

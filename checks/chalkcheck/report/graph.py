@@ -14,7 +14,7 @@ _LINE, _PADDING, _SPACING, _LETTERS = 15, 9, 7, 26
 
 
 @dataclass(frozen=True)
-class Node:
+class GraphNode:
     kind: Literal["result", "lemma", "axiom", "trusted"]
     label: str
     link: str = ""
@@ -24,7 +24,7 @@ class Node:
 class Box:
     """A node's place. One without lines is a lane, in which the node's edges cross a column between its boxes."""
 
-    node: Node
+    node: GraphNode
     lines: list[str]
     column: int
     users: list[Box] = field(default_factory=list)  # in the column before
@@ -39,7 +39,7 @@ class Box:
 
 @dataclass(frozen=True)
 class Branch:
-    node: Node
+    node: GraphNode
     supports: Sequence[Branch]
 
 
@@ -51,7 +51,7 @@ class Drawing:
     height: float
 
 
-def draw(rests_on: Mapping[Node, Sequence[Node]]) -> Drawing:
+def draw(rests_on: Mapping[GraphNode, Sequence[GraphNode]]) -> Drawing:
     """`rests_on` may list indirect supports too; only the direct ones get an edge."""
     direct = {
         node: [one for one in supports if not any(one in rests_on.get(other, ()) for other in supports if other != one)]
@@ -77,12 +77,12 @@ def draw(rests_on: Mapping[Node, Sequence[Node]]) -> Drawing:
     return Drawing([_branch(node, unopened) for node in direct if not homes[node].users], boxes, width, height)
 
 
-def _branch(node: Node, unopened: dict[Node, list[Node]]) -> Branch:
+def _branch(node: GraphNode, unopened: dict[GraphNode, list[GraphNode]]) -> Branch:
     """What a node rests on is listed where the node first stands."""
     return Branch(node, [_branch(support, unopened) for support in unopened.pop(node, [])])
 
 
-def _columns(direct: Mapping[Node, Sequence[Node]]) -> dict[Node, int]:
+def _columns(direct: Mapping[GraphNode, Sequence[GraphNode]]) -> dict[GraphNode, int]:
     """Each node stands one column right of its furthest user, but the axioms all stand in the last."""
     columns = {node: 0 for user, supports in direct.items() for node in (user, *supports)}
     for _ in direct:

@@ -12,7 +12,7 @@ from pathlib import PurePath
 from ..reader.document import Document, Place
 from ..results import MISTAKES, DocumentResult, StepResult
 from . import breaking, wording
-from .blocks import Block, Entry, Run, blocks_of
+from .blocks import MarginEntry, PageBlock, Run, blocks_of
 from .markup import SourceMarkup, TitleBlock
 
 _NARROW = 12  # symbols
@@ -32,8 +32,8 @@ class LinesIn:
 class Layout:
     result: DocumentResult
     heading: TitleBlock  # the document's own, if it has one
-    blocks: Sequence[Block]
-    entries: Sequence[Entry]  # the steps, then the goals
+    blocks: Sequence[PageBlock]
+    entries: Sequence[MarginEntry]  # the steps, then the goals
     anchors: Mapping[Line, str]  # of the block at each line
     is_scattered: bool  # over several files
 
@@ -46,23 +46,23 @@ class Layout:
         return PurePath(self.result.path).name
 
     @property
-    def mistakes(self) -> list[Entry]:
+    def mistakes(self) -> list[MarginEntry]:
         """False steps; or, where there is none, false goals."""
         wrong = [entry for entry in self.entries if entry.step.verdict in MISTAKES]
         return [entry for entry in wrong if not entry.is_goal] or wrong
 
     @property
-    def suspects(self) -> list[Entry]:
+    def suspects(self) -> list[MarginEntry]:
         return [entry for entry in self.entries if entry.look == "suspect"]
 
     @property
-    def open_goals(self) -> list[Entry]:
+    def open_goals(self) -> list[MarginEntry]:
         """The goals that were not reached, unless a false step already explains that."""
         looks = () if self.mistakes else ("undecided", "unread", "tested")
         return [entry for entry in self.entries if entry.is_goal and entry.look in looks]
 
     @property
-    def left_out(self) -> list[Entry]:
+    def left_out(self) -> list[MarginEntry]:
         """What may hide a mistake: a construct that kept text from being read, or a check that did not finish."""
         gaps = {gap.text.place() for gap in self.result.document.gaps} if self.result.document else set()
         faults = {entry.step.fault: entry for entry in reversed(self.entries) if entry.step.fault}
@@ -91,13 +91,13 @@ class Layout:
 
 def lay_out(result: DocumentResult, prefix: str = "", *, take_title: bool = False) -> Layout:
     """`prefix` keeps the anchors of several documents on one page apart."""
-    entries = [Entry(step, f"{prefix}step-{number}", False) for number, step in enumerate(result.steps, 1)]
-    entries += [Entry(goal, f"{prefix}goal-{number}", True) for number, goal in enumerate(result.goals, 1)]
+    entries = [MarginEntry(step, f"{prefix}step-{number}", False) for number, step in enumerate(result.steps, 1)]
+    entries += [MarginEntry(goal, f"{prefix}goal-{number}", True) for number, goal in enumerate(result.goals, 1)]
     markup = SourceMarkup(result.document or Document(result.path, (), {}))
     blocks = blocks_of(markup)
     for entry in _attach(entries, blocks):
         # No verdict is ever dropped: one whose place is not in the text stands after it.
-        blocks.append(Block("paragraph", [Run("source", entry.step.source, entries=[entry])], [entry]))
+        blocks.append(PageBlock("paragraph", [Run("source", entry.step.source, entries=[entry])], [entry]))
     heading = markup.title_block() if take_title else TitleBlock()
     if take_title and not heading.title and _opens_with_title(blocks):
         heading = replace(heading, title=blocks.pop(0).runs[0].text)
@@ -110,14 +110,14 @@ def lay_out(result: DocumentResult, prefix: str = "", *, take_title: bool = Fals
     return Layout(result, heading, blocks, entries, _anchor(blocks, prefix), is_scattered)
 
 
-def _name_sources(blocks: Sequence[Block], with_file: bool) -> None:
+def _name_sources(blocks: Sequence[PageBlock], with_file: bool) -> None:
     current = ""
     for block in blocks:
         if block.places and (home := wording.home(block.places[0], with_file=with_file)) != current:
             block.opens = current = home
 
 
-def _anchor(blocks: Sequence[Block], prefix: str) -> dict[Line, str]:
+def _anchor(blocks: Sequence[PageBlock], prefix: str) -> dict[Line, str]:
     anchors: dict[Line, str] = {}
     for number, block in enumerate(blocks, 1):
         block.anchor = f"{prefix}block-{number}"
@@ -131,15 +131,15 @@ def _anchor(blocks: Sequence[Block], prefix: str) -> dict[Line, str]:
     return anchors
 
 
-def _opens_with_title(blocks: Sequence[Block]) -> bool:
+def _opens_with_title(blocks: Sequence[PageBlock]) -> bool:
     if not blocks or blocks[0].kind != "heading" or blocks[0].entries or blocks[0].target:
         return False
     return sum(block.kind == "heading" and block.level == blocks[0].level for block in blocks) == 1
 
 
-def _attach(entries: Sequence[Entry], blocks: Sequence[Block]) -> list[Entry]:
+def _attach(entries: Sequence[MarginEntry], blocks: Sequence[PageBlock]) -> list[MarginEntry]:
     """Put each entry beside the block that holds its relation sign. Returns those that are nowhere in the text."""
-    by_line: dict[Line, list[tuple[Block, Run, Place]]] = defaultdict(list)
+    by_line: dict[Line, list[tuple[PageBlock, Run, Place]]] = defaultdict(list)
     for block in blocks:
         for run in (*block.left, *block.runs):
             if run.place:
@@ -164,7 +164,7 @@ def _attach(entries: Sequence[Entry], blocks: Sequence[Block]) -> list[Entry]:
     return homeless
 
 
-def _reminder(runs: Sequence[Run], home: Block) -> str:
+def _reminder(runs: Sequence[Run], home: PageBlock) -> str:
     """The link in which a step ends; or all of it, if it is a short formula in running text."""
     starts = [at for at, run in enumerate(runs) if not breaking.starts_with_relation(run.text)]
     whole = "".join(run.text for run in runs[max(starts, default=0) :])  # the last formula, if it has several

@@ -19,7 +19,7 @@ from .rendering import render
 
 
 @dataclass(frozen=True, eq=False)
-class Page:
+class ResultPage:
     name: str  # of its files
     result: VerifiedResult
     is_lemma: bool
@@ -29,28 +29,28 @@ class Page:
         return lay_out(self.result.proof, f"{self.name}-", take_title=True)
 
 
-class Site:
+class LibrarySite:
     """The library as its templates see it. Without `linked`, it is one fragment with no other page to point to."""
 
     def __init__(self, library: VerifyResult, *, linked: bool = True) -> None:
         self.library, self.linked = library, linked
         everything = (*library.results, *library.lemmas)
         names = file_names(result.name for result in everything)
-        self.pages = [Page(names[at], result, at >= len(library.results)) for at, result in enumerate(everything)]
+        self.pages = [ResultPage(names[at], result, at >= len(library.results)) for at, result in enumerate(everything)]
         self.results = [page for page in self.pages if not page.is_lemma]
         self.lemmas = [page for page in self.pages if page.is_lemma]
         self.axioms: list[ShownAxiom] = describe(sorted({name for result in everything for name in result.axioms}))
         self.plots: dict[str, bytes] = {}
         self._plot_files: dict[int, str] = {}
 
-    def cited(self, page: Page) -> list[Page]:
+    def cited(self, page: ResultPage) -> list[ResultPage]:
         titles = {title.casefold() for title in page.result.lemmas}
         return [other for other in self.pages if other is not page and other.result.title.casefold() in titles]
 
-    def page_of(self, erratum: ErratumResult) -> Page | None:
+    def page_of(self, erratum: ErratumResult) -> ResultPage | None:
         return next((page for page in self.results if page.result.name == erratum.result), None)
 
-    def errata_of(self, page: Page) -> list[ErratumResult]:
+    def errata_of(self, page: ResultPage) -> list[ErratumResult]:
         return [erratum for erratum in self.library.errata if self.page_of(erratum) is page]
 
     def overview(self) -> graph.Drawing:
@@ -58,7 +58,7 @@ class Site:
         supports = {self._node(page, "results/"): self._supports(page, "results/") for page in self.pages}
         return graph.draw({node: below for node, below in supports.items() if below})
 
-    def foundations(self, page: Page) -> graph.Drawing:
+    def foundations(self, page: ResultPage) -> graph.Drawing:
         """One result, down to its axioms."""
         return graph.draw(
             {
@@ -80,29 +80,29 @@ class Site:
         """The plot itself as an address, so that a page can be mailed alone."""
         return "data:image/svg+xml;base64," + b64encode(self.plots[self.plot_file(plot, name)]).decode()
 
-    def _node(self, page: Page, folder: str) -> graph.Node:
+    def _node(self, page: ResultPage, folder: str) -> graph.GraphNode:
         link = f"{folder}{page.name}.html" if self.linked else ""
-        return graph.Node("lemma" if page.is_lemma else "result", page.result.title, link)
+        return graph.GraphNode("lemma" if page.is_lemma else "result", page.result.title, link)
 
-    def _supports(self, page: Page, folder: str) -> list[graph.Node]:
+    def _supports(self, page: ResultPage, folder: str) -> list[graph.GraphNode]:
         cited = self.cited(page)
         shown = {other.result.title.casefold() for other in cited}
         return [
             *(self._node(other, folder) for other in cited),
-            *(graph.Node("lemma", title) for title in page.result.lemmas if title.casefold() not in shown),
-            *(graph.Node("trusted", fact) for fact in page.result.trusted),
+            *(graph.GraphNode("lemma", title) for title in page.result.lemmas if title.casefold() not in shown),
+            *(graph.GraphNode("trusted", fact) for fact in page.result.trusted),
         ]
 
-    def _axiom_nodes(self, page: Page) -> list[graph.Node]:
+    def _axiom_nodes(self, page: ResultPage) -> list[graph.GraphNode]:
         return [
-            graph.Node("axiom", axiom.title, f"../axioms.html#{axiom.name}" if self.linked else "")
+            graph.GraphNode("axiom", axiom.title, f"../axioms.html#{axiom.name}" if self.linked else "")
             for axiom in self.axioms
             if axiom.name in page.result.axioms
         ]
 
 
 def library_files(library: VerifyResult) -> dict[str, str | bytes]:
-    site = Site(library)
+    site = LibrarySite(library)
     files: dict[str, str | bytes] = {}
     data = _certified_json(site, files)
     files["report.json"] = json.dumps(data, indent=2)
@@ -114,7 +114,7 @@ def library_files(library: VerifyResult) -> dict[str, str | bytes]:
     return {**files, **site.plots}
 
 
-def _certified_json(site: Site, files: dict[str, str | bytes]) -> dict[str, Any]:
+def _certified_json(site: LibrarySite, files: dict[str, str | bytes]) -> dict[str, Any]:
     """What `verify --json` prints, with every document that the pages show, each naming its certificate in `files`."""
     data = site.library.to_json()
     data["lemmas"] = [{"name": page.result.name, "verdict": page.result.verdict} for page in site.lemmas]

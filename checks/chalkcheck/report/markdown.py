@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 
 from ..plurals import counted
 from . import wording
-from .blocks import Block, Entry, Run, phrases
+from .blocks import MarginEntry, PageBlock, Run, phrases
 from .layout import Layout, LinesIn, lay_out
 from .mathml import respell, to_mathml
 
 if TYPE_CHECKING:
     from ..experiments.results import ExperimentResult
     from ..library.results import ErratumResult
-    from .library_pages import Page, Site
+    from .library_pages import LibrarySite, ResultPage
 
 # A renderer that knows no formulas reads their insides as Markdown, where these would open a tag, a link or a cell.
 _INSIDE_FORMULA = {"<": r"\lt ", ">": r"\gt ", "](": "] (", "`": "'", "$": "", r"\|": r"\Vert ", "|": r"\vert "}
@@ -30,7 +30,7 @@ def documents(layouts: Sequence[Layout]) -> str:
     return _file(parts)
 
 
-def library(site: Site) -> str:
+def library(site: LibrarySite) -> str:
     rows = [(page.result.title, _badge(page.result.verdict), _experiments_passed(page)) for page in site.results]
     parts = ["# Verified results", _table(("Result", "Proof", "Experiments passed"), rows)]
     for page in site.pages:
@@ -68,7 +68,7 @@ def _text(layout: Layout, depth: int) -> Iterator[str]:
         yield "\n".join(_step(entry, layout) for entry in block.entries)
 
 
-def _block(block: Block, depth: int) -> str:
+def _block(block: PageBlock, depth: int) -> str:
     number = _sentence(block.target.shown) if block.target else ""
     if block.kind == "heading":
         return " ".join(filter(None, ("#" * min(block.level + depth, 6), number, _sentence(block.runs[0].text))))
@@ -101,7 +101,7 @@ def _phrase(runs: Sequence[Run]) -> str:
     return _code(run.text) if run.kind == "source" else _words(run.text)
 
 
-def _step(entry: Entry, layout: Layout) -> str:
+def _step(entry: MarginEntry, layout: Layout) -> str:
     step = entry.step
     values = [f"${symbol}$ = {value}" for symbol, value in (step.counterexample or {}).items()]
     values += [f"{side} side {value}" for side, value in zip(("left", "right"), step.sides or (), strict=False)]
@@ -123,7 +123,7 @@ def _lines(groups: Sequence[LinesIn]) -> str:
     return "; ".join(", ".join(filter(None, (group.home, wording.lines(list(group.anchors))))) for group in groups)
 
 
-def _result(site: Site, page: Page) -> Iterator[str]:
+def _result(site: LibrarySite, page: ResultPage) -> Iterator[str]:
     result = page.result
     axioms = [axiom.title for axiom in site.axioms if axiom.name in result.axioms]
     yield f"## {'Lemma: ' if page.is_lemma else ''}{_sentence(result.title)}"
@@ -135,7 +135,7 @@ def _result(site: Site, page: Page) -> Iterator[str]:
         yield from _experiment(site, experiment, page.name)
 
 
-def _experiment(site: Site, experiment: ExperimentResult, name: str) -> Iterator[str]:
+def _experiment(site: LibrarySite, experiment: ExperimentResult, name: str) -> Iterator[str]:
     outcome = "Passed" if experiment.passed else "**Failed**"
     yield _sentence(f"{experiment.description} {experiment.conclusion}")
     yield f"{outcome}, {counted(experiment.checks, 'check')}."
@@ -148,7 +148,7 @@ def _experiment(site: Site, experiment: ExperimentResult, name: str) -> Iterator
     yield _pairs({key: [wording.plain(value)] for key, value in experiment.values.items()})
 
 
-def _erratum(site: Site, erratum: ErratumResult) -> Iterator[str]:
+def _erratum(site: LibrarySite, erratum: ErratumResult) -> Iterator[str]:
     yield f"### {_sentence(erratum.fault)}"
     yield _pairs(
         {
@@ -167,7 +167,7 @@ def _erratum(site: Site, erratum: ErratumResult) -> Iterator[str]:
             yield from _text(lay_out(check), 3)
 
 
-def _experiments_passed(page: Page) -> str:
+def _experiments_passed(page: ResultPage) -> str:
     return f"{sum(experiment.passed for experiment in page.result.experiments)} of {len(page.result.experiments)}"
 
 

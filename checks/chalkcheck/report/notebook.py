@@ -18,10 +18,10 @@ def show(result: object) -> str:
         return str(render("notebook.html", layouts=layouts, site=None))
 
     from ..library.results import VerifiedResult, VerifyResult
-    from .library_pages import Site
+    from .library_pages import LibrarySite
 
     if isinstance(result, VerifiedResult):
         result = VerifyResult((result,))
     if isinstance(result, VerifyResult):
-        return str(render("notebook.html", layouts=(), site=Site(result, linked=False)))
+        return str(render("notebook.html", layouts=(), site=LibrarySite(result, linked=False)))
     raise TypeError(f"{type(result).__name__} has no report")

@@ -42,7 +42,7 @@ class Cell:
 
 
 @dataclass(eq=False)
-class Table:
+class TextTable:
     start: int
     end: int
     rows: list[list[Cell]]
@@ -52,7 +52,7 @@ class Table:
 class Tables:
     def __init__(self, text: str) -> None:
         """`text` is a source without its comments and formulas, whose `&` and `|` part no cells."""
-        self._tables: list[Table] = []
+        self._tables: list[TextTable] = []
         for table in sorted([*_latex(text), *_piped(text), *_html(text)], key=lambda table: table.start):
             if not self._tables or table.start >= self._tables[-1].end:
                 self._tables.append(table)
@@ -60,7 +60,7 @@ class Tables:
         self._cells = [cell for table in self._tables for row in table.rows for cell in row]
         self._cell_starts = [cell.start for cell in self._cells]
 
-    def at(self, offset: int) -> tuple[Table | None, Cell | None]:
+    def at(self, offset: int) -> tuple[TextTable | None, Cell | None]:
         """In a table's own markup, there is no cell."""
         before = bisect_right(self._starts, offset)
         if not before or offset >= (table := self._tables[before - 1]).end:
@@ -72,10 +72,10 @@ class Tables:
         return table, self._cells[before - 1]
 
 
-def _latex(text: str) -> Iterator[Table]:
+def _latex(text: str) -> Iterator[TextTable]:
     position = 0
     while opening := _LATEX_OPENING.search(text, position):
-        table = Table(opening.start(), len(text), [[Cell(opening.end(), opening.end(), align="")]])
+        table = TextTable(opening.start(), len(text), [[Cell(opening.end(), opening.end(), align="")]])
         depth = 0
         for token in _LATEX_TOKEN.finditer(text, opening.end()):
             cell = table.rows[-1][-1]
@@ -104,7 +104,7 @@ def _alignments(columns: str) -> list[str]:
     return [_ALIGNMENTS.get(letter.lower(), "left") for letter in re.findall("[a-zA-Z]", re.sub(GROUP, "", repeated))]
 
 
-def _align(table: Table, alignments: list[str]) -> None:
+def _align(table: TextTable, alignments: list[str]) -> None:
     for row in table.rows:
         column = 0
         for cell in row:
@@ -112,10 +112,10 @@ def _align(table: Table, alignments: list[str]) -> None:
             column += cell.span
 
 
-def _piped(text: str) -> Iterator[Table]:
+def _piped(text: str) -> Iterator[TextTable]:
     for found in _PIPE_TABLE.finditer(text):
         lines = [found.span("head"), *(line.span() for line in re.compile(".+").finditer(text, *found.span("body")))]
-        table = Table(*found.span(), [_between_pipes(text, *line) for line in lines])
+        table = TextTable(*found.span(), [_between_pipes(text, *line) for line in lines])
         for cell in table.rows[0]:
             cell.is_header = True
         colons = re.findall("(:?)-+(:?)", found["divider"])
@@ -130,9 +130,9 @@ def _between_pipes(text: str, start: int, end: int) -> list[Cell]:
     return [cell for cell in cells if cell not in (cells[0], cells[-1]) or text[cell.start : cell.end].strip()]
 
 
-def _html(text: str) -> Iterator[Table]:
+def _html(text: str) -> Iterator[TextTable]:
     for found in _HTML_TABLE.finditer(text):
-        table = Table(*found.span(), [[]])
+        table = TextTable(*found.span(), [[]])
         tags = list(_HTML_TOKEN.finditer(text, *found.span()))
         for tag, end in zip(tags, [*(tag.start() for tag in tags[1:]), found.end()], strict=False):
             span = re.search(r"colspan\W+([1-9]\d?)", tag[2])

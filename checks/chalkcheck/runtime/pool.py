@@ -40,7 +40,7 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-class Pool:
+class WorkerPool:
     """Workers start when they are first needed. `memory` limits the bytes of each, on Linux."""
 
     def __init__(self, size: int | None = None, memory: int = 0) -> None:

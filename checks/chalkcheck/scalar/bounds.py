@@ -12,9 +12,9 @@ from .edits import Mended
 from .expressions import SLOT, Expr, added, letter, multiplied, number, over, power, related
 from .identities import keeps_its_symbols
 from .lines import ORDERS
-from .model import Budget, Model
-from .rows import Boundary, rearrangements
-from .rules import Rule, are_stale, difference, expansions, strangers
+from .model import EvaluationBudget, Valuation
+from .rows import Crossing, rearrangements
+from .rules import Substitution, are_stale, difference, expansions, strangers
 from .trials import ENOUGH, Trial, agree
 
 Finding = Mended | bool  # an edit that mends it, or else whether it holds
@@ -30,12 +30,12 @@ def _turned(line: Expr) -> Mended:
     return Mended(related(line.args[0], ORDERS[line.name], line.args[1]), "the relation changed")
 
 
-def _truths(line: Expr, models: Sequence[Model]) -> list[bool]:
+def _truths(line: Expr, models: Sequence[Valuation]) -> list[bool]:
     """In those where its sides differ."""
     return [bool(model.value(line)) for model in models if agree(line, model) is False]
 
 
-def by_itself(line: Expr, budget: Budget) -> Finding:
+def by_itself(line: Expr, budget: EvaluationBudget) -> Finding:
     """Sides with the same symbols, of which one is always the larger: the mean of a maximum, or Cauchy–Schwarz."""
     left, right = difference(*line.args)
     if not left or left.keys() != right.keys():
@@ -54,7 +54,7 @@ def _has_a_signed_factor(line: Expr) -> bool:
     return any(any(one.name == "abs" for one in own) and any(one.bare.op == "add" for one in own) for own in products)
 
 
-def with_weights(line: Expr, budget: Budget) -> Iterator[Finding]:
+def with_weights(line: Expr, budget: EvaluationBudget) -> Iterator[Finding]:
     """Jensen's inequality for a logarithm or an exponential, which stands outside the sum on one side."""
     for curve in (part for part in line.visible if part.op == "function" and part.name in ("log", "exp")):
         for weighed in weights(line, curve.name) if curve.has("sum", "total", "integral") else ():
@@ -65,18 +65,18 @@ def with_weights(line: Expr, budget: Budget) -> Iterator[Finding]:
                 yield truths[0] or _turned(line)
 
 
-def _with_equal_values(trial: Trial, weight: Expr) -> Iterator[Model]:
+def _with_equal_values(trial: Trial, weight: Expr) -> Iterator[Valuation]:
     """With each family but the weights constant, the sides of Jensen's inequality are equal."""
     names = {part.name for part in trial.line.parts if part.op == "atom" and part.args}
     for model in trial.models(1):
         yield reduce(lambda one, name: one.everywhere(name, 0.3), sorted(names - {weight.name}), model)
 
 
-def from_row(line: Expr, row: Expr, budget: Budget, *, is_drawn: bool) -> Finding:
+def from_row(line: Expr, row: Expr, budget: EvaluationBudget, *, is_drawn: bool) -> Finding:
     """Where the sides of an earlier inequality are equal, so are its own."""
     for trial in rearrangements(line, [row], budget, is_drawn=is_drawn):
         boundary = trial.meet
-        assert isinstance(boundary, Boundary)
+        assert isinstance(boundary, Crossing)
         if not (trial.admits or trial.holds()):
             continue
         models = trial.models(3 * ENOUGH)
@@ -90,7 +90,9 @@ def from_row(line: Expr, row: Expr, budget: Budget, *, is_drawn: bool) -> Findin
     return False
 
 
-def for_a_parabola(line: Expr, rules: Sequence[Rule], budget: Budget, *, is_convex: bool) -> Iterator[Finding]:
+def for_a_parabola(
+    line: Expr, rules: Sequence[Substitution], budget: EvaluationBudget, *, is_convex: bool
+) -> Iterator[Finding]:
     """A bound on every convex function is met by a line, and one on every smooth function by a parabola."""
     calls = [part for part in line.meant if part.op == "atom" and len(part.shown) == 1]
     for label, count in Counter(call.label for call in calls).most_common(1):
@@ -100,7 +102,7 @@ def for_a_parabola(line: Expr, rules: Sequence[Rule], budget: Budget, *, is_conv
         bends = [(letter(name), 1.0, _CURVATURES[name]) for name in named]
         for curvature, tight, slack in [*[(number(1), 0.0, 1.0)] * is_convex, *bends] if count > 1 else ():
             square = over(multiplied([_BENDING, curvature, power(letter(SLOT), number(2))]), number(2))
-            parabola = Rule(call, added([square, multiplied([_SLOPE, letter(SLOT)]), _LEVEL]))
+            parabola = Substitution(call, added([square, multiplied([_SLOPE, letter(SLOT)]), _LEVEL]))
             others = [one for one in rules if one.head != parabola.head]
             weighed = next((one.apply(line) for one in weights(line, call.name)), line)
             for spelt, used in islice(expansions(weighed, others), _EXPANSIONS):
@@ -109,7 +111,7 @@ def for_a_parabola(line: Expr, rules: Sequence[Rule], budget: Budget, *, is_conv
                 yield not {*strangers(trial.claim)} - _OWN and _is_met(trial, parabola, slack)
 
 
-def _bent(by: float, model: Model) -> Model:
+def _bent(by: float, model: Valuation) -> Valuation:
     return model.where((_BENDING.name, ()), by).where((_LEVEL.name, ()), 0)
 
 
@@ -118,7 +120,7 @@ def _divides_by_a_difference(line: Expr) -> bool:
     return any(part.op == "div" and part.args[1].bare.op == "add" and part.args[1].has("neg") for part in line.meant)
 
 
-def _is_met(trial: Trial, parabola: Rule, slack: float) -> Finding:
+def _is_met(trial: Trial, parabola: Substitution, slack: float) -> Finding:
     if not (trial.models(1) and (trial.admits or trial.holds())):
         return False
     tight = [model for model in trial.models(3 * ENOUGH) if model.scale == "small"]

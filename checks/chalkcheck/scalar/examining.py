@@ -14,9 +14,9 @@ from .edits import Mended
 from .expressions import ZERO, Expr, related
 from .identities import densities, derivatives_of_earlier, identities, proportions
 from .lines import EQUATIONS, ORDERS, Line, bounds_in, chains, equal_sides
-from .model import Budget, OutOfWork
+from .model import EvaluationBudget, OutOfEvaluations
 from .rows import rearrangements, solutions, stationary
-from .rules import Rule, rules_in
+from .rules import Substitution, rules_in
 from .trials import Trial
 
 _ORDERS_OF_GROWTH = ("o", "O", r"\mathcal{O}", r"\Omega", r"\Theta")
@@ -54,9 +54,9 @@ def question_for(line: Line, earlier: Sequence[Line]) -> tuple[object, ...]:
 
 def examine(line: Line, earlier: list[Line], customary: Sequence[Line] = ()) -> Outcome:
     """`earlier` are the lines in its reach, and `customary` say what some letters usually mean."""
-    budget, rules = Budget(_WORK), rules_in([*customary, *earlier])
+    budget, rules = EvaluationBudget(_WORK), rules_in([*customary, *earlier])
     examiner = _EXAMINERS.get(line.sign)
-    with suppress(OutOfWork):
+    with suppress(OutOfEvaluations):
         if examiner and not _is_about_growth(line):
             found = examiner(line, earlier, [*rules, *conventions(line.formula, rules)], budget)
             return Outcome() if found.edit and _is_beyond_edits(line, earlier) else found
@@ -80,7 +80,7 @@ def _is_beyond_edits(line: Line, earlier: Sequence[Line]) -> bool:
     return (is_set_to and line.sign in EQUATIONS) or bool(_NO_NUMBERS.search(str(line.formula)))
 
 
-def _equation(line: Line, earlier: list[Line], rules: Sequence[Rule], budget: Budget) -> Outcome:
+def _equation(line: Line, earlier: list[Line], rules: Sequence[Substitution], budget: EvaluationBudget) -> Outcome:
     return _outcome(_trials(reading, line, earlier, rules, budget) for reading in line.readings)
 
 
@@ -98,7 +98,7 @@ def _outcome(of_each_reading: Iterable[Iterable[Trial]]) -> Outcome:
     return _suspect(mended) if mended else Outcome()
 
 
-def _proportion(line: Line, earlier: list[Line], rules: Sequence[Rule], budget: Budget) -> Outcome:
+def _proportion(line: Line, earlier: list[Line], rules: Sequence[Substitution], budget: EvaluationBudget) -> Outcome:
     """The variable is the first argument of the density that its chain starts with."""
     head = next((one for one in earlier if one.chain == line.chain), line).sides[0].bare
     if head.op != "atom" or not head.shown:
@@ -106,7 +106,9 @@ def _proportion(line: Line, earlier: list[Line], rules: Sequence[Rule], budget: 
     return _outcome(proportions(reading, head.shown[0], rules, budget) for reading in line.readings)
 
 
-def _trials(formula: Expr, line: Line, earlier: list[Line], rules: Sequence[Rule], budget: Budget) -> Iterator[Trial]:
+def _trials(
+    formula: Expr, line: Line, earlier: list[Line], rules: Sequence[Substitution], budget: EvaluationBudget
+) -> Iterator[Trial]:
     yield from identities(formula, rules, budget)
     near = list(islice(_chains_before(line, earlier), _CHAINS))
     rows = [row for links in near for row in _rows_of(links) if _bears_on(row, formula)][:_ROWS]
@@ -138,11 +140,11 @@ def _rows_of(links: list[Line]) -> list[Expr]:
     return [related(last.sides[1], "=", ZERO) if is_slope else related(last.sides[0], "=", last.sides[1])]
 
 
-def _bound(line: Line, earlier: list[Line], rules: Sequence[Rule], budget: Budget) -> Outcome:
+def _bound(line: Line, earlier: list[Line], rules: Sequence[Substitution], budget: EvaluationBudget) -> Outcome:
     bounds = [row for links in _chains_before(line, earlier) for row in bounds_in(links)]
     rows = [row for row in bounds if len(row.unknowns) > 1 and _bears_on(row, line.formula)][:_ROWS]
     mends: list[Mended] = []
-    with suppress(OutOfWork):
+    with suppress(OutOfEvaluations):
         for reading, finding in _findings(line, rows, bounds, rules, budget):
             if finding is True:
                 return Outcome(holds=True)
@@ -151,7 +153,7 @@ def _bound(line: Line, earlier: list[Line], rules: Sequence[Rule], budget: Budge
 
 
 def _findings(
-    line: Line, rows: Sequence[Expr], bounds: Sequence[Expr], rules: Sequence[Rule], budget: Budget
+    line: Line, rows: Sequence[Expr], bounds: Sequence[Expr], rules: Sequence[Substitution], budget: EvaluationBudget
 ) -> Iterator[tuple[Expr, Finding]]:
     for reading in line.readings:
         drawn = (from_row(reading, row, budget, is_drawn=line.is_drawn and row in bounds[:2]) for row in rows)

@@ -8,8 +8,8 @@ from itertools import islice
 
 from .edits import FACTOR, NUMBER, SIGN, Mended
 from .expressions import ONE, Expr, derivative, negated, number, over, related, written
-from .model import Budget, Model, Roles, variable_in
-from .rules import Rule, are_stale, expansions, rule, strangers
+from .model import EvaluationBudget, Roles, Valuation, variable_in
+from .rules import Substitution, are_stale, expansions, rule, strangers
 from .trials import ENOUGH, Trial
 
 _EXPANSIONS = 10
@@ -17,7 +17,7 @@ _SMALL, _COPIED = 5, 7  # sizes of a relation, and of a side that is given again
 _INFINITY = number(float("inf"))
 
 
-def identities(line: Expr, rules: Sequence[Rule], budget: Budget) -> Iterator[Trial]:
+def identities(line: Expr, rules: Sequence[Substitution], budget: EvaluationBudget) -> Iterator[Trial]:
     for spelt, used in islice(expansions(line, rules), _EXPANSIONS):
         admits = None if are_stale(used, rules) else partial(_is_a_slip, spelt, used)
         if not strangers(spelt):
@@ -26,7 +26,7 @@ def identities(line: Expr, rules: Sequence[Rule], budget: Budget) -> Iterator[Tr
             yield Trial(spelt, budget, admits, integrates=True)
 
 
-def proportions(line: Expr, variable: Expr, rules: Sequence[Rule], budget: Budget) -> Iterator[Trial]:
+def proportions(line: Expr, variable: Expr, rules: Sequence[Substitution], budget: EvaluationBudget) -> Iterator[Trial]:
     """Sides that are proportional have logarithms with the same slope."""
     if not (stem := variable_in(variable)):
         return
@@ -70,7 +70,7 @@ def keeps_its_symbols(line: Expr, mended: Mended) -> bool:
     return before[0] | before[1] <= after[0] | after[1] and left.key != right.key
 
 
-def _is_a_slip(line: Expr, used: Sequence[Rule], mended: Mended) -> bool:
+def _is_a_slip(line: Expr, used: Sequence[Substitution], mended: Mended) -> bool:
     """A side that is given again may have a new meaning. Only a long one that is nearly the old speaks against that."""
     if not keeps_its_symbols(line, mended) or not (line.unknowns or used):
         return False
@@ -92,7 +92,7 @@ def _is_a_general_call(side: Expr) -> bool:
     return side.op == "let" and side.bare.op == "atom" and all(arg.bare.is_letter for arg in side.bare.shown)
 
 
-def derivatives_of_earlier(line: Expr, earlier: Sequence[Expr], budget: Budget) -> Iterator[Trial]:
+def derivatives_of_earlier(line: Expr, earlier: Sequence[Expr], budget: EvaluationBudget) -> Iterator[Trial]:
     """The function that is differentiated may have gone under another name, or none."""
     left, right = line.args
     slope = left.args[1] if left.op == "let" else left.bare
@@ -112,17 +112,17 @@ def derivatives_of_earlier(line: Expr, earlier: Sequence[Expr], budget: Budget) 
                     yield Trial(spelt, budget, partial(_is_no_multiple, spelt, budget))
 
 
-def _is_no_multiple(line: Expr, budget: Budget, mended: Mended) -> bool:
+def _is_no_multiple(line: Expr, budget: EvaluationBudget, mended: Mended) -> bool:
     """The function meant may be the negative or a multiple of the one that was guessed."""
     roles = Roles([line])
-    ratios = [Model(roles, seed, "small", budget).value(over(*line.args)) for seed in range(ENOUGH)]
+    ratios = [Valuation(roles, seed, "small", budget).value(over(*line.args)) for seed in range(ENOUGH)]
     is_multiple = None not in ratios and len({f"{one:.3g}" for one in ratios}) == 1
     is_average = mended.edit == FACTOR and mended.relation.args[1].op in ("mul", "div") and line.args[1].op != "add"
     is_own = mended.relation.args[0] is line.args[0]
     return is_own and not is_multiple and not is_average and keeps_its_symbols(line, mended)
 
 
-def densities(line: Expr, budget: Budget) -> Iterator[Trial]:
+def densities(line: Expr, budget: EvaluationBudget) -> Iterator[Trial]:
     """A formula in `x` with an exponential and a `\\pi` in its normaliser is a density, whose integral is 1."""
     head, formula = (side.bare for side in line.args)
     names = {part.name for part in formula.parts}

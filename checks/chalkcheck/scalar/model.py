@@ -40,11 +40,11 @@ _ANY = (math.inf,)
 _UNDEFINED = (ArithmeticError, ValueError, RecursionError)
 
 
-class OutOfWork(Exception):
+class OutOfEvaluations(Exception):
     pass
 
 
-class Budget:
+class EvaluationBudget:
     """It counts evaluations, so that every run gives the same answer."""
 
     def __init__(self, left: int) -> None:
@@ -96,22 +96,22 @@ def _noise(seed: int, name: str, which: int = 0) -> float:
     return math.sin(crc32(f"{which} {name} {seed}".encode())) * 9973 % 1
 
 
-class Model:
+class Valuation:
     """Values for all unknowns, of which some have been set. It remembers what it has worked out."""
 
-    def __init__(self, roles: Roles, seed: int, scale: Scale, budget: Budget) -> None:
+    def __init__(self, roles: Roles, seed: int, scale: Scale, budget: EvaluationBudget) -> None:
         self.roles, self.seed, self.scale, self.budget = roles, seed, scale, budget
         self._set: dict[Cell, float] = {(r"\pi", ()): math.pi} if roles.integrates else {}
         self._known: dict[Expr, float] = {}
-        self._variants: dict[tuple[Cell, float], Model] = {}
+        self._variants: dict[tuple[Cell, float], Valuation] = {}
 
-    def where(self, cell: Cell, value: float) -> Model:
+    def where(self, cell: Cell, value: float) -> Valuation:
         if (variant := self._variants.get((cell, value))) is None:
-            variant = self._variants[cell, value] = Model(self.roles, self.seed, self.scale, self.budget)
+            variant = self._variants[cell, value] = Valuation(self.roles, self.seed, self.scale, self.budget)
             variant._set = {**self._set, cell: value}
         return variant
 
-    def everywhere(self, name: str, value: float) -> Model:
+    def everywhere(self, name: str, value: float) -> Valuation:
         """With this value for a letter, whatever its indices."""
         return self.where((name, _ANY), value)
 
@@ -131,7 +131,7 @@ class Model:
         if (found := self._known.get(expr)) is None:
             self.budget.left -= 1
             if self.budget.left < 0:
-                raise OutOfWork
+                raise OutOfEvaluations
             found = self._known[expr] = _MEANINGS[expr.op](self, expr)
         return found
 
@@ -252,11 +252,11 @@ class Model:
         return float(COMPARISONS[expr.name](*map(self._value, expr.args)))
 
 
-_MEANINGS: dict[str, Callable[[Model, Expr], float]] = {
+_MEANINGS: dict[str, Callable[[Valuation, Expr], float]] = {
     "number": lambda _, expr: float(expr.name),
-    "atom": Model._unknown,
-    "opaque": Model._unknown,
-    "let": Model._let,
+    "atom": Valuation._unknown,
+    "opaque": Valuation._unknown,
+    "let": Valuation._let,
     "same": lambda model, expr: model._value(expr.args[0]),
     "add": lambda model, expr: sum(map(model._value, expr.args)),
     "mul": lambda model, expr: math.prod(map(model._value, expr.args)),
@@ -264,19 +264,19 @@ _MEANINGS: dict[str, Callable[[Model, Expr], float]] = {
     "div": lambda model, expr: model._value(expr.args[0]) / model._value(expr.args[1]),
     "pow": lambda model, expr: math.pow(*map(model._value, expr.args)),
     "function": lambda model, expr: FUNCTIONS[expr.name](*map(model._value, expr.args)),
-    "sum": Model._sum,
-    "prod": Model._prod,
-    "total": Model._total,
-    "integral": Model._integral,
+    "sum": Valuation._sum,
+    "prod": Valuation._prod,
+    "total": Valuation._total,
+    "integral": Valuation._integral,
     "max": lambda model, expr: max(model._samples(expr)),
     "min": lambda model, expr: min(model._samples(expr)),
-    "argmin": Model._optimiser,
-    "argmax": Model._optimiser,
+    "argmin": Valuation._optimiser,
+    "argmax": Valuation._optimiser,
     "mean": lambda model, expr: model._mean(expr.name, expr.args[0]),
-    "covariance": Model._covariance,
-    "derivative": Model._derivative,
-    "cases": Model._cases,
-    "relation": Model._relation,
+    "covariance": Valuation._covariance,
+    "derivative": Valuation._derivative,
+    "cases": Valuation._cases,
+    "relation": Valuation._relation,
 }
 
 

@@ -9,7 +9,7 @@ from functools import partial
 
 from .edits import Mended
 from .expressions import ZERO, Expr, added, derivative, negated, related, written
-from .model import Budget, Model, Roles
+from .model import EvaluationBudget, Roles, Valuation
 from .rules import rule
 from .trials import Trial
 
@@ -33,7 +33,9 @@ def _unknowns_like(side: Expr, row: Expr) -> list[Expr]:
     return [replace(one, args=side.args) if one.args else one for one in (same or alike)[:1]]
 
 
-def solutions(line: Expr, rows: Sequence[Expr], objectives: Sequence[Expr], budget: Budget) -> Iterator[Trial]:
+def solutions(
+    line: Expr, rows: Sequence[Expr], objectives: Sequence[Expr], budget: EvaluationBudget
+) -> Iterator[Trial]:
     """`x = …`, put back into an equation, or into the derivative of an objective."""
     side, value = line.args[0].bare, line.args[1]
     is_squared = side.op == "pow" and side.args[1].name == "2.0"
@@ -64,7 +66,7 @@ def _is_a_value(line: Expr, mended: Mended) -> bool:
     return bool(line.args[1].unknowns) and line.unknowns.keys() <= mended.relation.unknowns.keys() and line.size > 2
 
 
-def stationary(line: Expr, objectives: Sequence[Expr], budget: Budget) -> Iterator[Trial]:
+def stationary(line: Expr, objectives: Sequence[Expr], budget: EvaluationBudget) -> Iterator[Trial]:
     """`… = 0`, where the left side is the derivative of an objective in one of its letters."""
     left, right = line.args
     letters = {part.key: part for part in left.meant if part.op == "atom" and not part.shown}
@@ -89,13 +91,13 @@ def _summands(expr: Expr) -> Iterator[Expr]:
 
 
 @dataclass(frozen=True)
-class Boundary:
+class Crossing:
     """Where the sides of a row are equal, reached by changing one of its unknowns."""
 
     row: Expr
     unknown: Expr
 
-    def __call__(self, model: Model) -> Model | None:
+    def __call__(self, model: Valuation) -> Valuation | None:
         gap = added([self.row.args[0], negated(self.row.args[1])])
         if (x := model.value(self.unknown)) is None or (y := model.value(gap)) is None:
             return None
@@ -112,14 +114,14 @@ class Boundary:
                 x, y, step = x + step, new, -new * step / (new - y)
         return None
 
-    def inside(self, model: Model) -> Model | None:
+    def inside(self, model: Valuation) -> Valuation | None:
         """A little way off the boundary, where the row's inequality is strict."""
         cell, x = model.cell_of(self.unknown), model.value(self.unknown) or 0
         near = (model.where(cell, x * factor) for factor in (1.01, 0.99))
         return next((one for one in near if one.value(self.row)), None)
 
 
-def _boundaries(row: Expr, line: Expr, budget: Budget) -> Iterator[Boundary]:
+def _boundaries(row: Expr, line: Expr, budget: EvaluationBudget) -> Iterator[Crossing]:
     """The unknown that stands least often is the likeliest to have one solution. It is no count, and no function."""
     roles = Roles([row, line])
     bound = {part.args[1].key for part in row.parts if part.op in ("sum", "prod")}
@@ -127,10 +129,10 @@ def _boundaries(row: Expr, line: Expr, budget: Budget) -> Iterator[Boundary]:
     free = {one.key: one for one in atoms if bound.isdisjoint(part.key for part in one.parts) or not bound}
     free = free or {one.key: one for one in row.meant if one.op == "atom" and one.hidden}
     for unknown in sorted(free.values(), key=lambda one: (row.unknowns[one.label], one.size))[:2]:
-        yield Boundary(row, unknown)
+        yield Crossing(row, unknown)
 
 
-def rearrangements(line: Expr, rows: Sequence[Expr], budget: Budget, *, is_drawn: bool) -> Iterator[Trial]:
+def rearrangements(line: Expr, rows: Sequence[Expr], budget: EvaluationBudget, *, is_drawn: bool) -> Iterator[Trial]:
     """The line holds wherever the row does."""
     for row in rows:
         own, theirs = line.unknowns.keys(), row.unknowns.keys()
@@ -151,7 +153,7 @@ def rearrangements(line: Expr, rows: Sequence[Expr], budget: Budget, *, is_drawn
                     break
 
 
-def _is_moved(line: Expr, row: Expr, budget: Budget, mended: Mended) -> bool:
+def _is_moved(line: Expr, row: Expr, budget: EvaluationBudget, mended: Mended) -> bool:
     """A row that the edit merely copies is as likely to be the other half of a system. And a row may have two roots."""
     is_copy = {side.key for side in mended.relation.args} == {side.key for side in row.args}
     is_rival = any(side.bare.op in ("atom", "opaque") and side.key == row.args[0].key for side in line.args)

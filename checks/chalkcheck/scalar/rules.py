@@ -15,7 +15,7 @@ _RIVALS = 3  # meanings that are tried for one part
 
 
 @dataclass(frozen=True, eq=False)
-class Rule:
+class Substitution:
     pattern: Expr
     meaning: Expr
     chain: int = -1  # that it comes from
@@ -72,15 +72,15 @@ def _heads(expr: Expr) -> frozenset[str]:
     return frozenset(map(_head, expr.parts))
 
 
-def rule(pattern: Expr, meaning: Expr, chain: int = -1) -> Rule | None:
+def rule(pattern: Expr, meaning: Expr, chain: int = -1) -> Substitution | None:
     """None if it would go round in a circle, or has nothing to replace."""
-    found = Rule(pattern.bare, meaning, chain)
+    found = Substitution(pattern.bare, meaning, chain)
     is_circular = any(found.letters_for(part) is not None for part in meaning.parts)
     return found if pattern.unknowns and not is_circular else None
 
 
 @lru_cache(maxsize=1 << 10)
-def _rules_of(*chain: Line) -> list[Rule]:
+def _rules_of(*chain: Line) -> list[Substitution]:
     """A symbol is spelt out, and never put for what it stands for. The end of a chain is the likeliest to be used."""
     first, *others = equal_sides(list(chain))
     others = others[::-1][:2] + others[:1] * (len(others) > 2)
@@ -89,26 +89,26 @@ def _rules_of(*chain: Line) -> list[Rule]:
     return list(filter(None, (rule(left, right, chain[0].chain) for left, right in pairs)))
 
 
-def rules_in(lines: list[Line]) -> list[Rule]:
+def rules_in(lines: list[Line]) -> list[Substitution]:
     """The latest first."""
     return [one for chain in chains(lines) for one in _rules_of(*chain)]
 
 
-def are_stale(used: Sequence[Rule], rules: Sequence[Rule]) -> bool:
+def are_stale(used: Sequence[Substitution], rules: Sequence[Substitution]) -> bool:
     """Whether a later formula says otherwise what one of their symbols is."""
     later = (other for one in used for other in rules if other.chain > one.chain and other.head == one.head)
     labels = {one.pattern.label for one in used if one.pattern.op == "atom"}
     return any(other.pattern.label in labels and other.meaning.size > 1 and other not in used for other in later)
 
 
-def expansions(formula: Expr, rules: Sequence[Rule]) -> Iterator[tuple[Expr, tuple[Rule, ...]]]:
+def expansions(formula: Expr, rules: Sequence[Substitution]) -> Iterator[tuple[Expr, tuple[Substitution, ...]]]:
     """The formula, and then the formula with more and more of its parts spelt out, the likeliest to hold first."""
     bound = {one.name for part in formula.parts if part.op in (*BINDERS, "derivative") for one in part.args[1:2]}
     common = formula.args[0].unknowns.keys() & formula.args[1].unknowns.keys()
     # A number for a letter on both sides is an example's, and would make nearly anything hold.
     rules = [one for one in rules if one.head not in bound and (one.meaning.size > 1 or one.head not in common)]
-    waiting: list[tuple[int, Expr, tuple[Rule, ...]]] = [(0, formula, ())]
-    seen: set[frozenset[Rule]] = set()
+    waiting: list[tuple[int, Expr, tuple[Substitution, ...]]] = [(0, formula, ())]
+    seen: set[frozenset[Substitution]] = set()
     while waiting:
         waiting.sort(key=lambda one: (one[0], len(one[2])))
         _, found, used = waiting.pop(0)

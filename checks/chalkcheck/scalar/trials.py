@@ -11,7 +11,7 @@ from math import isclose
 
 from .edits import INVERSE, Mended, slips
 from .expressions import ZERO, Expr, negated
-from .model import Budget, Model, Roles, Scale
+from .model import EvaluationBudget, Roles, Scale, Valuation
 
 ENOUGH = 3  # models
 _TOLERANCE = 2e-4  # difference quotients are no better
@@ -25,7 +25,7 @@ _TWO_VALUED = {
 }
 
 
-def agree(relation: Expr, model: Model) -> bool | None:
+def agree(relation: Expr, model: Valuation) -> bool | None:
     """Whether its sides are equal. None where one is undefined, or too small to tell."""
     left, right = map(model.value, relation.args)
     if left is None or right is None:
@@ -57,17 +57,17 @@ def _as_it_is(relation: Expr) -> Expr | None:
     return relation
 
 
-def _anywhere(model: Model) -> Model | None:
+def _anywhere(model: Valuation) -> Valuation | None:
     return model
 
 
 @dataclass(frozen=True)
 class Trial:
     line: Expr  # with some of its parts spelt out
-    budget: Budget
+    budget: EvaluationBudget
     admits: Callable[[Mended], bool] | None = None  # whether that edit, if it mends the line, is a sign of a slip
     claim_of: Callable[[Expr], Expr | None] = _as_it_is  # the equation that holds if the line is right
-    meet: Callable[[Model], Model | None] = _anywhere  # changes a model so that it meets `premises`
+    meet: Callable[[Valuation], Valuation | None] = _anywhere  # changes a model so that it meets `premises`
     premises: Sequence[Expr] = ()
     integrates: bool = False
 
@@ -79,28 +79,28 @@ class Trial:
     def roles(self) -> Roles:
         return Roles([self.claim, *self.premises], integrates=self.integrates)
 
-    def _drawn(self, scales: Sequence[Scale], first_seed: int) -> Iterator[Model]:
+    def _drawn(self, scales: Sequence[Scale], first_seed: int) -> Iterator[Valuation]:
         for seed, scale in enumerate(scales, first_seed):
-            model = self.meet(Model(self.roles, seed, scale, self.budget))
+            model = self.meet(Valuation(self.roles, seed, scale, self.budget))
             if model and agree(self.claim, model) is not None:
                 yield model
 
     @cached_property
-    def _supply(self) -> tuple[list[Model], Iterator[Model]]:
+    def _supply(self) -> tuple[list[Valuation], Iterator[Valuation]]:
         return [], self._drawn(_SCALES, 0)
 
-    def models(self, count: int = ENOUGH) -> list[Model]:
+    def models(self, count: int = ENOUGH) -> list[Valuation]:
         found, more = self._supply
         found += islice(more, max(count - len(found), 0))
         return found[:count]
 
     @cached_property
-    def other_models(self) -> list[Model]:
+    def other_models(self) -> list[Valuation]:
         """With large values and with negative ones, where a line may hold that fails on the small."""
         return list(self._drawn(_OTHER_SCALES, len(_SCALES)))
 
     @cached_property
-    def signed_models(self) -> list[Model]:
+    def signed_models(self) -> list[Valuation]:
         return list(self._drawn(_SIGNED, len(_SCALES)))
 
     def holds(self, claim: Expr | None = None) -> bool:
@@ -146,6 +146,6 @@ class Trial:
                     return True
         return False
 
-    def _is_met_in(self, model: Model) -> bool:
+    def _is_met_in(self, model: Valuation) -> bool:
         left, right = map(model.value, self.claim.args)
         return left is not None and right is not None and isclose(left, right, rel_tol=_TOLERANCE, abs_tol=1e-9)

@@ -13,22 +13,22 @@ _NEUTRAL = {"add": ZERO, "mul": ONE}
 _MOST_STATES = 5_000
 
 
-class Link(NamedTuple):
+class Comparison(NamedTuple):
     left: Term
     kind: str  # eq, le, lt or subset
     right: Term
 
 
-def link_of(formula: Term) -> Link | None:
+def link_of(formula: Term) -> Comparison | None:
     if formula.op in _SWAPPED:
-        return Link(formula.args[1], _SWAPPED[formula.op], formula.args[0])
+        return Comparison(formula.args[1], _SWAPPED[formula.op], formula.args[0])
     if formula.op in (*EQUATIONS, "le", "lt", "subset"):
-        return Link(formula.args[0], formula.op.removeprefix("mat_"), formula.args[1])
+        return Comparison(formula.args[0], formula.op.removeprefix("mat_"), formula.args[1])
     if formula.op == "forall" and formula.args[0].op == "carrier" and (inner := link_of(formula.args[1].args[0])):
         # A relation between random variables, which holds at every outcome.
         outcome = formula.args[1].type.args[0]
         left, right = (make("lambda", (side,), fun(outcome, side.type), "") for side in (inner.left, inner.right))
-        return Link(left, inner.kind, right)
+        return Comparison(left, inner.kind, right)
     return None
 
 
@@ -93,8 +93,8 @@ def links_to(goal: Term, own: Sequence[Term], given: Sequence[Term], counted: Co
     return best
 
 
-def _directed(formula: Term) -> Iterator[Link]:
+def _directed(formula: Term) -> Iterator[Comparison]:
     for link in filter(None, map(link_of, conjuncts(formula))):
         yield link
         if link.kind == "eq":
-            yield Link(link.right, "eq", link.left)
+            yield Comparison(link.right, "eq", link.left)

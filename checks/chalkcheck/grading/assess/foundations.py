@@ -7,7 +7,7 @@ from itertools import combinations, islice, product
 from ...kernel import polynomial
 from ...kernel.polynomial import as_term
 from ...terms import REAL, ZERO, Term, Trait, by_key, conjuncts, having, lam, le, lt, op, substitute, subterms, var
-from .chains import Link, link_of, spelling
+from .chains import Comparison, link_of, spelling
 from .named_results import applies_what_it_cites, is_a_known_law
 from .plain import is_evident, plain, terms_of, unfolded
 from .reasoners import WEAK, counts, fails, follows, is_an_instance
@@ -27,7 +27,7 @@ def is_founded(claim: Term, hints: Sequence[str], support: Sequence[Term], given
     if link.kind != "eq" and is_evident(claim, given) or _is_easier(claim, support, given, goal):
         return True
     if link.kind == "eq":
-        written = Link(claim.args[0], "eq", claim.args[1]) if claim.op == "eq" else link
+        written = Comparison(claim.args[0], "eq", claim.args[1]) if claim.op == "eq" else link
         return (
             _uses_an_equation(link, given, goal)
             or _evaluates_each_term(link, given, goal)
@@ -90,7 +90,7 @@ def _holds_and_is_less(bound: Term, given: Sequence[Term], goal: Term) -> bool:
     return not is_version(bound, goal, given) and not fails(bound, tuple(given), "quick")
 
 
-def _continues_a_bound(link: Link, support: Sequence[Term], given: Sequence[Term], goal: Term) -> bool:
+def _continues_a_bound(link: Comparison, support: Sequence[Term], given: Sequence[Term], goal: Term) -> bool:
     """Whether it only widens, at either end, an inequality that the student has shown."""
     models = sample(tuple(given), goal)
     return any(
@@ -104,18 +104,18 @@ def _continues_a_bound(link: Link, support: Sequence[Term], given: Sequence[Term
     )
 
 
-def _rewritten(link: Link, known: Sequence[Term], goal: Term) -> Iterator[Link]:
+def _rewritten(link: Comparison, known: Sequence[Term], goal: Term) -> Iterator[Comparison]:
     """The link, with a proper part of it as an equation of the student's or the sheet's has it."""
     sides = {side for one in (link, numeric_link(goal)) if one for side in (one.left, one.right)}
     for shown in filter(None, map(numeric_link, known)):
         for old, new in ((shown.left, shown.right), (shown.right, shown.left)):
             if shown.kind == "eq" and old.variables and sides.isdisjoint((old, new)):
-                changed = Link(substitute(link.left, {old: new}), link.kind, substitute(link.right, {old: new}))
+                changed = Comparison(substitute(link.left, {old: new}), link.kind, substitute(link.right, {old: new}))
                 if changed != link:
                     yield changed
 
 
-def _bounds_its_parts(link: Link, support: Sequence[Term], given: Sequence[Term], goal: Term) -> bool:
+def _bounds_its_parts(link: Comparison, support: Sequence[Term], given: Sequence[Term], goal: Term) -> bool:
     """Whether it bounds one part of a side, or each of several, by something easier than the goal."""
     whole = unfolded(link.left), unfolded(link.right)
     left, right = next(_differences(*whole), whole)
@@ -164,7 +164,7 @@ def _halves(kind: str, parts: Sequence[Term]) -> Iterator[tuple[Term, Term]]:
             yield op(kind, *(parts[at] for at in chosen)), op(kind, *rest)
 
 
-def _uses_an_equation(link: Link, given: Sequence[Term], goal: Term) -> bool:
+def _uses_an_equation(link: Comparison, given: Sequence[Term], goal: Term) -> bool:
     """Whether a side has, as one of its terms, what an equation such as the hypothesis of an induction gives."""
     target = numeric_link(goal)
     asked = {plain(side) for side in (target.left, target.right)} if target else set()
@@ -191,7 +191,7 @@ def _differences(left: Term, right: Term) -> Iterator[tuple[Term, Term]]:
     yield left, right
 
 
-def _is_more_general(claim: Term, link: Link, given: Sequence[Term], goal: Term) -> bool:
+def _is_more_general(claim: Term, link: Comparison, given: Sequence[Term], goal: Term) -> bool:
     """Whether it is a case of a wider law: it holds with any number for a part that both sides have, as the inequality
     of the means does, without an equation that the goal needs, or without one of the goal's symbols."""
     if unfolded(claim).variables < unfolded(goal).variables:
@@ -209,7 +209,7 @@ def _is_more_general(claim: Term, link: Link, given: Sequence[Term], goal: Term)
     return bool(equations) and fails(goal, rest) and not fails(claim, rest)
 
 
-def _evaluates_each_term(link: Link, given: Sequence[Term], goal: Term) -> bool:
+def _evaluates_each_term(link: Comparison, given: Sequence[Term], goal: Term) -> bool:
     """Whether one side, multiplied out, has several terms, and the other gives the value of each."""
     models = sample(tuple(given), goal)
     for whole, parts in ((link.left, link.right), (link.right, link.left)):
@@ -248,7 +248,7 @@ def _numbers(term: Term) -> set[Term]:
     return {number for part in term.args for number in _numbers(part)}
 
 
-def _is_multiplied_out(link: Link, goal: Term) -> bool:
+def _is_multiplied_out(link: Comparison, goal: Term) -> bool:
     """In an identity of plain algebra: whether a side is new, and no mere padding of the goal's other side."""
     target = numeric_link(goal)
     if target is None or polynomial(target.left) != polynomial(target.right):

@@ -8,7 +8,7 @@ from ...kernel import polynomial
 from ...refuter import Model, bounds
 from ...refuter.refuting import models_of
 from ...terms import REAL, Term, Trait, conjunction, eq, having, subterms
-from .chains import Link, link_of, spelling
+from .chains import Comparison, link_of, spelling
 from .plain import plain, terms_of
 from .reasoners import follows, is_rescaled
 from .surface import surface
@@ -19,7 +19,7 @@ _TINY = 1e-12
 _TOTALS = having(Trait.TOTAL, Trait.SPREAD, Trait.CHANCE)
 
 
-def numeric_link(formula: Term) -> Link | None:
+def numeric_link(formula: Term) -> Comparison | None:
     link = link_of(spelling(formula))
     return link if link and link.left.type is REAL else None
 
@@ -81,7 +81,7 @@ def _only_tightens(claim: Term, goal: Term, given: Sequence[Term]) -> bool:
     return surface(bare).variables == surface(wanted).variables != frozenset() and follows(wanted, [bare], "surface")
 
 
-def _is_same_equation(link: Link, target: Link, given: Sequence[Term]) -> bool:
+def _is_same_equation(link: Comparison, target: Comparison, given: Sequence[Term]) -> bool:
     gap, wanted = terms_of(link.right - link.left), terms_of(target.right - target.left)
     if not (gap and wanted):
         return False

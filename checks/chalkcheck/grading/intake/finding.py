@@ -9,7 +9,7 @@ from ...reader.document import Boundary, Document, Formula, Heading, Piece
 from ..excerpts import RELATION, only, renamed
 from ..output.store import key_of
 from ..sheet.problems import Problem, Sheet
-from .headings import Outline, Section, split_answers
+from .headings import Headings, Section, split_answers
 from .labels import Label, known_as, label_of_file
 from .likeness import LIKE, UNLIKE, Likeness
 from .marks import bare
@@ -100,7 +100,7 @@ class _Finder:
         if self._fit(rival) > max(self._fit(outline), 1):
             outline = rival
         if named and not any(named == label or named.holds(label) for label in outline.sections):
-            outline = Outline([], {named: Section("", outline.front), **outline.sections}, outline.others)
+            outline = Headings([], {named: Section("", outline.front), **outline.sections}, outline.others)
         above = self._own(outline.front) if outline.sections else []
         self.found.unplaced.append(Passage(document, outline.front))
         self.found.unplaced += [Passage(document, one.pieces, above, foreign=one.foreign) for one in outline.others]
@@ -114,7 +114,7 @@ class _Finder:
             guessed = section.guessed and not self._fit_of(label, section)
             stems[label] = self._take(label, replace(passage, guessed=guessed, under=label), is_divided)
 
-    def _fit(self, outline: Outline) -> int:
+    def _fit(self, outline: Headings) -> int:
         """How many problems have their words or formulas under their own label, as in a copy of the sheet."""
         return sum(self._fit_of(label, section) for label, section in outline.sections.items())
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from ...reader.document import Boundary, Heading, Piece
 from .labels import POINTS, Label, counted, known_as, label_of_file
-from .marks import RUNNING_TEXT, Cut, Mark, Style, cut_at, is_numbered, problem_marks
+from .marks import RUNNING_TEXT, Cut, Style, WrittenLabel, cut_at, is_numbered, problem_marks
 
 _AFTERWORD = re.compile(r"bonus|extra credit|appendix|references|bibliography|collaborat|acknowledg", re.IGNORECASE)
 
@@ -34,13 +34,13 @@ class Section:
 
 
 @dataclass
-class Outline:
+class Headings:
     front: list[Piece]  # what stands before the first problem
     sections: dict[Label, Section] = field(default_factory=dict)
     others: list[Section] = field(default_factory=list)  # under a topic's heading, or a label that the sheet lacks
 
 
-def split_sheet(pieces: Sequence[Piece], *, sections: bool = True) -> Outline:
+def split_sheet(pieces: Sequence[Piece], *, sections: bool = True) -> Headings:
     """With `sections`, sections or lists are the problems where nothing else is."""
     marks = _chosen(list(problem_marks(pieces)), Style.LEAD)
     is_weak = all(mark.style >= Style.PARAGRAPH for mark in marks)
@@ -51,7 +51,7 @@ def split_sheet(pieces: Sequence[Piece], *, sections: bool = True) -> Outline:
     return _outline(pieces, marks, None)
 
 
-def split_answers(pieces: Sequence[Piece], titles: Mapping[Label, str], lists: bool = True) -> Iterator[Outline]:
+def split_answers(pieces: Sequence[Piece], titles: Mapping[Label, str], lists: bool = True) -> Iterator[Headings]:
     """The likeliest outline, and then one for each way in which problems might be headed here.
 
     `titles` has the sheet's problems and parts. `lists` says whether a bare "2." may head a problem.
@@ -75,12 +75,12 @@ def split_answers(pieces: Sequence[Piece], titles: Mapping[Label, str], lists: b
         yield _outline(pieces, _chosen([mark for mark in found if mark.style == style], style), titles)
 
 
-def _outline(pieces: Sequence[Piece], marks: Sequence[Mark], known: Collection[Label] | None) -> Outline:
+def _outline(pieces: Sequence[Piece], marks: Sequence[WrittenLabel], known: Collection[Label] | None) -> Headings:
     cuts = sorted([*marks, *_topics(pieces, marks)], key=lambda cut: cut.position)
     front, *stretches = cut_at(pieces, cuts)
-    outline, topic = Outline(front), Section()
+    outline, topic = Headings(front), Section()
     for cut, stretch in zip(cuts, stretches, strict=True):
-        if not isinstance(cut, Mark):
+        if not isinstance(cut, WrittenLabel):
             outline.others.append(topic := Section(cut.title, stretch))
         elif known is None or cut.label in known:
             label = next((one for one in outline.sections if one.address == cut.label.address), cut.label)
@@ -96,7 +96,7 @@ def _outline(pieces: Sequence[Piece], marks: Sequence[Mark], known: Collection[L
     return outline
 
 
-def _topics(pieces: Sequence[Piece], marks: Sequence[Mark]) -> list[Cut]:
+def _topics(pieces: Sequence[Piece], marks: Sequence[WrittenLabel]) -> list[Cut]:
     """The headings that end a problem without starting another."""
     starts = {mark.index: mark for mark in marks}
     headings = {index: piece for index, piece in enumerate(pieces) if isinstance(piece, Heading)}
@@ -113,7 +113,7 @@ def _topics(pieces: Sequence[Piece], marks: Sequence[Mark]) -> list[Cut]:
     return topics
 
 
-def _chosen(marks: Sequence[Mark], mixed: Style) -> list[Mark]:
+def _chosen(marks: Sequence[WrittenLabel], mixed: Style) -> list[WrittenLabel]:
     """The marks that head problems. Numbered lists inside "Problem 1" are its steps or parts, not more problems.
 
     People mix the styles up to `mixed`.
@@ -122,7 +122,7 @@ def _chosen(marks: Sequence[Mark], mixed: Style) -> list[Mark]:
     ranks: dict[Label, tuple[int, int]] = {}
     for mark in marks:
         ranks[mark.label] = min(mark.rank, ranks.get(mark.label, mark.rank))
-    chosen: list[Mark] = []
+    chosen: list[WrittenLabel] = []
     for mark in marks:
         if mark.style > weakest or mark.rank != ranks[mark.label]:
             continue
@@ -135,7 +135,7 @@ def _chosen(marks: Sequence[Mark], mixed: Style) -> list[Mark]:
     return chosen
 
 
-def _without_set_number(marks: Sequence[Mark], known: Collection[Label]) -> Sequence[Mark]:
+def _without_set_number(marks: Sequence[WrittenLabel], known: Collection[Label]) -> Sequence[WrittenLabel]:
     """Where every label is 3.x, and the sheet's problem 3 has no such parts, 3 is the number of the set."""
     named = [mark.label for mark in marks if mark.style <= Style.SECTION]
     is_set = len({label.path for label in named}) > 1 and len({label.path[0] for label in named}) == 1
@@ -147,7 +147,9 @@ def _without_set_number(marks: Sequence[Mark], known: Collection[Label]) -> Sequ
     return [replace(mark, label=short.get(mark.label, mark.label)) for mark in marks]
 
 
-def _by_title(pieces: Sequence[Piece], titles: Mapping[Label, str], taken: Sequence[Mark]) -> list[Mark]:
+def _by_title(
+    pieces: Sequence[Piece], titles: Mapping[Label, str], taken: Sequence[WrittenLabel]
+) -> list[WrittenLabel]:
     """Headings that have no number, but the title that the sheet gives to one problem."""
     named = [(_title_words(title), label) for label, title in titles.items()]
     marks = []
@@ -157,7 +159,9 @@ def _by_title(pieces: Sequence[Piece], titles: Mapping[Label, str], taken: Seque
             if len(same) == 1 and not any(
                 mark.index == index or mark.label == same[0] and mark.style <= Style.SECTION for mark in taken
             ):
-                marks.append(Mark(index, piece.text.value, None, piece.level, label=same[0], style=Style.SECTION))
+                marks.append(
+                    WrittenLabel(index, piece.text.value, None, piece.level, label=same[0], style=Style.SECTION)
+                )
     return marks
 
 
@@ -166,7 +170,7 @@ def _title_words(title: str) -> list[str]:
     return [word for word in words if word not in ("problem", "question", "exercise", "part", "the", "solution")]
 
 
-def _sections(pieces: Sequence[Piece]) -> list[Mark]:
+def _sections(pieces: Sequence[Piece]) -> list[WrittenLabel]:
     """The highest headings of which there are several, numbered as LaTeX does it."""
     for level in _levels(pieces):
         if len(level) > 1:
@@ -174,7 +178,7 @@ def _sections(pieces: Sequence[Piece]) -> list[Mark]:
     return []
 
 
-def _by_position(pieces: Sequence[Piece], labels: Sequence[Label]) -> list[Mark]:
+def _by_position(pieces: Sequence[Piece], labels: Sequence[Label]) -> list[WrittenLabel]:
     """Sections with titles of their own, if there is one for each problem."""
     for level in _levels(pieces):
         if len(level) == len(labels) > 1:
@@ -182,10 +186,10 @@ def _by_position(pieces: Sequence[Piece], labels: Sequence[Label]) -> list[Mark]
     return []
 
 
-def _at(pieces: Sequence[Piece], index: int, label: Label, *, titled: bool) -> Mark:
+def _at(pieces: Sequence[Piece], index: int, label: Label, *, titled: bool) -> WrittenLabel:
     heading = pieces[index]
     level = heading.level if isinstance(heading, Heading) else RUNNING_TEXT
-    return Mark(index, heading.text.value if titled else "", None, level, label=label, style=Style.COUNTED)
+    return WrittenLabel(index, heading.text.value if titled else "", None, level, label=label, style=Style.COUNTED)
 
 
 def _levels(pieces: Sequence[Piece]) -> list[list[int]]:
@@ -197,17 +201,19 @@ def _levels(pieces: Sequence[Piece]) -> list[list[int]]:
     return [[at for at in places if is_numbered(pieces[at])] or places for _, places in sorted(levels.items())]
 
 
-def _count_again(pieces: Sequence[Piece], sections: Sequence[Mark]) -> bool:
+def _count_again(pieces: Sequence[Piece], sections: Sequence[WrittenLabel]) -> bool:
     """Whether lists start from 1 under several of the sections, so that their numbers are those of parts."""
     stretches = cut_at(pieces, sections)[1:]
     return sum(any(mark.label.path == (1,) for mark in problem_marks(stretch)) for stretch in stretches) > 1
 
 
-def _by_file(pieces: Sequence[Piece], known: Collection[Label]) -> list[Mark]:
+def _by_file(pieces: Sequence[Piece], known: Collection[Label]) -> list[WrittenLabel]:
     """Where a document takes in files that are each named after a problem."""
     firsts: dict[str, int] = {}
     for index, piece in enumerate(pieces):
         firsts.setdefault(piece.text.source.path, index)
     labels = {index: (own := label_of_file(path)) and known_as(own, known) for path, index in firsts.items()}
-    marks = [Mark(index, "file", (0, 0), label=label, style=Style.LEAD) for index, label in labels.items() if label]
+    marks = [
+        WrittenLabel(index, "file", (0, 0), label=label, style=Style.LEAD) for index, label in labels.items() if label
+    ]
     return marks if len(marks) > 1 else []

@@ -49,7 +49,7 @@ class Label(NamedTuple):
     def address(self) -> tuple[str, tuple[int, ...]]:
         return self.series, self.path
 
-    def with_part(self, part: "Part") -> "Label":
+    def with_part(self, part: "LabelPart") -> "Label":
         is_attached = part.kind == "letter" and self.name[-1].isdigit()
         return Label(self.name + (part.name if is_attached else f".{part.name}"), self.series, (*self.path, part.place))
 
@@ -58,7 +58,7 @@ class Label(NamedTuple):
         return self.series == other.series and self.path == other.path[: len(self.path)] != other.path
 
 
-class Part(NamedTuple):
+class LabelPart(NamedTuple):
     name: str
     kind: str  # letter, roman or digits
     place: int
@@ -81,27 +81,27 @@ def counted(number: int) -> Label:
     return Label(str(number), "", (number,))
 
 
-def lettered(place: int) -> Part:
-    return Part(chr(ord("a") + (place - 1) % 26), "letter", place)
+def lettered(place: int) -> LabelPart:
+    return LabelPart(chr(ord("a") + (place - 1) % 26), "letter", place)
 
 
-def part_in(text: str) -> Part | None:
+def part_in(text: str) -> LabelPart | None:
     """The part that a heading or an item's label starts with. A bare letter must be all of it."""
     match = _PART.match(text)
     return _part(match) if match and (match["word"] or match["close"] or match.end() == len(text)) else None
 
 
-def part_at(text: str, start: int) -> tuple[Part, re.Match[str]] | None:
+def part_at(text: str, start: int) -> tuple[LabelPart, re.Match[str]] | None:
     """The same in running text, where it needs its punctuation."""
     match = _PART.match(text, start)
     return (_part(match), match) if match and (match["close"] or match["word"] and match["open"]) else None
 
 
-def _part(match: re.Match[str]) -> Part:
+def _part(match: re.Match[str]) -> LabelPart:
     if match["roman"]:
-        return Part(match["roman"].lower(), "roman", _VALUES[match["roman"].lower()])
+        return LabelPart(match["roman"].lower(), "roman", _VALUES[match["roman"].lower()])
     if match["digits"]:
-        return Part(match["digits"], "digits", int(match["digits"]))
+        return LabelPart(match["digits"], "digits", int(match["digits"]))
     return lettered(ord(match["letter"].lower()) - ord("a") + 1)
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 
 from ...reader.document import Boundary, Formula, Heading, Piece, Prose, Text
-from .labels import BARE, NAMED, POINTS, WORD, Label, Part, counted, label_in, lettered, part_at, part_in
+from .labels import BARE, NAMED, POINTS, WORD, Label, LabelPart, counted, label_in, lettered, part_at, part_in
 
 # What sets a label off from a sentence that merely starts with it, as "Problem 1 gives the bound" does.
 _LABEL_END = re.compile(r"[ \t]*(?:[(\[][^()\[\]\n]*[)\]][ \t]*[.:]?|[.:)\]–—-]+(?![0-9])|(?=\n)|$|(?=(?-i:[A-Z])))")
@@ -53,7 +53,7 @@ class Cut:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Mark(Cut):
+class WrittenLabel(Cut):
     label: Label
     style: Style
 
@@ -64,7 +64,7 @@ class Mark(Cut):
 
 @dataclass(frozen=True, kw_only=True)
 class PartMark(Cut):
-    part: Part
+    part: LabelPart
     family: tuple[
         str, str, int
     ]  # the marks of one list of parts share this: what carries them, their kind, their depth
@@ -113,7 +113,7 @@ def is_numbered(heading: Piece) -> bool:
     return bool(_NUMBERED_BY_LATEX.search(heading.text.source.text[max(start - 60, 0) : start]))
 
 
-def problem_marks(pieces: Sequence[Piece]) -> Iterator[Mark]:
+def problem_marks(pieces: Sequence[Piece]) -> Iterator[WrittenLabel]:
     counts = Counter[str]()  # of the frames that have no number of their own
     for index, piece in enumerate(pieces):
         title, level = _title(piece), piece.level if isinstance(piece, Heading) else RUNNING_TEXT
@@ -121,26 +121,28 @@ def problem_marks(pieces: Sequence[Piece]) -> Iterator[Mark]:
             yield from _problems_in_prose(index, piece.text, _starts_a_line(pieces, index))
             for macro in _PROBLEM_MACRO.finditer(piece.text.value):
                 counts["problem"] += 1
-                yield Mark(index, macro[0], macro.span(), label=counted(counts["problem"]), style=Style.COUNTED)
+                yield WrittenLabel(index, macro[0], macro.span(), label=counted(counts["problem"]), style=Style.COUNTED)
         elif isinstance(piece, Formula):
             continue
         elif match := NAMED.match(title) or (_after_a_title(title) if isinstance(piece, Heading) else None):
-            yield Mark(index, title, None, level, label=label_in(match), style=Style.NAMED)
+            yield WrittenLabel(index, title, None, level, label=label_in(match), style=Style.NAMED)
         elif isinstance(piece, Boundary) and piece.kind == "item":
             if piece.depth <= 1 and (match := BARE.match(title)):
-                yield Mark(index, title, label=label_in(match), style=Style.LEAD if match["series"] else Style.ITEM)
+                yield WrittenLabel(
+                    index, title, label=label_in(match), style=Style.LEAD if match["series"] else Style.ITEM
+                )
         elif isinstance(piece, Heading) or piece.kind == "begin":
             name = piece.name if isinstance(piece, Boundary) else POINTS.sub("", title).strip(" .:()[]")
             frames = bool(_FRAME.fullmatch(name))
             match = None if POINTS.match(title.lstrip("([")) else BARE.match(title)
             if match and (frames or isinstance(piece, Heading)):
                 style = Style.NAMED if frames or match["series"] else Style.SECTION
-                yield Mark(index, title, None, level, label=label_in(match), style=style)
+                yield WrittenLabel(index, title, None, level, label=label_in(match), style=style)
             elif frames and not (_REPLY.search(name) and counts["problem"]):
                 counts[kind := "reply" if _REPLY.search(name) else "problem"] += 1
                 printed = piece.number if isinstance(piece, Boundary) else ""
                 number = int(printed) if printed.isdecimal() else counts[kind]
-                yield Mark(index, title, None, level, label=counted(number), style=Style.COUNTED)
+                yield WrittenLabel(index, title, None, level, label=counted(number), style=Style.COUNTED)
 
 
 def part_marks(pieces: Sequence[Piece], whole: Label) -> list[PartMark]:
@@ -164,7 +166,7 @@ def part_marks(pieces: Sequence[Piece], whole: Label) -> list[PartMark]:
 
 
 def _unordered_part_marks(pieces: Sequence[Piece], whole: Label) -> Iterator[PartMark]:
-    unlabelled = Part("", "letter", 0)
+    unlabelled = LabelPart("", "letter", 0)
     for index, piece in enumerate(pieces):
         title = _title(piece)
         if isinstance(piece, Prose):
@@ -200,12 +202,12 @@ def _title(piece: Piece) -> str:
     return f"{title} ({points[1]} points)" if points else title
 
 
-def _part_of(label: Label, whole: Label) -> Part | None:
+def _part_of(label: Label, whole: Label) -> LabelPart | None:
     """The b of 2(b), in problem 2."""
     if label.path[: len(whole.path)] != whole.path or len(label.path) <= len(whole.path):
         return None
     place = label.path[len(whole.path)]
-    return Part(str(place), "digits", place) if label.name[-1].isdigit() else lettered(place)
+    return LabelPart(str(place), "digits", place) if label.name[-1].isdigit() else lettered(place)
 
 
 def _after_a_title(title: str) -> re.Match[str] | None:
@@ -214,7 +216,7 @@ def _after_a_title(title: str) -> re.Match[str] | None:
     return next(filter(None, matches), None)
 
 
-def _problems_in_prose(index: int, text: Text, starts_a_line: bool) -> Iterator[Mark]:
+def _problems_in_prose(index: int, text: Text, starts_a_line: bool) -> Iterator[WrittenLabel]:
     for line in _LINE_START.finditer(text.value):
         named = NAMED.match(text.value, line.end())
         match = named or BARE.match(text.value, line.end())
@@ -233,7 +235,7 @@ def _problems_in_prose(index: int, text: Text, starts_a_line: bool) -> Iterator[
         if is_label:
             stop = _after_points(text.value, stop)
             title, style = text.value[match.start() : stop], Style.LEAD if is_plain else Style.PARAGRAPH
-            yield Mark(index, title, (line.start(), stop), label=label_in(match), style=style)
+            yield WrittenLabel(index, title, (line.start(), stop), label=label_in(match), style=style)
 
 
 def _parts_in_prose(index: int, text: Text, starts_a_line: bool, whole: Label) -> Iterator[PartMark]:

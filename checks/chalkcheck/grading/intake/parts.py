@@ -6,10 +6,10 @@ from collections.abc import Callable, Collection, Sequence
 from ...reader.document import Formula, Piece
 from ..excerpts import asks, sentences
 from .headings import Section
-from .labels import Label, Part
+from .labels import Label, LabelPart
 from .marks import PartMark, cut_at, part_marks
 
-Parts = tuple[list[Piece], dict[Part, Section]]  # what the parts share, and each of them
+Parts = tuple[list[Piece], dict[LabelPart, Section]]  # what the parts share, and each of them
 
 _UNLABELLED = ("numbered", "unlabelled")
 _ANNOUNCING = re.compile(r"\b(?:following|each|below)\b|:$", re.IGNORECASE)
@@ -89,10 +89,10 @@ def _rising(marks: Sequence[PartMark]) -> list[PartMark]:
 
 def _divided(pieces: Sequence[Piece], marks: Sequence[PartMark]) -> Parts:
     stem, *stretches = cut_at(pieces, marks)
-    parts: dict[Part, Section] = {}
+    parts: dict[LabelPart, Section] = {}
     for mark, stretch in zip(marks, stretches, strict=True):
         is_numbered = mark.family[1] == "numbered"
-        part = Part(str(mark.part.place), "digits", mark.part.place) if is_numbered else mark.part
+        part = LabelPart(str(mark.part.place), "digits", mark.part.place) if is_numbered else mark.part
         parts.setdefault(part, Section(mark.title)).extend(stretch)
     return stem, parts
 

@@ -13,7 +13,7 @@ from .classroom import Classroom, Question, Student
 from .decisions import Decided, Setting, placements
 from .groups import Group, find_groups
 from .overrides import Override
-from .rulings import History, Ruling, Rulings
+from .rulings import GradersRuling, History, Rulings
 
 _CHANGED = {
     "submission": "The submission has changed since its override was written.",
@@ -24,7 +24,7 @@ _ASSIGNED = "The text that is assigned to it has changed. Read it, or run grade 
 
 
 @dataclass(frozen=True)
-class Item:
+class RubricItem:
     """A deduction with its comment, to be used again."""
 
     deduction: float
@@ -32,10 +32,10 @@ class Item:
 
 
 @dataclass(frozen=True)
-class Mark:
+class AnswerMark:
     grade: Grade
     answer: Answer  # as the checker found it
-    rulings: Sequence[Ruling] = ()  # the one with the last word comes last
+    rulings: Sequence[GradersRuling] = ()  # the one with the last word comes last
     items: Sequence[str] = ()  # of the rubric, in force
     flag: str = ""  # what has changed since a person looked
     disputes: Sequence[str] = ()  # between overrides.csv and the review page
@@ -49,14 +49,14 @@ class Mark:
 @dataclass(frozen=True)
 class Marks:
     classroom: Classroom
-    by_student: Mapping[str, Mapping[str, Mark]]  # and then by problem
+    by_student: Mapping[str, Mapping[str, AnswerMark]]  # and then by problem
     groups: Mapping[str, Group]  # as the checker finds them now
-    rulings: Sequence[Ruling]
-    rubric: Mapping[str, Mapping[str, Item]]  # by problem and id, the oldest first
+    rulings: Sequence[GradersRuling]
+    rubric: Mapping[str, Mapping[str, RubricItem]]  # by problem and id, the oldest first
     placed: Mapping[str, Mapping[str, str]]  # by student and passage: its problem
     notes: Sequence[str] = field(default_factory=list)
 
-    def __iter__(self) -> Iterator[Mark]:
+    def __iter__(self) -> Iterator[AnswerMark]:
         return (mark for own in self.by_student.values() for mark in own.values())
 
     @cached_property
@@ -81,16 +81,16 @@ def set_points(classroom: Classroom, overrides: Sequence[Override], decided: Dec
     groups = find_groups(classroom)
     gathered = Rulings(classroom, groups, history)
     rulings = sorted([*gathered.from_rows(overrides), *gathered.from_page(decided)], key=lambda ruling: ruling.rank)
-    reaching: dict[tuple[str, str], list[Ruling]] = defaultdict(list)
+    reaching: dict[tuple[str, str], list[GradersRuling]] = defaultdict(list)
     for ruling in rulings:
         for name in ruling.students:
             reaching[name, ruling.problem].append(ruling)
-    rubric: dict[str, dict[str, Item]] = {problem.number: {} for problem in classroom.problems}
+    rubric: dict[str, dict[str, RubricItem]] = {problem.number: {} for problem in classroom.problems}
     for setting, value in decided.values.items():
         if setting.scope == "rubric" and setting.problem in rubric:
-            rubric[setting.problem][setting.subject] = Item(value["deduction"], value["comment"])
+            rubric[setting.problem][setting.subject] = RubricItem(value["deduction"], value["comment"])
     placed, rivalries = placements(decided), _rivalries(decided)
-    by_student: dict[str, dict[str, Mark]] = {}
+    by_student: dict[str, dict[str, AnswerMark]] = {}
     for student in classroom.students:
         own = by_student[student.name] = {}
         for problem in classroom.problems:
@@ -112,8 +112,12 @@ def _as_placed(student: Student, problem: str, placed: Mapping[str, str]) -> Ans
 
 
 def _mark(
-    student: Student, problem: Question, answer: Answer, rulings: Sequence[Ruling], rubric: Mapping[str, Item]
-) -> Mark:
+    student: Student,
+    problem: Question,
+    answer: Answer,
+    rulings: Sequence[GradersRuling],
+    rubric: Mapping[str, RubricItem],
+) -> AnswerMark:
     points: float | None = None
     outcome, comment, items = answer.outcome, "", set[str]()
     for ruling in rulings:
@@ -142,15 +146,17 @@ def _mark(
         overridden=points is not None or overruled,
         late=student.late,
     )
-    return Mark(grade, answer, rulings, in_force)
+    return AnswerMark(grade, answer, rulings, in_force)
 
 
-def _worded(item: Item) -> str:
+def _worded(item: RubricItem) -> str:
     change = f"({-item.deduction:+g})".replace("-", "−") if item.deduction else ""
     return f"{item.comment} {change}".strip()
 
 
-def _with_doubts(mark: Mark, gathered: Rulings, rivalries: Mapping[tuple[str, str, str], Sequence[str]]) -> Mark:
+def _with_doubts(
+    mark: AnswerMark, gathered: Rulings, rivalries: Mapping[tuple[str, str, str], Sequence[str]]
+) -> AnswerMark:
     grade = mark.grade
     contested: list[str] = []
     for ruling in mark.rulings:
@@ -163,14 +169,14 @@ def _with_doubts(mark: Mark, gathered: Rulings, rivalries: Mapping[tuple[str, st
     return replace(mark, grade=grade, flag=flag, disputes=list(_disagreements(mark)), rivalries=contested)
 
 
-def _deciding(mark: Mark) -> Ruling | None:
+def _deciding(mark: AnswerMark) -> GradersRuling | None:
     """The ruling that has the last word on the points, or else on anything."""
     said = [ruling for ruling in reversed(mark.rulings) if not ruling.is_empty]
     scoring = (ruling for ruling in said if ruling.points is not None or ruling.items or ruling.outcome)
     return next(scoring, None) or next(iter(said), None)
 
 
-def _change(mark: Mark, gathered: Rulings) -> str:
+def _change(mark: AnswerMark, gathered: Rulings) -> str:
     deciding, last, student = _deciding(mark), mark.rulings[-1], mark.grade.student
     change = gathered.change_since(deciding, student) if deciding else ""
     if change and deciding is not last and last.line is None and not last.group and gathered.is_as_seen(last, student):
@@ -178,7 +184,7 @@ def _change(mark: Mark, gathered: Rulings) -> str:
     return change
 
 
-def _disagreements(mark: Mark) -> Iterator[str]:
+def _disagreements(mark: AnswerMark) -> Iterator[str]:
     """Between overrides.csv and the page. That a student's row differs from their group's row is none."""
     rows = [ruling for ruling in mark.rulings if ruling.line is not None]
     page = [ruling for ruling in mark.rulings if ruling.line is None]
@@ -215,13 +221,13 @@ def _subject(setting: Setting) -> str:
 
 def _said(setting: Setting, value: Any) -> str:
     if setting.scope == "rubric" and value:
-        return f"“{_worded(Item(value['deduction'], value['comment']))}”"
+        return f"“{_worded(RubricItem(value['deduction'], value['comment']))}”"
     if isinstance(value, bool):
         return "on" if value else "off"
     return "nothing" if value is None else f"“{value}”" if isinstance(value, str) else f"{value:g}"
 
 
-def _notes(mark: Mark) -> Iterator[str]:
+def _notes(mark: AnswerMark) -> Iterator[str]:
     grade, deciding = mark.grade, _deciding(mark)
     about = f"{grade.student}, problem {grade.problem}"
     yield from (f"{about}: {dispute}" for dispute in (*mark.disputes, *mark.rivalries))

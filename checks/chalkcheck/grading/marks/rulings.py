@@ -49,7 +49,7 @@ class History:
 
 
 @dataclass(frozen=True)
-class Ruling:
+class GradersRuling:
     """What one row, or the page, says of one answer or one group."""
 
     problem: str
@@ -88,7 +88,7 @@ class Rulings:
             if problem.digest:
                 history.first_sheet.setdefault(problem.number, problem.digest)
 
-    def from_rows(self, overrides: Sequence[Override]) -> Iterator[Ruling]:
+    def from_rows(self, overrides: Sequence[Override]) -> Iterator[GradersRuling]:
         students, problems = _Names(self.students), _Names(self.problems)
         groups = {name.lower(): name for name in (*self.history.row_members, *self.groups)}
         for row in overrides:
@@ -108,9 +108,9 @@ class Rulings:
             if key not in self.history.judged:
                 question = self.problems[problem]
                 self.history.judged[key] = {name: basis_of(self.students[name], question) for name in reached}
-            yield Ruling(problem, reached, self.history.judged[key], group, row.line, row.points, row.comment)
+            yield GradersRuling(problem, reached, self.history.judged[key], group, row.line, row.points, row.comment)
 
-    def from_page(self, decided: Decided) -> Iterator[Ruling]:
+    def from_page(self, decided: Decided) -> Iterator[GradersRuling]:
         said: dict[tuple[Scope, str, str], dict[str, Any]] = defaultdict(dict)
         for (scope, problem, subject, name), value in decided.values.items():
             if scope == "answer" or (scope == "group" and subject[:1] in KINDS):
@@ -127,7 +127,7 @@ class Rulings:
             if problem not in self.problems or (scope == "answer" and subject not in self.students):
                 absent.add(f"problem {problem}" if problem not in self.problems else subject)
                 continue
-            yield Ruling(
+            yield GradersRuling(
                 problem,
                 self._members(subject, members, seen) if scope == "group" else [subject],
                 seen,
@@ -140,7 +140,7 @@ class Rulings:
         if absent:
             self.notes.append(f"Decisions are kept for what is no longer in this class: {', '.join(sorted(absent))}.")
 
-    def change_since(self, ruling: Ruling, student: str) -> str:
+    def change_since(self, ruling: GradersRuling, student: str) -> str:
         """What is no longer as the person saw it: "submission", "problem", "group", or nothing."""
         then, now = ruling.seen.get(student), basis_of(self.students[student], self.problems[ruling.problem])
         if then is None:
@@ -152,11 +152,11 @@ class Rulings:
         has_moved = (ruling.group in then.groups) != (ruling.group in now.groups)
         return "group" if has_moved and not self._is_renamed(ruling, now) else ""
 
-    def is_as_seen(self, ruling: Ruling, student: str) -> bool:
+    def is_as_seen(self, ruling: GradersRuling, student: str) -> bool:
         then, now = ruling.seen.get(student), basis_of(self.students[student], self.problems[ruling.problem])
         return then is not None and then.groups == now.groups and not self.change_since(ruling, student)
 
-    def _is_renamed(self, ruling: Ruling, now: Basis) -> bool:
+    def _is_renamed(self, ruling: GradersRuling, now: Basis) -> bool:
         """A new version may give the very same group another name."""
         alike = (self.groups[name].students for name in now.groups if name[0] == ruling.group[0])
         return ruling.group not in self.groups and any(set(students) == set(ruling.students) for students in alike)

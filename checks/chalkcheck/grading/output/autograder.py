@@ -10,7 +10,7 @@ from pathlib import Path
 from ..assess.submission import mark_submission, unchecked
 from ..intake.submissions import File, Submission, files_under
 from ..model import Answer
-from ..pool import Failure, run_jobs
+from ..pool import JobFailure, run_jobs
 from ..sheet.problems import Problem, Sheet
 from .saving import save
 
@@ -34,7 +34,7 @@ def main(root: Path) -> None:
     _report(root, sheet, unchecked(sheet, "the autograder was stopped"))
     job = partial(mark_submission, sheet, submission, typeset=False, seconds=_TIMEOUT / (len(sheet.problems) + 1))
     [(_, answers)] = run_jobs({"": job}, workers=1, timeout=_TIMEOUT, cache=False)
-    if isinstance(answers, Failure):
+    if isinstance(answers, JobFailure):
         answers = unchecked(sheet, answers.reason)
     _report(root, sheet, answers)
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from ...results import MISTAKES
 from ..marks.classroom import Student
-from ..marks.points import Mark, Marks
+from ..marks.points import AnswerMark, Marks
 from ..model import Answer, GradeResult, Total
 from .store import key_of
 
@@ -47,7 +47,7 @@ def feedback_page(marks: Marks, student: Student, total: Total, answers: Mapping
     return _render("feedback.html", title=marks.classroom.title, total=total, marks=own, work=work, errors=errors)
 
 
-def _mistake(mark: Mark) -> tuple[Sequence[str], str]:
+def _mistake(mark: AnswerMark) -> tuple[Sequence[str], str]:
     """The verdicts to show, and what to say above the work."""
     if mark.grade.outcome == mark.answer.outcome == "flawed":
         return MISTAKES, mark.answer.reason

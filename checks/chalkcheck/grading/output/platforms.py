@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import PurePosixPath
 
 from ..marks.classroom import Classroom, Student
-from ..marks.points import Mark, Marks
+from ..marks.points import AnswerMark, Marks
 from ..model import Total
 from .gradebooks import MOODLE_COMMENTS, MOODLE_GRADE, Enrolled, Gradebook
 from .tables import FORMULA_START, Cell, table
@@ -75,7 +75,7 @@ def _from_download(classroom: Classroom) -> Gradebook:
     return Gradebook("moodle", header, 2, students)
 
 
-def _moodle_comment(earlier: str, marks: Mapping[str, Mark]) -> str:
+def _moodle_comment(earlier: str, marks: Mapping[str, AnswerMark]) -> str:
     """Moodle shows this as HTML, and puts it in the place of the earlier comment, so what a person wrote is kept."""
     lines = [earlier.partition(f"Problem {next(iter(marks))}: ")[0].strip()]
     for number, mark in marks.items():

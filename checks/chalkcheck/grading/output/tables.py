@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
-from ..marks.points import Mark, Marks
+from ..marks.points import AnswerMark, Marks
 from ..model import GradeResult, Total
 
 FORMAT = 1
@@ -50,7 +50,7 @@ def totals_csv(marks: Marks, totals: Sequence[Total]) -> bytes:
     return table(rows)
 
 
-def _status(total: Total, own: Mapping[str, Mark]) -> str:
+def _status(total: Total, own: Mapping[str, AnswerMark]) -> str:
     if not total.handed_in:
         return "nothing handed in"
     if total.ungraded:

@@ -10,7 +10,7 @@ from pathlib import Path
 from time import monotonic
 
 from ...errors import InputError
-from ...runtime.pool import Pool
+from ...runtime.pool import WorkerPool
 from ..marks import overrides
 from ..marks.decisions import Log
 from ..marks.migration import graded_class, open_history
@@ -100,7 +100,7 @@ class Writer:
 
     def keep_up(self, stopped: threading.Event) -> None:
         """In a process of its own. A large class takes seconds, for which a thread would slow every request."""
-        with Pool(1) as pool:
+        with WorkerPool(1) as pool:
             while not stopped.wait(_PAUSE / 4):
                 if (self._is_behind.is_set() or self.errors) and monotonic() - self._last_click > _PAUSE:
                     self._is_behind.clear()

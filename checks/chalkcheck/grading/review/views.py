@@ -13,8 +13,8 @@ from ...report.font import font_face
 from ...report.rendering import environment, math, sentence
 from ..marks.classroom import Question, Student, full_answers
 from ..marks.groups import Group
-from ..marks.points import Mark
-from ..marks.rulings import Ruling
+from ..marks.points import AnswerMark
+from ..marks.rulings import GradersRuling
 from ..output.pages import LOOKS, comment
 from ..output.platforms import platform_of
 from .desk import Desk
@@ -99,7 +99,7 @@ def _formula(group: Group) -> str:
     return _math(group.example.reading if group.kind == "mistake" else group.example.final_reading)
 
 
-def _mark(mark: Mark) -> Json:
+def _mark(mark: AnswerMark) -> Json:
     own = next((one for one in mark.rulings if one.line is None and not one.group), None)
     others = [one for one in mark.rulings if one is not own and not one.is_empty]
     return {"outcome": mark.grade.outcome, "found": mark.answer.outcome, "points": mark.grade.points} | _given(
@@ -113,7 +113,7 @@ def _mark(mark: Mark) -> Json:
     )
 
 
-def _own(ruling: Ruling | None) -> Json:
+def _own(ruling: GradersRuling | None) -> Json:
     if ruling is None:
         return {}
     items = [name for name, is_on in ruling.items.items() if is_on]
@@ -121,7 +121,7 @@ def _own(ruling: Ruling | None) -> Json:
     return said | ({} if ruling.is_empty else {"points": ruling.points})
 
 
-def _inherited(ruling: Ruling) -> Json:
+def _inherited(ruling: GradersRuling) -> Json:
     source = "Its group" if ruling.line is None else ruling.where + (", for its group" if ruling.group else "")
     said = {"points": ruling.points, "comment": ruling.comment, "outcome": ruling.outcome}
     return {"source": source, "is_groups": bool(ruling.group), **said}

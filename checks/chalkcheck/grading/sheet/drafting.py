@@ -28,20 +28,20 @@ A problem with nothing under its heading is graded by the sheet alone. -->
 
 
 @dataclass(frozen=True)
-class Draft:
+class KeyDraft:
     text: str
     problems: int
     ready: int  # how many of them lack nothing
 
 
-def draft_key(path: Path, encoding: str | None = None) -> Draft:
+def draft_key(path: Path, encoding: str | None = None) -> KeyDraft:
     problems = load_sheet(path, encoding).problems
     needs = [list(_needs(problem)) for problem in problems]
     entries = [_entry(problem, lacking) for problem, lacking in zip(problems, needs, strict=True)]
-    return Draft("\n".join([_OPENING, *entries]), len(problems), needs.count([]))
+    return KeyDraft("\n".join([_OPENING, *entries]), len(problems), needs.count([]))
 
 
-def save_draft(draft: Draft, path: Path) -> None:
+def save_draft(draft: KeyDraft, path: Path) -> None:
     try:
         with path.open("x", encoding="utf-8") as file:
             file.write(draft.text)

@@ -12,7 +12,7 @@ from ...runtime.searches import Effort, ProofEffort, prove, refute
 from ...terms import Term, conjunction, conjuncts
 from ..search.findings import Proof, find_proof, proof_from
 from .consistency import Consistency
-from .ledger import Scope
+from .ledger import PremisesInScope
 from .premises import Premise, Standing, taken, terms_of, variables_of
 from .relevance import tied_to
 
@@ -23,7 +23,7 @@ _CLAIM_LIMITS = {"peek": 6, "glance": 6, "quick": 6, "brief": 12, "modest": 12, 
 @dataclass(frozen=True)
 class Grounds:
     claim: Term
-    scope: Scope
+    scope: PremisesInScope
     pick_claims: Callable[[int], list[Premise]]  # about so many of the earlier claims, the likeliest to help first
     consistency: Consistency
     hints: Sequence[str]

@@ -15,7 +15,7 @@ _WINDOW = 100  # earlier claims in view, besides theorems and lemmas
 
 
 @dataclass(frozen=True)
-class Scope:
+class PremisesInScope:
     """The premises at one step, each list in the text's order."""
 
     stated: list[Premise]
@@ -32,11 +32,11 @@ class Scope:
         """The others, as the hypotheses of theorems."""
         return frozenset(premise.theorem.conclusion for premise in self.stated if premise.supposed)
 
-    def without(self, dropped: Collection[Premise]) -> Scope:
+    def without(self, dropped: Collection[Premise]) -> PremisesInScope:
         """Without these stated facts, whatever rests on them, and all that is unproved or guessed."""
         stated = [premise for premise in self.stated if premise not in dropped]
         sound = {premise.theorem.conclusion for premise in stated}
-        return Scope(stated, [], [claim for claim in self.claims if claim.theorem.hypotheses <= sound])
+        return PremisesInScope(stated, [], [claim for claim in self.claims if claim.theorem.hypotheses <= sound])
 
 
 class Ledger:
@@ -60,7 +60,7 @@ class Ledger:
     def theorem_of(self, fact: Fact) -> Theorem | None:
         return next((premise.theorem for premise in self._premises_of(fact) if not premise.granted), None)
 
-    def scope(self, step: Step) -> Scope:
+    def scope(self, step: Step) -> PremisesInScope:
         facts = list(step.facts)
         given = self._all(fact for fact in facts if fact.kind != "claimed")
         given = [self._as(Standing.SOFT, premise) if premise.fact in step.soft else premise for premise in given]
@@ -74,7 +74,7 @@ class Ledger:
             for claim in self._all(in_view)
             if claim.granted or claim.theorem.hypotheses <= soft
         ]
-        return Scope(stated, [premise for premise in given if premise.granted], claims)
+        return PremisesInScope(stated, [premise for premise in given if premise.granted], claims)
 
     def is_sound(self, fact: Fact) -> bool:
         """Whether its step has a proof that rests on nothing but the text's hypotheses, firm or soft."""

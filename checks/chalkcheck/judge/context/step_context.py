@@ -9,7 +9,7 @@ from ...reader.statements import Step, Symbol
 from ...terms import Term, conjuncts
 from .consistency import Consistency
 from .grounds import Grounds
-from .ledger import Ledger, Scope
+from .ledger import Ledger, PremisesInScope
 from .lemmas import Lemma, Library, names
 from .meanings import is_guess, symbols_of, without_their_sizes
 from .notes import Notes
@@ -27,7 +27,7 @@ class StepContext:
     following: Term | None = None  # the next link of its chain
 
     @cached_property
-    def _whole_scope(self) -> Scope:
+    def _whole_scope(self) -> PremisesInScope:
         return self.ledger.scope(self.step)
 
     @cached_property
@@ -37,7 +37,7 @@ class StepContext:
         return [] if self.step.chain is None else [link for link in false if self.chain_of(link) == self.step.chain]
 
     @cached_property
-    def scope(self) -> Scope:
+    def scope(self) -> PremisesInScope:
         """Without the false links, as each link is judged on its own.
 
         The left side of an arrow is not supposed if it was proved, so that the right side is proved outright; nor if it
@@ -73,7 +73,7 @@ class StepContext:
     def lemmas(self) -> list[Lemma]:
         return self.library.cited_by(self.step.hints)
 
-    def grounds(self, claim: Term, scope: Scope | None = None) -> Grounds:
+    def grounds(self, claim: Term, scope: PremisesInScope | None = None) -> Grounds:
         given = scope or self.scope
         ranked = by_relevance(claim, given.claims)
         return Grounds(

@@ -6,7 +6,7 @@ from ...kernel import normal
 from ...reader.statements import Fact
 from ...terms import Term
 from .. import wording
-from ..context.ledger import Scope
+from ..context.ledger import PremisesInScope
 from ..context.premises import Premise, Standing, terms_of, variables_of
 from ..context.relevance import tied_to
 from ..context.step_context import StepContext
@@ -43,7 +43,7 @@ def _says_infinite(term: Term) -> bool:
     return formula.op == "not" and formula.args[0].op == "finite"
 
 
-def _assumed(scope: Scope, premises: Sequence[Premise]) -> list[Premise]:
+def _assumed(scope: PremisesInScope, premises: Sequence[Premise]) -> list[Premise]:
     """The stated facts, other than suppositions, that the premises rest on."""
     hypotheses = frozenset().union(*(premise.theorem.hypotheses for premise in premises))
     return [premise for premise in scope.stated if premise.theorem.conclusion in hypotheses and not premise.supposed]

@@ -8,7 +8,7 @@ from functools import partial
 from ...terms import REAL, Term, beta, by_key, eq, forall, fresh, fun, lam, op, over, substitute, subterms
 from ..document import Place
 from ..formula import OMEGA, Entry, FormulaError, Node, names, read, subjects
-from ..formula.parse.ellipses import Run, find_run, has_dots
+from ..formula.parse.ellipses import Progression, find_run, has_dots
 from ..formula.patterns import peel, subject_side
 from ..statements import Fact
 from .hypotheses import Introducer
@@ -86,7 +86,7 @@ def _eigenvectors(state: State, sentence: Sentence, at: int) -> None:
         _suppose(state, read(filled(template, span, **parts), state.scope)[0].term, span.place, state.gap)
 
 
-def _runs(atom: Atom) -> list[Run]:
+def _runs(atom: Atom) -> list[Progression]:
     """`v_1, \\dots, v_n` or `a_1 \\ge \\dots \\ge a_n`."""
     if not isinstance(atom, Math):
         return []

@@ -17,7 +17,7 @@ _MOST_CLAIMS = 200  # in view at a time, so that a step costs the same in a long
 
 
 @dataclass(frozen=True)
-class Goal:
+class PendingGoal:
     """A step that waits for the end of its proof, with what its own sentence introduced."""
 
     step: Step
@@ -40,7 +40,7 @@ class Block:
     unclear: str = ""  # why nothing here can be accused: words were not understood
     absurd: bool = False  # something was supposed here that was not read, so its steps may be meant to be false
     pointwise: bool = False  # its hypothesis is about one outcome at a time
-    goals: list[Goal] = field(default_factory=list)
+    goals: list[PendingGoal] = field(default_factory=list)
     level: int = 0  # of a section's heading, or an item's depth
     name: str = ""  # of the environment that opened it
     title: str = ""

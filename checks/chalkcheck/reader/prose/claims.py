@@ -23,7 +23,7 @@ from ..formula.elaborate.customary import PROJECTION
 from ..formula.patterns import ORDERS, is_subject
 from ..statements import Demand, Fact, Reading, Step
 from .attributes import take_means, take_shares
-from .blocks import Goal
+from .blocks import PendingGoal
 from .dependence import constancies
 from .harmless import Plain, is_borrowed
 from .members import indices_in_range
@@ -258,10 +258,12 @@ def set_goal(state: State, node: Node, depth: int, doubt: str) -> None:
     hypotheses = tuple(replace(fact, supposed=False) for fact in state.block.hypotheses if fact not in inherited)
     variables = tuple(variable for block in stack[depth:] for variable in block.variables)
     entries = tuple(entry for name, entry in state.scope.entries.items() if outer.scope.entries.get(name) is not entry)
-    outer.goals.append(Goal(replace(step, role="goal", doubt="", title=outer.title), hypotheses, variables, entries))
+    outer.goals.append(
+        PendingGoal(replace(step, role="goal", doubt="", title=outer.title), hypotheses, variables, entries)
+    )
 
 
-def reach_goal(state: State, goal: Goal, hints: Sequence[str]) -> None:
+def reach_goal(state: State, goal: PendingGoal, hints: Sequence[str]) -> None:
     """Where its proof ends."""
     facts = (*state.block.facts, *goal.hypotheses)
     # Its hypotheses are those that stood before it, as firm as they were there.

@@ -13,7 +13,7 @@ from dataclasses import replace
 from ...terms import INTEGERS, REAL, op
 from ..document import Place
 from ..formula import names, reserve, subjects
-from ..statements import Fact, Gap, Step
+from ..statements import Fact, Step, UnclearSentence
 from .sentences import Sentence, Word
 from .state import State
 from .vocabulary import NOUNS, phrase_at
@@ -42,7 +42,7 @@ def take_gap(state: State, sentence: Sentence, words: str, place: Place) -> None
     state.gap = reason
     state.bare.update(bare)
     state.curvature.update(CURVATURE.findall(sentence.outline))
-    state.gaps.append(Gap(place, words, frozenset(state.variables_named(letters))))
+    state.gaps.append(UnclearSentence(place, words, frozenset(state.variables_named(letters))))
     state.notation.unsettle(sentence, state.is_declared, everything=not in_context)
     for node in state.notation.explained(sentence):
         reserve(node, state.scope)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from ...terms import Term
 from ..document import Document, Place
 from ..formula import FormulaError, IllFormed, Node, Scope, names
-from ..statements import Demand, Derivation, Fact, Gap, Step, Written
+from ..statements import Demand, Derivation, Fact, Step, UnclearSentence, Written
 from ..titles import shipped_titles
 from .blocks import ENDED, Block, Blocks
 from .notation import Notation
@@ -32,7 +32,7 @@ class State:
     shares: dict[str, Block] = field(default_factory=dict)  # letters that words call a distribution, with the problem
     adjectives: set[str] = field(default_factory=set)  # that something was assumed to be
     notation: Notation = field(default_factory=Notation)
-    gaps: list[Gap] = field(default_factory=list)
+    gaps: list[UnclearSentence] = field(default_factory=list)
     gap: str = ""  # why this sentence was not understood
     glossed: bool = False  # its unknown words only say what its subject stands for
     displayed: bool = False  # the formula that is being claimed

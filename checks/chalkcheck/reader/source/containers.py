@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ..document import Boundary, Text
 from .hidden import OPENS_FORMULA
 from .splicing import join, made, stripped
-from .stream import Token
+from .stream import SourceToken
 from .vocabulary import ROLES, names
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ class Containers:
         self.scopes = scanner.expander.scopes
         self._open: list[_Open] = []
 
-    def fence(self, token: Token) -> None:
+    def fence(self, token: SourceToken) -> None:
         fence = _FENCE.match(token.value)
         assert fence
         marks, rest = fence["marks"], fence["rest"]
@@ -71,7 +71,7 @@ class Containers:
         opening = self._open[-1].marks if self._open else "?"
         return marks.startswith(opening) or marks[0] == opening[0] == ":"
 
-    def _directive(self, token: Token, marks: str, directive: re.Match[str]) -> None:
+    def _directive(self, token: SourceToken, marks: str, directive: re.Match[str]) -> None:
         name = directive["name"].lower()
         role = name.removeprefix("prf:")
         argument = token.text.slice(*directive.span("argument"))
@@ -91,37 +91,37 @@ class Containers:
         elif (block := self._code(token, marks)) and OPENS_FORMULA.search(block.value):
             self.scanner.report(token, f"the directive {name} is not known, so the formulas in it are not read")
 
-    def _division(self, token: Token, marks: str, attributes: str) -> None:
+    def _division(self, token: SourceToken, marks: str, attributes: str) -> None:
         """`::: theorem`, `::: {.theorem}` or `::: {#thm-name}`."""
         classes = [_QUARTO.get(name, name) for name in _CLASS.findall(_TITLE.sub("", attributes).lower())]
         roles = [ROLES[name] for name in classes if name in ROLES]
         self._begin(token, marks, [*roles, *classes, ""][0], _title(token))
 
-    def _begin(self, token: Token, marks: str, name: str, title: Text) -> None:
+    def _begin(self, token: SourceToken, marks: str, name: str, title: Text) -> None:
         self._open.append(_Open(marks, name))
         if name:
             self.scanner.page.add(Boundary("begin", self.scanner.title(title, token), name))
         # MathJax, which typesets these files, lets a definition outlast any block.
         self.scopes.open(marks, self.scanner.if_unclosed(token, f"this {marks} block"), limits=False)
 
-    def _end(self, token: Token) -> None:
+    def _end(self, token: SourceToken) -> None:
         marks, name = self._open.pop()
         self.scopes.close(marks)
         if name:
             self.scanner.page.add(Boundary("end", made("", token.text), name))
 
-    def _block(self, token: Token, marks: str) -> Text | None:
+    def _block(self, token: SourceToken, marks: str) -> Text | None:
         closer = re.compile(rf"^[ \t]*{marks}+[ \t]*$", re.M)
         opener = re.compile(rf"^[ \t]*{marks}+[ \t]*[{{\w]", re.M)
         return self.scanner.skip_to(closer, opener, token, "this code fence")
 
-    def _code(self, token: Token, marks: str) -> Text | None:
+    def _code(self, token: SourceToken, marks: str) -> Text | None:
         self.scanner.page.end_paragraph(token.text)
         block = self._block(token, marks)
         self.scanner.leave_out("code", token, block=True)
         return block
 
-    def _display(self, token: Token, marks: str) -> None:
+    def _display(self, token: SourceToken, marks: str) -> None:
         if not (block := self._block(token, marks)):
             return
         if _DELIMITED.match(block.value):
@@ -132,7 +132,7 @@ class Containers:
         for row in [block.slice(*span) for span in rows] or [block]:
             self.scanner.formula_of(stripped(row), token, display=True)
 
-    def callout(self, kind: str, body: Text, token: Token) -> Text:
+    def callout(self, kind: str, body: Text, token: SourceToken) -> Text:
         """`> [!theorem]`. The text to read, which opens and closes an environment if the kind names one."""
         if kind in ROLES and kind != "question":
             end = made(f"\n\\end{{{kind}}}\n", body.slice(len(body.value), len(body.value)))
@@ -142,6 +142,6 @@ class Containers:
         return body
 
 
-def _title(token: Token) -> Text:
+def _title(token: SourceToken) -> Text:
     title = _TITLE.search(token.value)
     return token.text.slice(*title.span("title")) if title else made("", token.text)

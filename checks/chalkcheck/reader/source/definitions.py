@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from ..document import Macro, Parameter, Text
+from ..document import Macro, MacroParameter, Text
 from .scopes import Scopes
 from .stream import PARAGRAPH_BREAK, Stream
 from .vocabulary import by_command, commands
@@ -33,7 +33,7 @@ _DEFINER = re.compile(r"\s*\\(?:long|def|edef|let|expandafter)(?![A-Za-z])")
 _COMMAND = re.compile(r"\\noexpand\s*\\[A-Za-z@]+|\\(?:[A-Za-z@]+|.)")
 _UNKNOWN = "\\undefined"  # in place of a body that cannot be had, so that no formula is read without it
 _LONGEST_EXPANDED = 10_000
-_REQUIRED = Parameter()
+_REQUIRED = MacroParameter()
 
 
 class Definitions:
@@ -83,15 +83,15 @@ class Definitions:
         body = self.stream.argument()
         return self._code(body) if body else _UNKNOWN
 
-    def _counted_parameters(self) -> tuple[Parameter, ...]:
+    def _counted_parameters(self) -> tuple[MacroParameter, ...]:
         """`[2][default]`"""
         count = self._code(self.stream.optional()).strip()
         parameters = [_REQUIRED] * (int(count) if re.fullmatch("[0-9]", count) else 0)
         if parameters and (default := self.stream.optional()) is not None:
-            parameters[0] = Parameter("optional", self._code(default))
+            parameters[0] = MacroParameter("optional", self._code(default))
         return tuple(parameters)
 
-    def _specified_parameters(self) -> tuple[Parameter, ...]:
+    def _specified_parameters(self) -> tuple[MacroParameter, ...]:
         """`{s o O{default} m}`"""
         return tuple(map(_specified, _SPECIFIER.finditer(self._body())))
 
@@ -110,8 +110,8 @@ class Definitions:
         if not (pattern := self.stream.take(_PARAMETER_TEXT)):
             return
         prefix, *delimiters = (part.strip() for part in re.split("#[1-9]", self._code(pattern.text)))
-        parameters = [Parameter("literal", prefix)] if prefix else []
-        parameters += [Parameter("until", delimiter) if delimiter else _REQUIRED for delimiter in delimiters]
+        parameters = [MacroParameter("literal", prefix)] if prefix else []
+        parameters += [MacroParameter("until", delimiter) if delimiter else _REQUIRED for delimiter in delimiters]
         body = self._body()
         self._everywhere |= everywhere
         self._define(name, Macro(self._as_it_is_now(body) if expanded else body, tuple(parameters)))
@@ -161,10 +161,10 @@ class Definitions:
     ) -> None:
         body = f"{before}\\left{left.strip()} {inside} \\right{right.strip()}{after and ' '}{after}"
         body = re.sub("#([1-7])", lambda match: f"#{int(match[1]) + 2}", body)  # after the star and the size
-        parameters = (Parameter("star"), Parameter("optional"), *[_REQUIRED] * count)
+        parameters = (MacroParameter("star"), MacroParameter("optional"), *[_REQUIRED] * count)
         self._define(name, Macro(body, parameters))
 
-    def _environment(self, read_parameters: Callable[[], tuple[Parameter, ...]]) -> None:
+    def _environment(self, read_parameters: Callable[[], tuple[MacroParameter, ...]]) -> None:
         self.stream.accept("*")
         name, parameters = self.stream.word(), read_parameters()
         self.scopes.define(f"begin{{{name}}}", Macro(self._body(), parameters))
@@ -186,13 +186,13 @@ class Definitions:
         self.macros[f"counter{{{name}}}"] = Macro(counter)
 
 
-def _specified(specifier: re.Match[str]) -> Parameter:
+def _specified(specifier: re.Match[str]) -> MacroParameter:
     default = NO_VALUE if specifier["default"] is None else specifier["default"]
     if specifier["pair"]:
-        return Parameter("between", specifier["pair"] + default)
+        return MacroParameter("between", specifier["pair"] + default)
     if specifier["token"]:
-        return Parameter("star", specifier["token"])
-    optional = Parameter("optional", default)
-    return {"s": Parameter("star"), "g": Parameter("group"), "o": optional, "O": optional}.get(
+        return MacroParameter("star", specifier["token"])
+    optional = MacroParameter("optional", default)
+    return {"s": MacroParameter("star"), "g": MacroParameter("group"), "o": optional, "O": optional}.get(
         specifier["letter"], _REQUIRED
     )

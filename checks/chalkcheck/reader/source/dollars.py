@@ -9,7 +9,7 @@ from __future__ import annotations
 import math
 import re
 
-from .stream import Token
+from .stream import SourceToken
 
 _MARKS = {
     True: re.compile(r"\\verb(\W).*?\1|\\.|%.*|(?P<dollars>\$+)|(?P<end>\n[ \t]*\n)"),
@@ -24,7 +24,7 @@ _SIGN = re.compile(r"[\\=<>^_+≤≥]")
 _FORGOTTEN = 4  # what it costs to suppose that a partner was forgotten, in words
 
 
-def is_price(token: Token) -> bool:
+def is_price(token: SourceToken) -> bool:
     return bool(_PRICE.match(token.frame.text.value, token.start))
 
 
@@ -32,7 +32,7 @@ def looks_like_prose(text: str) -> bool:
     return bool(_TWO_WORDS.search(_NOT_PROSE.sub("#", text)))
 
 
-def is_stray(token: Token, *, latex: bool) -> bool:
+def is_stray(token: SourceToken, *, latex: bool) -> bool:
     frame = token.frame
     if token.start >= frame.dollars_seen_to:
         value = frame.text.value

@@ -11,7 +11,7 @@ from .formulas import read_formula
 from .hidden import OPENS_DISPLAY, OPENS_FORMULA, RELATION, is_bare_formula
 from .programming import numeral
 from .splicing import join, made, stripped
-from .stream import Token
+from .stream import SourceToken
 from .vocabulary import DISPLAYS, INNER, LAYOUT, LISTS, ROLES, SKIPPED_ENVIRONMENTS
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ class Environments:
         self.counters = scanner.expander.programming.counters
         self.lists: list[_List] = []
 
-    def begin(self, token: Token) -> None:
+    def begin(self, token: SourceToken) -> None:
         name = self.stream.word()
         kind = name.rstrip("*")
         macro = self.macros.get(f"begin{{{name}}}")
@@ -58,7 +58,7 @@ class Environments:
         elif macro or self._is_known(name) or not self._hides_formula(token, name):
             self._open(token, name, macro)
 
-    def _open(self, token: Token, name: str, macro: Macro | None) -> None:
+    def _open(self, token: SourceToken, name: str, macro: Macro | None) -> None:
         kind = name.rstrip("*")
         if kind not in LISTS and kind not in LAYOUT and (self._role(name) or not macro):
             self._begin_block(token, name, macro)
@@ -73,20 +73,20 @@ class Environments:
         elif macro:
             self.expander.call(macro, token)
 
-    def _enter(self, token: Token, name: str) -> None:
+    def _enter(self, token: SourceToken, name: str) -> None:
         self.scopes.open(name, self.scanner.if_unclosed(token, f"\\begin{{{name}}}"))
 
     def _is_known(self, name: str) -> bool:
         return name.rstrip("*") in LISTS or name.rstrip("*") in LAYOUT or bool(self._role(name))
 
-    def _skip(self, token: Token, name: str) -> None:
+    def _skip(self, token: SourceToken, name: str) -> None:
         closer = re.compile(rf"\\end\s*\{{{re.escape(name)}\}}")
         opener = re.compile(rf"\\begin\s*\{{{re.escape(name)}\}}")
         self.scanner.skip_to(closer, opener, token, f"\\begin{{{name}}}")
         if word := SKIPPED_ENVIRONMENTS.get(name.rstrip("*")):
             self.scanner.leave_out(word, token, block=True)
 
-    def _hides_formula(self, token: Token, name: str) -> bool:
+    def _hides_formula(self, token: SourceToken, name: str) -> bool:
         """An unknown environment that holds nothing but mathematics is some kind of display."""
         body = self.stream.peek(re.compile(rf"([\s\S]{{1,5000}}?)\\end\s*\{{{re.escape(name)}\}}"))
         if not body or not is_bare_formula(body[1], self.macros) or not (taken := self.stream.take_to(body.end())):
@@ -95,7 +95,7 @@ class Environments:
         self.scanner.add_formula(Formula(stripped(taken.text.slice(0, len(body[1]))), True, problem=problem))
         return True
 
-    def end(self, token: Token) -> None:
+    def end(self, token: SourceToken) -> None:
         name = self.stream.word()
         kind = name.rstrip("*")
         macro = self.macros.get(f"end{{{name}}}")
@@ -120,7 +120,7 @@ class Environments:
     def _option(self) -> Text | None:
         return self.stream.optional() if self.stream.peek(_SAME_LINE_BRACKET) else None
 
-    def _formula(self, token: Token, name: str) -> None:
+    def _formula(self, token: SourceToken, name: str) -> None:
         kind = name.rstrip("*")
         if kind in INNER:
             opening = made(f"\\begin{{{name}}}", token.text, self.stream.last.text)
@@ -144,7 +144,7 @@ class Environments:
         is_defined = f"begin{{{name}}}" in self.macros
         return ROLES.get(kind, "problem" if not is_defined and _A_COURSES_PROBLEM.fullmatch(kind) else "")
 
-    def _begin_block(self, token: Token, name: str, macro: Macro | None) -> None:
+    def _begin_block(self, token: SourceToken, name: str, macro: Macro | None) -> None:
         if macro and macro.parameters:
             untitled = tuple(replace(parameter, text="") for parameter in macro.parameters)
             arguments = self.expander.arguments(replace(macro, parameters=untitled), token)
@@ -196,7 +196,7 @@ class Environments:
         custom = self.macros.get(f"\\label{counter}", Macro("")).body.replace(f"\\the{counter}", style)
         return custom if _COUNTER.search(custom) else _COUNTER.sub(lambda _: style, default)
 
-    def item(self, token: Token) -> None:
+    def item(self, token: SourceToken) -> None:
         given = self.stream.optional()
         label = self.scanner.title(given, token) if given and token.value == "\\item" else None
         if label is None:
@@ -206,7 +206,7 @@ class Environments:
             label = made(_MARKUP.sub("", printed).strip(), token.text)
         self.scanner.page.add(Boundary("item", label, depth=max(1, len(self.lists))))
 
-    def question(self, token: Token) -> None:
+    def question(self, token: SourceToken) -> None:
         """`\\question` of the exam class, and `\\problem{2}` or the like from a class file that was not handed in."""
         word = token.value[1:].removeprefix("titled").capitalize()
         self._option()

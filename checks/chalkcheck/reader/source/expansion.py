@@ -11,12 +11,12 @@ from pathlib import Path
 
 from ...errors import InputError
 from ...limits import MAX_EXPANDED_CHARACTERS, MAX_EXPANSIONS, MAX_NESTING
-from ..document import Macro, Parameter, Text
+from ..document import Macro, MacroParameter, Text
 from .definitions import NO_VALUE, Definitions
 from .programming import FALSE, TRUE, Programming
 from .scopes import Scopes
 from .splicing import join, made
-from .stream import PARAGRAPH_BREAK, Stream, Token
+from .stream import PARAGRAPH_BREAK, SourceToken, Stream
 from .vocabulary import commands
 
 _REFERENCE = re.compile(r"(\\.|##|#[1-9])", re.S)
@@ -37,9 +37,9 @@ class Expander:
         self.stream = Stream(latex=latex)
         self.scopes = Scopes(macros)
         # The scanner knows where a gap or a comment goes.
-        self.report: Callable[[Token, str], None]
-        self.notice_comment: Callable[[Text, Token], None]
-        self.if_unclosed: Callable[[Token, str], Callable[[], None] | None]
+        self.report: Callable[[SourceToken, str], None]
+        self.notice_comment: Callable[[Text, SourceToken], None]
+        self.if_unclosed: Callable[[SourceToken, str], Callable[[], None] | None]
         self.in_math = False
         self.programming = Programming(self)
         self._definitions = Definitions(self.stream, self.scopes).readers
@@ -47,7 +47,7 @@ class Expander:
         self._characters = 0
         self._packages: set[str] = set()
 
-    def next(self, pattern: re.Pattern[str]) -> Token | None:
+    def next(self, pattern: re.Pattern[str]) -> SourceToken | None:
         """The next token that is not a macro, a definition or a conditional. Raises `MacroError`."""
         while (token := self.stream.take(pattern)) and token.kind == "command":
             if (macro := self.macros.get(token.value)) and macro.final:
@@ -59,14 +59,14 @@ class Expander:
                 break
         return token
 
-    def expand(self, token: Token) -> bool:
+    def expand(self, token: SourceToken) -> bool:
         """Carry out one command, and say whether it was ours to carry out."""
         if macro := self.macros.get(token.value):
             self.call(macro, token)
             return True
         return self._run_built_in(token)
 
-    def _run_built_in(self, token: Token) -> bool:
+    def _run_built_in(self, token: SourceToken) -> bool:
         if define := self._definitions.get(token.value):
             define()
         elif run := self.programming.commands.get(token.value):
@@ -77,7 +77,7 @@ class Expander:
             return token.value in _INVISIBLE
         return True
 
-    def call(self, macro: Macro, token: Token) -> None:
+    def call(self, macro: Macro, token: SourceToken) -> None:
         first = token.text
         arguments = self.arguments(macro, token)
         call = made(" ", first, self.stream.last.text)
@@ -90,18 +90,18 @@ class Expander:
             raise self._runaway(token)
         self.push(join(parts, call), token)
 
-    def end_environment(self, name: str, macro: Macro, token: Token) -> None:
+    def end_environment(self, name: str, macro: Macro, token: SourceToken) -> None:
         """Its closing code still sees what was defined in it."""
         self.call(replace(macro, body=f"{macro.body}{_END_OF_SCOPE}{{{name}}}"), token)
 
-    def define_from(self, code: str, token: Token) -> None:
+    def define_from(self, code: str, token: SourceToken) -> None:
         """Carry out the definitions in `code`, and nothing else of it."""
         with self.stream.only(made(code, token.text), token.frame.calls):
             while command := self.stream.single():
                 if define := self._definitions.get(command.value):
                     define()
 
-    def use_package(self, name: str, token: Token) -> bool:
+    def use_package(self, name: str, token: SourceToken) -> bool:
         """Define the commands of a common package, if it is one that we know and it is not loaded yet."""
         code = _known_packages().get(name)
         if code and name not in self._packages:
@@ -114,7 +114,7 @@ class Expander:
         self._expansions = self._characters = 0
         self.programming.counters.clear()
 
-    def arguments(self, macro: Macro, token: Token) -> list[Text]:
+    def arguments(self, macro: Macro, token: SourceToken) -> list[Text]:
         arguments = []
         for parameter in macro.parameters:
             argument = self._argument(parameter, token)
@@ -128,7 +128,7 @@ class Expander:
                 arguments.append(argument)
         return arguments
 
-    def _argument(self, parameter: Parameter, token: Token) -> Text | None:
+    def _argument(self, parameter: MacroParameter, token: SourceToken) -> Text | None:
         match parameter.kind:
             case "required":
                 return self.stream.argument()
@@ -143,12 +143,12 @@ class Expander:
             case "until" | "literal":
                 return self.stream.until(parameter.text)
 
-    def count(self, token: Token) -> None:
+    def count(self, token: SourceToken) -> None:
         self._expansions += 1
         if self._expansions > MAX_EXPANSIONS:
             raise InputError(f"{self.name}: more than {MAX_EXPANSIONS:,} macro expansions, the last of {token.value}")
 
-    def push(self, text: Text, token: Token) -> None:
+    def push(self, text: Text, token: SourceToken) -> None:
         """Read `text` next, as the result of the command `token`."""
         self.count(token)
         self._characters += len(text.value)
@@ -158,7 +158,7 @@ class Expander:
             raise self._runaway(token)
         self.stream.push(text, (*token.frame.calls, token.value))
 
-    def _runaway(self, token: Token) -> MacroError:
+    def _runaway(self, token: SourceToken) -> MacroError:
         """Drop all that the looping macro has produced."""
         calls = (*token.frame.calls, token.value)
         name, count = Counter(calls).most_common(1)[0]

@@ -6,11 +6,11 @@ import html
 import re
 
 from ...limits import MAX_DIGITS, MAX_NESTING
-from ..document import Formula, Macro, Parameter, Text
+from ..document import Formula, Macro, MacroParameter, Text
 from .dollars import is_stray, looks_like_prose
 from .expansion import Expander, MacroError
 from .splicing import join, made, stripped
-from .stream import Token
+from .stream import SourceToken
 from .vocabulary import DISPLAYS, INNER, by_command
 
 _COMMON = r"(?P<blank>\n[ \t]*(?=\n))|(?P<dollar>\$)|(?P<open>\{)|(?P<close>\})|[^\\%&${}\n]+|[\s\S]"
@@ -37,20 +37,20 @@ _BRACKET = re.compile(r"(?P<open>[(\[{]|\\left\\?\||\\l[vV]ert)|[)\]}]|\\right\\
 _LONG_NUMBER = re.compile(rf"(?<![0-9])[0-9]{{{MAX_DIGITS + 1}}}")
 _BLOCK = re.compile(r"\s*(?:>|:::|<!--|#|```)")
 _LOOK_AHEAD = 2000
-_REQUIRED = Parameter()
+_REQUIRED = MacroParameter()
 _ARITY = by_command({"frac dfrac tfrac binom": 2, "sqrt hat widehat bar overline tilde widetilde vec": 1})
 _UNBRACED = re.compile(r"\s*(?:\{[^{}]*\}|[^{}\\$])?\s*(\\[A-Za-z]+)")
 _WRAPPERS = {
     "\\ensuremath": Macro("#1", (_REQUIRED,)),
     "\\mathchoice": Macro("#1", (_REQUIRED,) * 4),
-    "\\textcolor": Macro("{#3}", (Parameter("optional"), _REQUIRED, _REQUIRED)),
-    "\\color": Macro("", (Parameter("optional"), _REQUIRED)),
-    "\\footnote": Macro("\\quad\\text{(#2)}", (Parameter("optional"), _REQUIRED)),
+    "\\textcolor": Macro("{#3}", (MacroParameter("optional"), _REQUIRED, _REQUIRED)),
+    "\\color": Macro("", (MacroParameter("optional"), _REQUIRED)),
+    "\\footnote": Macro("\\quad\\text{(#2)}", (MacroParameter("optional"), _REQUIRED)),
     **dict.fromkeys(["\\qedhere", "\\footnotemark"], Macro("")),
 }
 
 
-def read_formula(expander: Expander, opener: Token, closer: str, environment: str = "") -> Formula:
+def read_formula(expander: Expander, opener: SourceToken, closer: str, environment: str = "") -> Formula:
     """Read on from `opener`. An empty `closer` stands for the end of the stream."""
     expander.in_math = True
     expander.scopes.open("$", limits=expander.stream.latex)  # MathJax lets a definition outlast its formula
@@ -62,13 +62,15 @@ def read_formula(expander: Expander, opener: Token, closer: str, environment: st
 
 
 class _Span:
-    def __init__(self, expander: Expander, opener: Token, closer: str) -> None:
+    def __init__(self, expander: Expander, opener: SourceToken, closer: str) -> None:
         self.expander = expander
         self.stream = expander.stream
         self.opener = opener
         self.closer = closer
         self.parts: list[Text] = []
-        self.run: tuple[Token, int] | None = None  # tokens that follow each other: the first, and the last one's end
+        self.run: tuple[SourceToken, int] | None = (
+            None  # tokens that follow each other: the first, and the last one's end
+        )
         self.problem = ""
         self.groups: list[bool] = []  # for each open brace, whether words stand in it
         self.words_follow = False
@@ -104,7 +106,7 @@ class _Span:
     def _fail(self, problem: str) -> None:
         self.problem = self.problem or problem
 
-    def _keep(self, token: Token) -> None:
+    def _keep(self, token: SourceToken) -> None:
         if self.run and self.run[0].frame is token.frame and self.run[1] == token.start:
             self.run = self.run[0], token.end
         else:
@@ -136,7 +138,7 @@ class _Span:
             if closed is not None:
                 return closed
 
-    def _take(self, token: Token) -> bool | None:
+    def _take(self, token: SourceToken) -> bool | None:
         """None while the formula goes on; at its end, whether that was its closer."""
         match token.kind:
             case "command":
@@ -166,11 +168,11 @@ class _Span:
         self._keep(token)
         return None
 
-    def _stop_before(self, token: Token) -> bool:
+    def _stop_before(self, token: SourceToken) -> bool:
         self.stream.put_back(token)
         return False
 
-    def _in_words(self, dollar: Token) -> bool:
+    def _in_words(self, dollar: SourceToken) -> bool:
         """Whether this dollar belongs to a formula within `\\text{…}`, whose brace does get closed."""
         if not self.groups or not self.groups[-1]:
             return False
@@ -182,14 +184,14 @@ class _Span:
                 return True
         return False
 
-    def _dollar(self, token: Token) -> bool:
+    def _dollar(self, token: SourceToken) -> bool:
         if self.closer == "$" or (self.closer == "$$" and self.stream.take(_DOLLAR)):
             return True
         if self.stream.peek(_DOLLAR) or not is_stray(token, latex=self.stream.latex):
             self.stream.put_back(token)  # it opens the next formula
         return False
 
-    def _goes_on(self, blank: Token) -> bool:
+    def _goes_on(self, blank: SourceToken) -> bool:
         """A blank line ends a formula, unless only more mathematics stands between it and the closer."""
         ahead = blank.frame.text.value[blank.end : blank.end + _LOOK_AHEAD]
         between, closer, after = ahead.partition(self.closer)
@@ -200,7 +202,7 @@ class _Span:
             return False  # this $$ was meant to close a formula
         return self.closer != "$$" or bool(between.strip()) or not after.partition("\n")[0].strip()
 
-    def _command(self, token: Token) -> bool | None:
+    def _command(self, token: SourceToken) -> bool | None:
         name = token.value
         self.words_follow = bool(_WORDS.fullmatch(name))
         if name == self.closer:
@@ -220,7 +222,7 @@ class _Span:
                 self._brace_arguments(token)
         return None
 
-    def _brace_arguments(self, token: Token) -> None:
+    def _brace_arguments(self, token: SourceToken) -> None:
         """In `\\frac1\\x`, all of the macro's body is the denominator."""
         unbraced = self.stream.peek(_UNBRACED)
         macro = self.expander.macros.get(unbraced[1]) if unbraced else None
@@ -228,7 +230,7 @@ class _Span:
             count = _ARITY[token.value]
             self.expander.call(Macro("{#1}{#2}"[: 4 * count], (_REQUIRED,) * count), token)
 
-    def _environment(self, token: Token) -> bool | None:
+    def _environment(self, token: SourceToken) -> bool | None:
         argument = self.stream.group()
         name = argument.value.strip() if argument else ""
         edge = f"{token.value}{{{name}}}"

@@ -14,7 +14,7 @@ from . import vocabulary
 from .files import check_size
 from .roots import is_whole, roots_of
 from .splicing import whole
-from .stream import Token
+from .stream import SourceToken
 
 if TYPE_CHECKING:
     from .latex import LatexScanner
@@ -84,17 +84,17 @@ class Inclusion:
         finally:
             self._borrowing = before
 
-    def input(self, token: Token) -> None:
+    def input(self, token: SourceToken) -> None:
         name = self.stream.group() or (bare.text if (bare := self.stream.take(_BARE_NAME)) else None)
         if name:
             self.include(self._file_name(name.value), (".tex", ""), token)
         else:
             self.scanner.report(token, f"{token.value} names no file")
 
-    def input_from(self, token: Token) -> None:
+    def input_from(self, token: SourceToken) -> None:
         self.include(self._file_name(f"{self.stream.word() or '.'}/{self.stream.word()}"), (".tex", ""), token)
 
-    def if_exists(self, token: Token) -> None:
+    def if_exists(self, token: SourceToken) -> None:
         name = self._file_name(self.stream.word())
         found, missing = self.stream.argument(), self.stream.argument()
         exists = self.folder.has(name, (".tex", ""), token.frame.text.source)
@@ -107,7 +107,7 @@ class Inclusion:
         macros = self.expander.macros
         return re.sub(r"\\[A-Za-z]+", lambda name: macros.get(name[0], Macro(name[0])).body, written).strip(' "')
 
-    def include(self, name: str, suffixes: Sequence[str], token: Token) -> None:
+    def include(self, name: str, suffixes: Sequence[str], token: SourceToken) -> None:
         try:
             source = self.folder.open(name, suffixes, token.frame.text.source)
         except InputError as error:
@@ -129,7 +129,7 @@ class Inclusion:
             self.stream.last = last
             self.scanner.report(token, f"the file {name} is outside the document's folder, so only its macros are read")
 
-    def packages(self, token: Token) -> None:
+    def packages(self, token: SourceToken) -> None:
         """Read the definitions of those that lie beside the document. The others are LaTeX's own."""
         self.stream.optional()
         for name in re.findall(r"%.*|([^\s,%]+)", self.stream.word()):

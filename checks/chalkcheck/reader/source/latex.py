@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Literal
 
-from ..document import Formula, Heading, Macro, Parameter, Piece, Source, Text
+from ..document import Formula, Heading, Macro, MacroParameter, Piece, Source, Text
 from . import vocabulary
 from .dollars import is_stray
 from .environments import Environments
@@ -21,7 +21,7 @@ from .inclusion import Inclusion
 from .page import Page
 from .splicing import made, stripped
 from .steering import Steering
-from .stream import PARAGRAPH_BREAK, Token
+from .stream import PARAGRAPH_BREAK, SourceToken
 
 _BEGIN_DOCUMENT = re.compile(r"^[^%\n]*(\\begin\s*\{document\})", re.M)
 _ADDRESS = re.compile(r"\{[^{}\n]*\}")  # in which % starts no comment
@@ -35,11 +35,11 @@ _ANOTHER_BREAK = re.compile(r"[ \t]*\\(?:\\|newline)")
 _VERBATIM = re.compile(r"\*?(?:\[[^\]\n]{0,200}\])?(?:\{[^}\n]{0,500}\}|(.).{0,500}?\1)")
 _LABEL_FOLLOWS = re.compile(r"[\s{]*[A-Z0-9(]")
 _UNFINISHED_FORMULA = re.compile(r"(?:(?!\.\s|\\\[|\\(?:begin|end|item|section)\b)[^$\n]){0,500}")
-_FOOTNOTE = Macro(" (#2)", (Parameter("optional"), Parameter()))
-_POINTS = Macro("(#1 points)", (Parameter(),))
-_ARGUMENT = Macro("#1", (Parameter(),))
-_FIRST_OF_TWO = Macro("#1", (Parameter(), Parameter()))
-_CAPTION = Macro("\\par #2\\par ", (Parameter("optional"), Parameter()))
+_FOOTNOTE = Macro(" (#2)", (MacroParameter("optional"), MacroParameter()))
+_POINTS = Macro("(#1 points)", (MacroParameter(),))
+_ARGUMENT = Macro("#1", (MacroParameter(),))
+_FIRST_OF_TWO = Macro("#1", (MacroParameter(), MacroParameter()))
+_CAPTION = Macro("\\par #2\\par ", (MacroParameter("optional"), MacroParameter()))
 _DEEPEST_TITLE = 4  # they are read by recursion, which must end long before Python's stack does
 _LONGEST_QUOTE = 80
 _REPLACED = {"~": " ", "&": " ", "``": "“", "''": "”", "□": "∎", "■": "∎"}
@@ -68,7 +68,7 @@ class LatexScanner:
         self._awaited: Text  # the \begin{document} that should end that preamble
         self._preamble_depth = 0
         environments = Environments(self)
-        self.handlers: dict[str, Callable[[Token], object]] = {
+        self.handlers: dict[str, Callable[[SourceToken], object]] = {
             "command": self._command,
             "comment": lambda token: self.steering.notice(token.text, token),
             "brace": self.brace,
@@ -77,7 +77,7 @@ class LatexScanner:
             "special": lambda token: self.print(_REPLACED[token.value], token),
             "words": lambda token: self.page.write(token.text),
         }
-        self.commands: dict[str, Callable[[Token], object]] = {
+        self.commands: dict[str, Callable[[SourceToken], object]] = {
             **dict.fromkeys(vocabulary.LOOKS, lambda _: None),
             **dict.fromkeys(vocabulary.DISCARDED, self._discard),
             **dict.fromkeys(vocabulary.UNREAD, self._unread),
@@ -140,18 +140,18 @@ class LatexScanner:
                 if self._body is None:
                     self.report(self.stream.last, str(error))
 
-    def _command(self, token: Token) -> None:
+    def _command(self, token: SourceToken) -> None:
         if handler := self.commands.get(token.value):
             handler(token)
         elif self._body is not None or not self._hides_formula(token):
             self._unknown_word(token)
 
-    def _unknown_word(self, token: Token) -> None:
+    def _unknown_word(self, token: SourceToken) -> None:
         """Whatever stands in its braces is read as text. A heading stays as plain as it can be."""
         if not self._titles:
             self.page.write(token.text)
 
-    def _hides_formula(self, token: Token) -> bool:
+    def _hides_formula(self, token: SourceToken) -> bool:
         """`\\eq{a = b}` or `\\beq a = b \\eeq`, from a file that is not at hand."""
         if self.stream.peek(_SAME_LINE_BRACE):
             inside = self.stream.group()
@@ -168,10 +168,10 @@ class LatexScanner:
             self.stream.put_back(self.stream.last)
         return False
 
-    def print(self, value: str, token: Token) -> None:
+    def print(self, value: str, token: SourceToken) -> None:
         self.page.write(made(value, token.text, self.stream.last.text))
 
-    def leave_out(self, word: str, token: Token, *, block: bool = False) -> None:
+    def leave_out(self, word: str, token: SourceToken, *, block: bool = False) -> None:
         """Something is shown here that is not read. It may say anything, so it leaves a word that nobody knows."""
         if self._titles:
             return
@@ -182,7 +182,7 @@ class LatexScanner:
         if alone:
             self.page.end_paragraph(token.text)
 
-    def title(self, text: Text, token: Token) -> Text:
+    def title(self, text: Text, token: SourceToken) -> Text:
         """A heading or a label as it prints."""
         if self._titles >= _DEEPEST_TITLE:
             self.report(token, "titles are nested too deep to be read")
@@ -208,7 +208,7 @@ class LatexScanner:
         """The page of the document itself, unless a title or a file of definitions is being read."""
         return None if self._titles or self._definitions_only else self._body or self.page
 
-    def pieces_of(self, text: Text, token: Token) -> list[Piece]:
+    def pieces_of(self, text: Text, token: SourceToken) -> list[Piece]:
         """Read running text apart from the page."""
         page, body, obeyed, depth = self.page, self._body, self.steering.obeyed, self.scopes.depth
         self.page, self._body, self.steering.obeyed = Page(), None, False
@@ -222,14 +222,14 @@ class LatexScanner:
 
     # Gaps
 
-    def _gap(self, token: Token, problem: str, kind: Literal["text", "setup"] = "text") -> Formula:
+    def _gap(self, token: SourceToken, problem: str, kind: Literal["text", "setup"] = "text") -> Formula:
         last = self.stream.last
         text = token.frame.text.slice(token.start, max(token.end, last.end if last.frame is token.frame else 0))
         line = stripped(text)
         line = line.slice(0, min(len(line.value.partition("\n")[0]), _LONGEST_QUOTE))
         return Formula(line, False, problem=problem, gap=kind if self._body is None else "setup")
 
-    def report(self, token: Token, problem: str, kind: Literal["text", "setup"] = "text") -> None:
+    def report(self, token: SourceToken, problem: str, kind: Literal["text", "setup"] = "text") -> None:
         """Say that what begins at `token` is unresolved."""
         gap = self._gap(token, problem, kind)
         page = self._body or self.page
@@ -241,7 +241,7 @@ class LatexScanner:
             page.end_paragraph(gap.text)
 
     def if_unclosed(
-        self, token: Token, what: str, kind: Literal["text", "setup"] = "text"
+        self, token: SourceToken, what: str, kind: Literal["text", "setup"] = "text"
     ) -> Callable[[], None] | None:
         """How to report a group that opens here. One that a macro opens may be closed by code that is not known."""
         if not token.is_typed:
@@ -249,7 +249,7 @@ class LatexScanner:
         page = self._body or self.page
         return partial(page.insert, len(page.pieces), self._gap(token, f"{what} is never closed", kind))
 
-    def skip_to(self, closer: re.Pattern[str], opener: re.Pattern[str], token: Token, what: str) -> Text | None:
+    def skip_to(self, closer: re.Pattern[str], opener: re.Pattern[str], token: SourceToken, what: str) -> Text | None:
         """Pass over a block and return its inside. If its closer is missing, or is another block's, report it."""
         last, end = self.stream.last, self.stream.search(closer)
         block = self.stream.take_to(end.end() if end else None)
@@ -261,7 +261,7 @@ class LatexScanner:
         self.report(token, f"{what} is never closed, so {skipped} is not read")
         return None
 
-    def brace(self, token: Token) -> None:
+    def brace(self, token: SourceToken) -> None:
         if token.value in ("{", "\\bgroup"):
             # In a preamble, braces are mostly the arguments of commands that are not known.
             limits = self._body is None or bool(self._definitions_only and self.scopes.is_open("document"))
@@ -273,7 +273,7 @@ class LatexScanner:
 
     # Formulas
 
-    def formula(self, opener: Token, closer: str) -> None:
+    def formula(self, opener: SourceToken, closer: str) -> None:
         if self._body is not None and (self.scopes.is_open("{") or not opener.is_typed):
             return  # part of some setting that we do not know
         if self._definitions_only:
@@ -291,27 +291,27 @@ class LatexScanner:
             self._body.add(replace(formula, problem=problem, gap="setup"))
             self._body.end_paragraph(formula.text)
 
-    def formula_of(self, text: Text, token: Token, *, display: bool) -> None:
+    def formula_of(self, text: Text, token: SourceToken, *, display: bool) -> None:
         with self.stream.only(text, token.frame.calls):
             self.page.add(replace(read_formula(self.expander, token, ""), display=display))
 
-    def _dollar(self, token: Token) -> None:
+    def _dollar(self, token: SourceToken) -> None:
         if is_stray(token, latex=self.stream.latex):
             self.stray_dollar(token)
         else:
             self.formula(token, "$$" if self.stream.take(_DOLLAR) else "$")
 
-    def stray_dollar(self, token: Token) -> None:
+    def stray_dollar(self, token: SourceToken) -> None:
         self.stream.take(_UNFINISHED_FORMULA)
         end = self.stream.last.end if self.stream.last.frame is token.frame else token.end
         text = token.frame.text.slice(token.start + (end > token.end), end)
         self.page.add(Formula(text, False, problem="this formula is never closed: a $ has no partner"))
 
-    def stray_closer(self, token: Token) -> None:
+    def stray_closer(self, token: SourceToken) -> None:
         if token.is_typed and self._body is None:
             self.report(token, "this closes nothing, so the text before it is not read as a formula")
 
-    def _ensure_math(self, token: Token) -> None:
+    def _ensure_math(self, token: SourceToken) -> None:
         if not (argument := self.stream.argument()):
             return
         if argument.value.lstrip().startswith("$"):
@@ -321,36 +321,36 @@ class LatexScanner:
 
     # Words
 
-    def _end_paragraph(self, token: Token) -> None:
+    def _end_paragraph(self, token: SourceToken) -> None:
         self.page.end_paragraph(token.text)
 
-    def _line_break(self, token: Token) -> None:
+    def _line_break(self, token: SourceToken) -> None:
         self.stream.take(_LINE_BREAK_OPTIONS)
         if self.stream.peek(_ANOTHER_BREAK):  # two make an empty line
             self._end_paragraph(token)
         else:
             self.print("\n", token)
 
-    def bold(self, token: Token) -> None:
+    def bold(self, token: SourceToken) -> None:
         """A bold label that opens a line starts a paragraph, with or without a blank line before it."""
         if self.page.at_fresh_line() and self.stream.peek(_LABEL_FOLLOWS):
             self._end_paragraph(token)
 
-    def _discard(self, token: Token) -> None:
+    def _discard(self, token: SourceToken) -> None:
         self._skip_arguments(vocabulary.DISCARDED[token.value], token)
 
-    def _unread(self, token: Token) -> None:
+    def _unread(self, token: SourceToken) -> None:
         count, word = vocabulary.UNREAD[token.value]
         self.leave_out(word, token, block=word != "link")
         arguments = self._skip_arguments(count, token)
         if OPENS_DISPLAY.search(arguments):
             self.report(token, f"a display in {token.value} is not read")
 
-    def _verbatim(self, token: Token) -> None:
+    def _verbatim(self, token: SourceToken) -> None:
         self.stream.take(_VERBATIM)
         self.leave_out("code", token)
 
-    def _skip_arguments(self, count: int, token: Token) -> str:
+    def _skip_arguments(self, count: int, token: SourceToken) -> str:
         if token.value in ("\\href", "\\url") and self.stream.take(_ADDRESS):
             return ""
         arguments = []
@@ -365,21 +365,21 @@ class LatexScanner:
             self.report(token, f"{token.value} is never closed in its paragraph, and what it encloses is not read")
         return skipped
 
-    def _length(self, token: Token) -> None:
+    def _length(self, token: SourceToken) -> None:
         self.stream.take(_LENGTH)
         self.print(" ", token)
 
-    def _accent(self, token: Token) -> None:
+    def _accent(self, token: SourceToken) -> None:
         letter = self.stream.word().removeprefix("\\")
         self.print(unicodedata.normalize("NFC", letter + vocabulary.ACCENTS[token.value]) if letter else "", token)
 
-    def _reference(self, form: str, token: Token) -> None:
+    def _reference(self, form: str, token: SourceToken) -> None:
         self.stream.accept("*")
         while self.stream.optional():
             pass
         self.print(form.format(self.stream.word()), token)
 
-    def _heading(self, token: Token) -> None:
+    def _heading(self, token: SourceToken) -> None:
         counter = token.value[1:]
         if not self.stream.accept("*") and self._body is None:  # a preamble only sets how headings look
             self.expander.programming.step(counter)
@@ -398,7 +398,7 @@ class LatexScanner:
             self._awaited, self._preamble_depth = text.slice(*begin.span(1)), self.scopes.depth
         self.stream.push(text, calls)
 
-    def begin_document(self, token: Token) -> None:
+    def begin_document(self, token: SourceToken) -> None:
         is_subfile = self.scopes.is_open("document")
         if self._definitions_only:
             if not is_subfile:
@@ -413,7 +413,7 @@ class LatexScanner:
         if self._body is not None and not self._titles:
             self.page, self._body = self._body, None
 
-    def end_file(self, token: Token) -> None:
+    def end_file(self, token: SourceToken) -> None:
         frames = self.stream.frames
         while frames and not frames.pop().is_file:
             pass

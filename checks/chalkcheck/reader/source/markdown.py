@@ -18,7 +18,7 @@ from .files import Folder, clean
 from .front_matter import headers
 from .latex import LatexScanner
 from .splicing import join, made, stripped
-from .stream import Token
+from .stream import SourceToken
 from .vocabulary import BOLD, LOOKS
 
 _TAGS = (
@@ -132,19 +132,19 @@ class MarkdownScanner(LatexScanner):
         self._emphases, self._groups, self._indents = 0, 0, []
         super().scan(source)
 
-    def stray_dollar(self, token: Token) -> None:
+    def stray_dollar(self, token: SourceToken) -> None:
         if is_price(token):
             self.page.write(token.text)
         else:
             super().stray_dollar(token)
 
-    def _read_inline(self, text: Text, token: Token) -> None:
+    def _read_inline(self, text: Text, token: SourceToken) -> None:
         self.stream.push(_not_at_line_start(text), token.frame.calls)
         self.stream.single()
 
     # Blocks
 
-    def _front_matter(self, token: Token) -> None:
+    def _front_matter(self, token: SourceToken) -> None:
         found = headers(token.value.strip()[3:-3])
         if found is None and "\\" in token.value:
             self.report(token, "this front matter is not valid YAML, so its macros are not read", "setup")
@@ -154,36 +154,36 @@ class MarkdownScanner(LatexScanner):
             else:
                 self.read_definitions(made(header.code, token.text), ())
 
-    def _header_file(self, name: str, token: Token) -> None:
+    def _header_file(self, name: str, token: SourceToken) -> None:
         try:
             self.inclusion.definitions(self.folder.open(name, ("",), token.frame.text.source), ())
         except InputError as error:
             self.report(token, f"the file {error}, so its macros are not read", "setup")
 
-    def _add_heading(self, text: Text, level: int, token: Token) -> None:
+    def _add_heading(self, text: Text, level: int, token: SourceToken) -> None:
         self._indents = []
         self.page.add(Heading(self.title(text, token), level))
 
-    def title(self, text: Text, token: Token) -> Text:
+    def title(self, text: Text, token: SourceToken) -> Text:
         return super().title(_not_at_line_start(text), token)
 
-    def _hash_heading(self, token: Token) -> None:
+    def _hash_heading(self, token: SourceToken) -> None:
         if heading := _HEADING.match(token.value):
             tail = _HEADING_TAIL.search(token.value, heading.start(2))
             text = token.text.slice(heading.start(2), tail.start() if tail else heading.end(2))
             self._add_heading(text, len(heading[1]), token)
 
-    def _underlined_heading(self, token: Token) -> None:
+    def _underlined_heading(self, token: SourceToken) -> None:
         title, _, underline = token.value.partition("\n")
         if len(title) > 80 or "$" in title and "-" in underline:  # the last line of a text, above a rule
             self._read_inline(token.text.slice(0, len(title)), token)
         else:
             self._add_heading(token.text.slice(0, len(title)), 1 if "=" in underline else 2, token)
 
-    def _html_heading(self, token: Token) -> None:
+    def _html_heading(self, token: SourceToken) -> None:
         self._add_heading(_inside(token, token.value.index(">") + 1, len("</h1>")), int(token.value[2]), token)
 
-    def _quote(self, token: Token) -> None:
+    def _quote(self, token: SourceToken) -> None:
         """Read the quotation again without its marks, which would otherwise end up inside its formulas."""
         self.stream.put_back(token)
         block = self.stream.take(_QUOTED_LINES) or token
@@ -195,7 +195,7 @@ class MarkdownScanner(LatexScanner):
             body = self._containers.callout(callout[1].lower(), body.slice(callout.end(), len(body.value)), token)
         self.expander.push(body, token)
 
-    def _item(self, token: Token) -> None:
+    def _item(self, token: SourceToken) -> None:
         indent = len(token.value) - len(token.value.lstrip())
         while self._indents and self._indents[-1] >= indent:
             self._indents.pop()
@@ -204,17 +204,17 @@ class MarkdownScanner(LatexScanner):
         label = stripped(numbered.text) if numbered else made("", token.text)
         self.page.add(Boundary("item", label, depth=len(self._indents)))
 
-    def _end_paragraph(self, token: Token) -> None:
+    def _end_paragraph(self, token: SourceToken) -> None:
         self._emphases = self._groups = 0
         super()._end_paragraph(token)
 
     # Within a line
 
-    def _html_comment(self, token: Token) -> None:
+    def _html_comment(self, token: SourceToken) -> None:
         if inside := self.skip_to(_COMMENT_END, _COMMENT_START, token, "this comment"):
             self.steering.notice(inside, token)
 
-    def _obsidian_comment(self, token: Token) -> None:
+    def _obsidian_comment(self, token: SourceToken) -> None:
         """Elsewhere `%%` is a notebook's magic, or opens a line's comment as in LaTeX."""
         end = self.stream.search(_OBSIDIAN_MARK)
         if token.frame.text.source.cell:
@@ -225,7 +225,7 @@ class MarkdownScanner(LatexScanner):
         else:
             self.report(token, "this %% comment is never closed")
 
-    def _role(self, token: Token) -> None:
+    def _role(self, token: SourceToken) -> None:
         """MyST's {math}`x` and {eq}`label`."""
         name = token.value[1 : token.value.index("}")]
         inside = _inside(token, len(name) + 3, 1)
@@ -237,15 +237,15 @@ class MarkdownScanner(LatexScanner):
             self.leave_out(name.replace(":", "").replace("-", ""), token)
             self.page.write(inside)
 
-    def _cross_reference(self, token: Token) -> None:
+    def _cross_reference(self, token: SourceToken) -> None:
         """bookdown's `\\@ref(eq:a)`, Quarto's `@eq-a` and pandoc's `[@key]`."""
         key = token.value.removeprefix("\\@ref").strip("()[]@")
         self.print(f"[{key}]" if token.value.startswith("[") else f"({key})", token)
 
-    def _shortcode(self, token: Token) -> None:
+    def _shortcode(self, token: SourceToken) -> None:
         self.inclusion.include(token.value[3:-3].strip().removeprefix("include").strip(" \"'"), ("",), token)
 
-    def _embed(self, token: Token) -> None:
+    def _embed(self, token: SourceToken) -> None:
         """Obsidian's `![[note]]` shows another note, or a picture."""
         name = token.value[3:-2].partition("|")[0]
         if re.search(r"\.(?!md)[A-Za-z]{3,10}\Z", name):
@@ -253,20 +253,20 @@ class MarkdownScanner(LatexScanner):
         else:
             self.inclusion.include(name, (".md", ""), token)
 
-    def _html_hidden(self, token: Token) -> None:
+    def _html_hidden(self, token: SourceToken) -> None:
         """People keep their macros there. The rest is as unseen as a comment."""
         name = token.value[1:].split()[0]
         if inside := self.skip_to(re.compile(f"</{name}>"), _HIDDEN, token, f"this <{name}>"):
             self.expander.define_from(inside.value, token)
 
-    def _html_code(self, token: Token) -> None:
+    def _html_code(self, token: SourceToken) -> None:
         name = re.split(r"[\s>]", token.value[1:])[0]
         if not self.stream.take(re.compile(rf"[\s\S]{{0,5000}}?</{name}>")):
             self.page.write(token.text)
         elif name in ("pre", "code"):
             self.leave_out("code", token, block=name == "pre")
 
-    def _tag(self, token: Token) -> None:
+    def _tag(self, token: SourceToken) -> None:
         if _BREAKING_TAG.match(token.value):
             self._end_paragraph(token)
         elif token.value.lower().startswith("<br"):
@@ -274,12 +274,12 @@ class MarkdownScanner(LatexScanner):
         elif token.value.lower().startswith("<img"):
             self.leave_out("image", token, block=True)
 
-    def _code(self, token: Token) -> None:
+    def _code(self, token: SourceToken) -> None:
         """Code is never mathematics, but a symbol named in it has been mentioned."""
         ticks = 2 if token.value.startswith("``") else 1
         self.page.write(_inside(token, ticks, ticks))
 
-    def _doubled(self, token: Token) -> None:
+    def _doubled(self, token: SourceToken) -> None:
         """`\\\\(` … `\\\\)`, for renderers that eat one backslash."""
         closer = r"\\\\\)" if token.value.endswith("(") else r"\\\\\]"
         if inside := self.stream.take(re.compile(rf"(?:(?!\n\n)[\s\S]){{1,2000}}?{closer}")):
@@ -287,7 +287,7 @@ class MarkdownScanner(LatexScanner):
         else:
             self.report(token, "this formula is never closed")
 
-    def _emphasis(self, token: Token) -> None:
+    def _emphasis(self, token: SourceToken) -> None:
         value = token.frame.text.value
         before, after = value[token.start - 1 : token.start] or " ", value[token.end : token.end + 1] or " "
         double = token.value.startswith("**")
@@ -300,7 +300,7 @@ class MarkdownScanner(LatexScanner):
         elif not double or before.isalnum() and after.isalnum():
             self.page.write(token.text)
 
-    def _brace(self, token: Token) -> None:
+    def _brace(self, token: SourceToken) -> None:
         """Braces are text, but for those of a LaTeX command that was understood."""
         before = token.frame.text.value[max(0, token.start - 12) : token.start]
         if token.value == "}" and (id(token.frame), token.start) in self._group_ends:
@@ -316,7 +316,7 @@ class MarkdownScanner(LatexScanner):
         else:
             self.page.write(token.text)
 
-    def _end_of_group(self, brace: Token) -> int | None:
+    def _end_of_group(self, brace: SourceToken) -> int | None:
         """Where these braces close, if they are TeX's: they open with a change of font, or hold a definition."""
         end = self.stream.closer(brace.frame, brace.start)
         inside = brace.frame.text.value[brace.end : min(end or 0, brace.end + _LOOK_AHEAD)]
@@ -324,7 +324,7 @@ class MarkdownScanner(LatexScanner):
         return end if _DEFINITION.search(inside) or (first and first[1] in LOOKS | BOLD | {"\\color"}) else None
 
 
-def _inside(token: Token, left: int, right: int) -> Text:
+def _inside(token: SourceToken, left: int, right: int) -> Text:
     return token.frame.text.slice(token.start + left, token.end - right)
 
 

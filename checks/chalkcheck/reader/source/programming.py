@@ -13,7 +13,7 @@ from ..document import Macro
 from .definitions import NO_VALUE
 from .hidden import OPENS_FORMULA
 from .splicing import made
-from .stream import Token
+from .stream import SourceToken
 from .vocabulary import commands
 
 if TYPE_CHECKING:
@@ -68,7 +68,7 @@ class Programming:
             "iftoggle": lambda: self.flags.get(stream.word(), False),
             "@ifundefined": lambda: "\\" + stream.word() not in self.macros,
         }
-        self.commands: dict[str, Callable[[Token], object]] = {
+        self.commands: dict[str, Callable[[SourceToken], object]] = {
             **dict.fromkeys(self.tests, self._conditional),
             **{"\\" + name: partial(self._choose, test, "TF") for name, test in choices.items()},
             "\\@ifstar": partial(self._look_ahead, lambda: stream.accept("*")),
@@ -101,7 +101,7 @@ class Programming:
 
     # Conditionals of the form \if… \else … \fi
 
-    def _conditional(self, token: Token) -> None:
+    def _conditional(self, token: SourceToken) -> None:
         self._guessed = False
         if self.tests[token.value]() or self._skip_branch(token, ("\\else", "\\fi")) == "\\else":
             self._guesses.append(self._guessed)
@@ -114,16 +114,16 @@ class Programming:
         """Whether its branch was a guess. One that is not known at all was never opened."""
         return self._guesses.pop() if self._guesses else True
 
-    def _else(self, token: Token) -> None:
+    def _else(self, token: SourceToken) -> None:
         guessed = self._end_conditional()
         if self._skip_branch(token, ("\\fi",)) and guessed:
             self._report_guess(token.frame.text.value[token.end : token.frame.at], token)
 
-    def _report_guess(self, skipped: str, token: Token) -> None:
+    def _report_guess(self, skipped: str, token: SourceToken) -> None:
         if OPENS_FORMULA.search(skipped):
             self.expander.report(token, "it is not known which branch LaTeX takes here, and only the first is read")
 
-    def _skip_branch(self, opener: Token, stops: tuple[str, ...]) -> str:
+    def _skip_branch(self, opener: SourceToken, stops: tuple[str, ...]) -> str:
         """Returns the stop that was met, if any."""
         depth = 0
         while token := self.stream.take(_SKIPPED) or self.stream.single():
@@ -163,7 +163,7 @@ class Programming:
 
     # Conditionals whose branches are arguments
 
-    def _choose(self, test: Callable[[], bool], branches: str, token: Token) -> None:
+    def _choose(self, test: Callable[[], bool], branches: str, token: SourceToken) -> None:
         self._guessed = False
         wanted = "T" if test() else "F"
         arguments = {branch: self.stream.argument() for branch in branches}
@@ -172,12 +172,12 @@ class Programming:
         if chosen := arguments.get(wanted):
             self.expander.push(chosen, token)
 
-    def _look_ahead(self, test: Callable[[], bool], token: Token) -> None:
+    def _look_ahead(self, test: Callable[[], bool], token: SourceToken) -> None:
         yes, no = self.stream.argument(), self.stream.argument()
         if chosen := yes if test() else no:
             self.expander.push(chosen, token)
 
-    def _if_next_character(self, token: Token) -> None:
+    def _if_next_character(self, token: SourceToken) -> None:
         character = self.stream.word().replace("\\bgroup", "{")
         self._look_ahead(lambda: self.stream.upcoming() == character, token)
 
@@ -199,19 +199,19 @@ class Programming:
             return self._guess()
         return bool(_RELATIONS[match[2]](self._number(match[1]), self._number(match[3])))
 
-    def _begin_group(self, token: Token) -> None:
+    def _begin_group(self, token: SourceToken) -> None:
         if_unclosed = None if self.expander.in_math else self.expander.if_unclosed(token, token.value)
         self.expander.scopes.open(token.value, if_unclosed)
 
     # Computed names
 
-    def _computed_name(self, token: Token) -> None:
+    def _computed_name(self, token: SourceToken) -> None:
         if name := self.stream.until("\\endcsname"):
             self.expander.push(made("\\" + self._value(name.value.strip()), token.text), token)
 
-    def _expand_after(self, token: Token) -> None:
+    def _expand_after(self, token: SourceToken) -> None:
         held = []
-        following: Token | None = token
+        following: SourceToken | None = token
         while following and following.value == "\\expandafter":
             self.stream.skip_spaces()
             held.append(self.stream.single())
@@ -241,6 +241,6 @@ class Programming:
             return int(text)
         return self.counters[text.removeprefix("\\value{").removesuffix("}")]
 
-    def _print_counter(self, token: Token) -> None:
+    def _print_counter(self, token: SourceToken) -> None:
         printed = numeral(self.counters[self.stream.word()], token.value[1:])
         self.expander.push(made(printed, token.text, self.stream.last.text), token)

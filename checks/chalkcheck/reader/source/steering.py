@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ..document import Boundary, Formula, Heading, Piece, Place, Prose, Text
 from .splicing import join, made, stripped
-from .stream import Token
+from .stream import SourceToken
 
 if TYPE_CHECKING:
     from .latex import LatexScanner
@@ -21,7 +21,7 @@ _ENDS_SENTENCE = re.compile(r"(?<!\\right)\.(?:\s|\\\\|\\label\{[^{}]*\}|\\end\{
 
 class _Comment(NamedTuple):
     said: Text
-    token: Token
+    token: SourceToken
     position: int  # of the piece that follows it
     in_formula: bool
 
@@ -34,7 +34,7 @@ class Steering:
         self.waiting: list[_Comment] = []  # sentences, each read once the formula that it stands in has ended
         self._ignores: list[_Comment] = []
 
-    def notice(self, inside: Text, token: Token) -> None:
+    def notice(self, inside: Text, token: SourceToken) -> None:
         """Take note of a comment, if it is addressed to us."""
         if not self.obeyed or not (address := _ADDRESS.match(inside.value)) or not (page := self.scanner.printed_page):
             return

@@ -44,7 +44,7 @@ class Frame:
         return not self.calls or not self.calls[-1].startswith("\\")
 
 
-class Token(NamedTuple):
+class SourceToken(NamedTuple):
     kind: str  # the name of the pattern's group that matched
     value: str
     frame: Frame
@@ -65,7 +65,7 @@ class Stream:
     def __init__(self, *, latex: bool) -> None:
         self.latex = latex  # whether % starts a comment and @ is a letter
         self.frames: list[Frame] = []
-        self.last: Token  # the latest token taken
+        self.last: SourceToken  # the latest token taken
 
     def push(self, text: Text, calls: tuple[str, ...] = ()) -> None:
         self.frames.append(Frame(text, calls))
@@ -91,17 +91,17 @@ class Stream:
         frame = self.top()
         return pattern.match(frame.text.value, frame.at) if frame else None
 
-    def take(self, pattern: re.Pattern[str]) -> Token | None:
+    def take(self, pattern: re.Pattern[str]) -> SourceToken | None:
         match = self.peek(pattern)
         return self._advance(match.end(), match.lastgroup or "") if match else None
 
-    def _advance(self, end: int, kind: str = "") -> Token:
+    def _advance(self, end: int, kind: str = "") -> SourceToken:
         frame = self.frames[-1]
-        self.last = Token(kind, frame.text.value[frame.at : end], frame, frame.at, end)
+        self.last = SourceToken(kind, frame.text.value[frame.at : end], frame, frame.at, end)
         frame.at = end
         return self.last
 
-    def put_back(self, token: Token) -> None:
+    def put_back(self, token: SourceToken) -> None:
         """Undo the taking of `token`, and of all that followed it in its frame."""
         if not any(frame is token.frame for frame in reversed(self.frames)):
             self.frames.append(token.frame)
@@ -112,7 +112,7 @@ class Stream:
         frame = self.top()
         return pattern.search(frame.text.value, frame.at) if frame else None
 
-    def take_to(self, end: int | None) -> Token | None:
+    def take_to(self, end: int | None) -> SourceToken | None:
         """All of this frame before the offset `end`, or else all of it."""
         frame = self.top()
         return self._advance(len(frame.text.value) if end is None else end) if frame else None
@@ -129,7 +129,7 @@ class Stream:
         while (frame := self.top()) and (blank := self.peek(_BLANK[self.latex])) and blank.end() > frame.at:
             frame.at = blank.end()
 
-    def single(self) -> Token | None:
+    def single(self) -> SourceToken | None:
         """One command or character."""
         return self.take(_SINGLE[self.latex])
 

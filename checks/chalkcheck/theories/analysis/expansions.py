@@ -72,13 +72,13 @@ _CONSTANT = Scale()
 _EXPONENTS = (Scale(power=2), Scale(power=1, log_power=1), Scale(power=1), Scale(log_power=1))
 
 
-class Part(NamedTuple):
+class Growth(NamedTuple):
     scale: Scale
     size: Number
     steady: bool = True  # the size is one number, and not a function that stays within a ball
 
 
-def _later(part: Part, other: Part) -> int:
+def _later(part: Growth, other: Growth) -> int:
     return other.scale.times(part.scale, -1).growth()
 
 
@@ -90,41 +90,41 @@ class Tail(NamedTuple):
     whole: bool
     level: int
 
-    def of(self, parts: Iterable[Part]) -> Number:
-        merged: dict[Scale, Part] = {}
+    def of(self, parts: Iterable[Growth]) -> Number:
+        merged: dict[Scale, Growth] = {}
         for part in parts:
             self.model.spend(12)
             if isinstance(part.size, Extended):
                 raise CannotTell("a limit is taken of what moves with another variable")
-            other = merged.get(part.scale, Part(part.scale, 0))
-            merged[part.scale] = Part(part.scale, part.size + other.size, part.steady and other.steady)
+            other = merged.get(part.scale, Growth(part.scale, 0))
+            merged[part.scale] = Growth(part.scale, part.size + other.size, part.steady and other.steady)
         kept = [part for part in merged.values() if not (is_rational(part.size) and part.size == 0)]
         kept.sort(key=cmp_to_key(_later))
         if len(kept) > MOST_TERMS:
             last = kept[MOST_TERMS - 1].scale
-            kept[MOST_TERMS - 1 :] = [Part(last, self.bounds(kept[MOST_TERMS - 1 :], last), steady=False)]
+            kept[MOST_TERMS - 1 :] = [Growth(last, self.bounds(kept[MOST_TERMS - 1 :], last), steady=False)]
         is_number = all(part.scale == _CONSTANT and part.steady for part in kept)
         return sum(part.size for part in kept) if is_number else Expansion(self, kept)
 
-    def bounds(self, parts: Iterable[Part], unit: Scale = _CONSTANT) -> Number:
+    def bounds(self, parts: Iterable[Growth], unit: Scale = _CONSTANT) -> Number:
         """A ball around all values of the parts' sum, divided by the unit."""
         return sum(part.size * part.scale.times(unit, -1).bounds(self.start) for part in parts)
 
     def within(self, ball: Number) -> Number:
-        return self.of([Part(_CONSTANT, ball, steady=False)])
+        return self.of([Growth(_CONSTANT, ball, steady=False)])
 
 
 def far_out(model: Model, start: int, *, whole: bool = False) -> Expansion:
     """The variable t itself."""
-    return Expansion(Tail(model, start, whole, next(numbers.LEVELS)), [Part(Scale(power=1), 1)])
+    return Expansion(Tail(model, start, whole, next(numbers.LEVELS)), [Growth(Scale(power=1), 1)])
 
 
 class Expansion(Extended):
-    def __init__(self, tail: Tail, parts: list[Part]) -> None:
+    def __init__(self, tail: Tail, parts: list[Growth]) -> None:
         self.tail, self.parts, self.level = tail, parts, tail.level  # the largest part comes first
 
-    def _parts_of(self, other: Number) -> list[Part]:
-        return other.parts if isinstance(other, Expansion) and other.level == self.level else [Part(_CONSTANT, other)]
+    def _parts_of(self, other: Number) -> list[Growth]:
+        return other.parts if isinstance(other, Expansion) and other.level == self.level else [Growth(_CONSTANT, other)]
 
     def __add__(self, other: Number) -> Number:
         if isinstance(other, Extended) and other.level > self.level:
@@ -135,13 +135,13 @@ class Expansion(Extended):
         if isinstance(other, Extended) and other.level > self.level:
             return other * self
         pairs = ((a, b) for a in self.parts for b in self._parts_of(other))
-        return self.tail.of(Part(a.scale.times(b.scale), a.size * b.size, a.steady and b.steady) for a, b in pairs)
+        return self.tail.of(Growth(a.scale.times(b.scale), a.size * b.size, a.steady and b.steady) for a, b in pairs)
 
     def grows(self) -> bool:
         return self.parts[0].scale.growth() > 0
 
     def _scaled(self, scale: Scale, exponent: int = 1) -> Number:
-        return self.tail.of([Part(_CONSTANT.times(scale, exponent), 1)])
+        return self.tail.of([Growth(_CONSTANT.times(scale, exponent), 1)])
 
     def sign(self) -> int:
         ball = self.tail.bounds(self.parts, self.parts[0].scale)
@@ -171,7 +171,7 @@ class Expansion(Extended):
             if not (ball := function(arb(0, float("inf")))).is_finite():
                 raise CannotTell(_UNCLEAR)
             return self.tail.within(ball)
-        centre = self.parts[0] if self.parts[0].scale == _CONSTANT else Part(_CONSTANT, 0)
+        centre = self.parts[0] if self.parts[0].scale == _CONSTANT else Growth(_CONSTANT, 0)
         small = [part for part in self.parts if part is not centre]
         near = centre.size + arb(0).union(arb(self.tail.bounds(small)))
         total, power, rest = 0, 1, self.tail.of(small)
@@ -179,7 +179,7 @@ class Expansion(Extended):
             size = divide(function(near if order == ORDER else centre.size), factorial(order))
             if not arb(size).is_finite():
                 raise CannotTell(_UNCLEAR)
-            total += self.tail.of([Part(_CONSTANT, size, centre.steady and order < ORDER)]) * power
+            total += self.tail.of([Growth(_CONSTANT, size, centre.steady and order < ORDER)]) * power
             function, power = slope if order == 0 else partial(derivative, function), power * rest
         return total
 
@@ -192,7 +192,7 @@ class Expansion(Extended):
             raise CannotTell(_UNCLEAR)
         rest = self * self._scaled(lead, -1)
         logarithm = Extended.log(rest) if isinstance(rest, Expansion) else numbers.log(rest)
-        return logarithm + self.tail.of(map(Part, _EXPONENTS, lead.rates()))
+        return logarithm + self.tail.of(map(Growth, _EXPONENTS, lead.rates()))
 
     def exp(self) -> Number:
         rates, loose = dict.fromkeys(_EXPONENTS, 0), False
@@ -208,7 +208,7 @@ class Expansion(Extended):
             ratio = unit.times(growing[0].scale, -1).bounds(self.tail.start)
             largest = numbers.ends(arb(ratio))[1]
             rates[unit], loose = fmpq(int((highest / largest * 1024).ceil()), 1024), True
-        factor = self.tail.of([Part(Scale(*rates.values()), arb(0).union(1) if loose else 1, not loose)])
+        factor = self.tail.of([Growth(Scale(*rates.values()), arb(0).union(1) if loose else 1, not loose)])
         return factor * (Extended.exp(rest) if isinstance(rest, Expansion) else numbers.exp(rest))
 
     def raising(self, base: Number) -> Number | None:
@@ -221,8 +221,8 @@ class Expansion(Extended):
             return None
         first = numbers.power(base, sum(part.size for part in others))
         if base < 0 and slope.size.numerator % 2:
-            return self.tail.of([Part(Scale(base=ratio), first * arb(0, 1), steady=False)])
-        return self.tail.of([Part(Scale(base=ratio), first)])
+            return self.tail.of([Growth(Scale(base=ratio), first * arb(0, 1), steady=False)])
+        return self.tail.of([Growth(Scale(base=ratio), first)])
 
     def factorial(self) -> Number:
         """By Stirling's formula, with Robbins's bound on its error."""

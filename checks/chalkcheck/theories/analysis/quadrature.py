@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from flint import arb, arb_series, ctx, fmpq
 
 from ...refuter import numbers
-from ...refuter.failures import CannotTell, TooLarge
+from ...refuter.failures import CannotTell, TooCostly
 from ...refuter.model import Model
 from ...refuter.numbers import Extended, Number, divide, is_rational, sign
 from .expansions import far_out, total
@@ -265,7 +265,7 @@ def _beside_a_pole(integrand: Integrand, panel: Panel) -> Number | None:
         step = divide(width * _FAR[0], t)
         try:
             value = total(integrand(end + side * step) * divide(step, t), t.tail)
-        except TooLarge:
+        except TooCostly:
             raise
         except CannotTell:
             continue

@@ -5,7 +5,7 @@ from functools import lru_cache, reduce
 from typing import TYPE_CHECKING
 
 from ...kernel import Theorem, assume, axiom, discharge, instantiate, normal, solve
-from ...kernel.sums import Binder
+from ...kernel.sums import BoundIndex
 from ...prover.methods import Method
 from ...prover.pool import Pool
 from ...prover.quantifiers import witness
@@ -219,7 +219,7 @@ def single_points(pool: Pool) -> None:
         if listed := next((part for part in parts if part.op == "listed"), None):
             *before, point = listed.args
             others = [*(part for part in parts if part is not listed), *([op("listed", *before)] if before else [])]
-            binder = Binder("sum", domain, pool.search.fresh(point.type))
+            binder = BoundIndex("sum", domain, pool.search.fresh(point.type))
             here, value = op("ind", eq(binder.index, point)), beta(f, binder.index)
             elsewhere = lam(binder.index, (ONE - here) * value)
             rest = reduce(union, others) if others else None

@@ -16,7 +16,7 @@ from ..elaborate.symbols import likely_shape
 from ..infer.attempts import every_way
 from ..infer.solution import Solution, is_count
 from ..meaning import Declared
-from ..parse.ellipses import Run, has_dots, runs_and_items, spelled_out
+from ..parse.ellipses import Progression, has_dots, runs_and_items, spelled_out
 from ..patterns import (
     ORDERS,
     bound_by,
@@ -295,16 +295,28 @@ def _shape(cx: Context, node: Node, side: Node, noun: str, within: Node | None) 
 
 
 def _introduce(
-    cx: Context, made: Draft, item: Node | Run, binder: Binder, shape: Shape | None, certain: bool, depends: list[Term]
+    cx: Context,
+    made: Draft,
+    item: Node | Progression,
+    binder: Binder,
+    shape: Shape | None,
+    certain: bool,
+    depends: list[Term],
 ) -> None:
-    subject = item.general if isinstance(item, Run) else item
+    subject = item.general if isinstance(item, Progression) else item
     if parts := tuple_items(subject):
         for at, part in enumerate(parts):
             if shape is not None and shape.kind != "pair" and at < len(parts) - 1:
                 raise Unread(f"{quoted(subject)} is a tuple, but its set holds none of that length", subject.span)
             own, shape = (shape.parts if at < len(parts) - 1 else (shape, None)) if shape else (None, None)
             _introduce(
-                cx, made, replace(item, general=part) if isinstance(item, Run) else part, binder, own, certain, depends
+                cx,
+                made,
+                replace(item, general=part) if isinstance(item, Progression) else part,
+                binder,
+                own,
+                certain,
+                depends,
             )
         return
     core, layers = peel(subject)
@@ -352,9 +364,9 @@ def _is_replaced(cx: Context, name: str, key: str, letter: str) -> bool:
     return key == letter and name == letter + "_" and cx.scope.entries[name].origin != "declared"
 
 
-def _places(cx: Context, index: Node, item: Node | Run, binder: Binder) -> Value | None:
+def _places(cx: Context, index: Node, item: Node | Progression, binder: Binder) -> Value | None:
     """The set that an index of a subject runs over. None if it is only part of the name, as in `c_1` or `h_S`."""
-    if isinstance(item, Run) and index == item.index:
+    if isinstance(item, Progression) and index == item.index:
         if item.is_endless:
             return Value(integers_from(int(item.first.text)), set_shape(NUMBER))
         if item.last.kind == "symbol" and (last := number(cx, item.last)) in cx.open:

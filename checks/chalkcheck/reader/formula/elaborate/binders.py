@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from ....printing import latex
 from ....terms import AMBIENT, INTEGERS, ONE, TRUE, Term, beta, conjunction, fresh, implies, lam, num, op, substitute
-from ..parse.ellipses import Run, has_dots, runs_and_items
+from ..parse.ellipses import Progression, has_dots, runs_and_items
 from ..patterns import (
     ORDERS,
     bound_by,
@@ -126,7 +126,7 @@ def _bind_clause(cx: Context, binder: Binder, clause: Node, body: list[Node], up
     if clause.kind != "chain":
         for bare in runs_and_items(tuple_items(side) or side.items):
             bare = summed_family(cx, bare, body) or bare
-            if isinstance(bare, Run):
+            if isinstance(bare, Progression):
                 _bind_in(cx, binder, bare, Value(NUMBER.everything, NUMBERS))
             elif upper:
                 _bind_in(cx, binder, bare, Value(op("range", ONE, number(cx, upper)), NUMBERS))
@@ -191,9 +191,9 @@ def _bind_from(cx: Context, binder: Binder, clause: Node, body: Sequence[Node]) 
     return True
 
 
-def summed_family(cx: Context, subject: Node | Run, body: Sequence[Node]) -> Run | None:
+def summed_family(cx: Context, subject: Node | Progression, body: Sequence[Node]) -> Progression | None:
     """Before `\\sum_{i=1}^n`, the `a_i` under an operator stands for `a_1, \\dots, a_n`."""
-    if isinstance(subject, Run):
+    if isinstance(subject, Progression):
         return None
     letter = next(iter(tuple_items(subject)), subject)
     index = unbracketed(letter.args[1]) if is_letter(letter) and letter.args else subject
@@ -203,7 +203,7 @@ def summed_family(cx: Context, subject: Node | Run, body: Sequence[Node]) -> Run
         below, above = script(part, "sub"), script(part, "sup")
         if below and index.text in bound_by(below):
             first = below.args[2] if below.kind == "chain" and above else Node("number", "1", (), index.span)
-            return Run(subject, index, first, above or Node("symbol", "n", (), index.span), 0, 1)
+            return Progression(subject, index, first, above or Node("symbol", "n", (), index.span), 0, 1)
     return None
 
 
@@ -255,8 +255,8 @@ def pattern_shape(cx: Context, subject: Node) -> Shape | None:
     return None
 
 
-def _bind_in(cx: Context, binder: Binder, subject: Node | Run, whole: Value) -> None:
-    if isinstance(subject, Run):
+def _bind_in(cx: Context, binder: Binder, subject: Node | Progression, whole: Value) -> None:
+    if isinstance(subject, Progression):
         places = op("range", number(cx, subject.first), number(cx, subject.last))
         shape = map_shape(NUMBER, whole.shape.parts[0], places)
         key = peel(subject.general)[0].text

@@ -6,7 +6,7 @@ from dataclasses import replace
 from ....printing import latex
 from ....terms import AMBIENT, ONE, REAL, Term, fresh, lam, op
 from ..infer.usage import outside_averages
-from ..parse.ellipses import Run, has_dots, runs_and_items
+from ..parse.ellipses import Progression, has_dots, runs_and_items
 from ..patterns import MEASURES, clauses, is_letter, is_subject, names, peel, quoted, tuple_items, unbracketed
 from ..scope import OMEGA, Entry
 from ..shapes import NUMBER, Shape, Value, map_shape
@@ -76,7 +76,9 @@ def sample_item(node: Node) -> tuple[Node, Node | None] | None:
     inner = core.args[0] if core.is_("group", "()", r"\{\}") and core.args else core
     if has_dots(inner.items):
         run, *others = runs_and_items(inner.items)
-        return (run.general, run.last) if isinstance(run, Run) and not others and run.first.text == "1" else None
+        return (
+            (run.general, run.last) if isinstance(run, Progression) and not others and run.first.text == "1" else None
+        )
     if core.kind == "group" and (layers or inner.is_("infix", ":", r"\mid")):
         item = inner.args[0] if inner.kind == "infix" else core if inner.kind == "list" else inner
         if all(is_letter(part) and part.kind != "symbol" for part in tuple_items(item) or (item,)):

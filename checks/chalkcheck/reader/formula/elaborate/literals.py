@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ....terms import ONE, REAL, ZERO, Term, beta, fresh, lam, make, num, op
 from ..parse.ellipses import (
-    Run,
+    Progression,
     counts_from,
     has_dots,
     one_changed,
@@ -59,7 +59,7 @@ def braces(cx: Context, node: Node) -> Value:
     sets: list[Value] = []
     items: list[tuple[Value, Node]] = []
     for item in runs_and_items(inner.items):
-        if isinstance(item, Run):
+        if isinstance(item, Progression):
             sets.append(indexed(cx, item.general, item.pattern, None, as_set=True))
         elif item.kind == "sum" and len(item.args) == 2 and item.args[0].text == r"\pm":
             value = Value(number(cx, item.args[1]))
@@ -173,7 +173,7 @@ def tuple_of(cx: Context, items: tuple[Node, ...], node: Node) -> Value:
         member = op("ite", op("eq", index, number(cx, place)), new, beta(members, index))
         return Value(op("restrict", places, lam(index, member)), whole.shape)
     run, *others = runs_and_items(items)
-    if others or not isinstance(run, Run):
+    if others or not isinstance(run, Progression):
         raise Unread("a tuple with dots must follow one rule throughout", node.span)
     return indexed(cx, run.general, run.pattern, None, as_set=False)
 

@@ -3,7 +3,7 @@ r"""A matrix and the family of its rows or columns: "the matrix $X$ with rows $x
 from dataclasses import replace
 
 from ....terms import TRUE, Term, named, op
-from ..parse.ellipses import Run, runs_and_items
+from ..parse.ellipses import Progression, runs_and_items
 from ..patterns import is_letter, peel, quoted
 from ..scope import Entry
 from ..shapes import Value, matrix
@@ -16,14 +16,19 @@ from .context import Context
 def has_lines(cx: Context, subject: Node, items: Node, across: bool) -> Term:
     """Whichever of the matrix and the family is new becomes a name for the other; else it is a fact about both."""
     first, *others = runs_and_items(items.items)
-    line = first.general if isinstance(first, Run) else first
+    line = first.general if isinstance(first, Progression) else first
     transposed = line.kind == "sup" and line.args[1].text in ("T", r"\top")
     line = line.args[0] if transposed else line
-    if others or not is_letter(line) or len(peel(line)[1]) != 1 or (isinstance(first, Run) and first.first.text != "1"):
+    if (
+        others
+        or not is_letter(line)
+        or len(peel(line)[1]) != 1
+        or (isinstance(first, Progression) and first.first.text != "1")
+    ):
         raise Unread(f"{quoted(items)} is not one family of vectors", items.span)
     key = peel(line)[0].text + ("_" if line.kind == "sub" else "^")
     family, own = cx.known(key), cx.known(subject.text)
-    count = number(cx, first.last) if isinstance(first, Run) else length_of(family.value) if family else None
+    count = number(cx, first.last) if isinstance(first, Progression) else length_of(family.value) if family else None
     made = None
     if family and count:
         made = as_columns(replace(family.value, shape=replace(family.value.shape, domain=op("range", 1, count))))

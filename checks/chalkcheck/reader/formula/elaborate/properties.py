@@ -24,7 +24,7 @@ from ....terms import (
     over,
     substitute,
 )
-from ..parse.ellipses import Run, runs_and_items, spelled_out
+from ..parse.ellipses import Progression, runs_and_items, spelled_out
 from ..patterns import names, peel, quoted, subject_side
 from ..scope import OMEGA
 from ..shapes import NUMBER, TRUTH, Shape, Value, map_shape
@@ -126,11 +126,11 @@ def holds(cx: Context, node: Node) -> Term:
     return conjunction(subject.binder.quantify("forall", _single(cx, word, subject, arguments)) for subject in subjects)
 
 
-def _subject(cx: Context, item: Node | Run, together: bool) -> Subject:
-    node = item.general if isinstance(item, Run) else item
+def _subject(cx: Context, item: Node | Progression, together: bool) -> Subject:
+    node = item.general if isinstance(item, Progression) else item
     with cx.nested():
         binder = Binder()
-        if isinstance(item, Run):
+        if isinstance(item, Progression):
             binder = bind(cx, item.pattern, [node], finite=not item.is_endless)
         elif (
             together

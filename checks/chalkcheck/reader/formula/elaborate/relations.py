@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import product
 
 from ....terms import INTEGERS, ONE, ZERO, Term, Trait, beta, conjunction, having, implies, op, over, subterms
-from ..parse.ellipses import Run, find_run, has_dots, runs_and_items
+from ..parse.ellipses import Progression, find_run, has_dots, runs_and_items
 from ..patterns import is_optimum, is_subject, peel, quoted
 from ..scope import OMEGA
 from ..shapes import NUMBER, TRUTH, Value, shape_of
@@ -109,8 +109,8 @@ def _listed(cx: Context, left: Node, sign: str, right: Node) -> Term:
         raise Unread("a list stands where one thing is needed", right.span)
     parts = []
     for first, second in product(runs_and_items(left.items), runs_and_items(right.items)):
-        runs = [side for side in (first, second) if isinstance(side, Run)]
-        a, b = (side.general if isinstance(side, Run) else side for side in (first, second))
+        runs = [side for side in (first, second) if isinstance(side, Progression)]
+        a, b = (side.general if isinstance(side, Progression) else side for side in (first, second))
         if len(runs) == 2:
             raise Unread("both sides are lists with dots", left.span)
         parts.append(

@@ -20,7 +20,7 @@ _TRIES = 2_000
 
 
 @dataclass(frozen=True, slots=True)
-class Group:
+class Bracketed:
     """`value` is the two brackets, an environment's name, or for kind `error` the cause."""
 
     kind: str  # brackets, environment or error
@@ -29,7 +29,7 @@ class Group:
     span: Span
 
 
-Item = Token | Group
+Item = Token | Bracketed
 Items = Sequence[Item]
 
 
@@ -59,7 +59,7 @@ def is_relation(item: Item) -> bool:
 
 
 def is_operand_end(item: Item) -> bool:
-    return isinstance(item, Group) or ends_operand(item)
+    return isinstance(item, Bracketed) or ends_operand(item)
 
 
 def under_scripts(items: Sequence[Item], end: int) -> int:
@@ -89,7 +89,7 @@ def nest(tokens: Sequence[Token]) -> list[Item]:
             kind, value = (
                 ("environment", opener.value) if opener.kind == "begin" else ("brackets", opener.value + token.value)
             )
-            outer.append(Group(kind, value, tuple(_unwrap(items)), Span(opener, token)))
+            outer.append(Bracketed(kind, value, tuple(_unwrap(items)), Span(opener, token)))
             items = outer
         elif not is_sign(token, r"\right."):
             items.append(token)
@@ -102,7 +102,7 @@ def _unwrap(items: list[Item]) -> list[Item]:
     result: list[Item] = []
     arguments = 0
     for index, item in enumerate(items):
-        if isinstance(item, Group) and item.value == "{}" and not arguments:
+        if isinstance(item, Bracketed) and item.value == "{}" and not arguments:
             scripted = index + 1 < len(items) and is_sign(items[index + 1], "^", "_") and len(item.items) > 1
             after_name = bool(result) and result[-1].kind == "name" and result[-1].value != r"\int"
             after_function = after_name and len(item.items) > 1
@@ -178,7 +178,7 @@ class _BarSearch:
         for bar, width in self.spellings(at):
             if opened and opened[-1][0] == bar and after_operand and self.may_close(at, opened[-1][1]):
                 _, first, before = opened[-1]
-                group = Group("brackets", bar + bar, done, Span(first, span_of([items[at + width - 1]]).last))
+                group = Bracketed("brackets", bar + bar, done, Span(first, span_of([items[at + width - 1]]).last))
                 if (result := self.extend(at + width, (*before, group), opened[:-1], condition)) is not None:
                     return result
         for bar, width in self.spellings(at):

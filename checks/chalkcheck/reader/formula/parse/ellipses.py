@@ -9,7 +9,7 @@ from .numerals import Linear, added, evaluated, linear, written
 
 
 @dataclass(frozen=True)
-class Run:
+class Progression:
     """The items from `start` up to `end` are `general` with `index` going from `first` to `last`."""
 
     general: Node
@@ -74,7 +74,7 @@ def range_ends(items: Sequence[Node]) -> tuple[Node, Node] | None:
     return (first, last) if is_whole and not (is_multiple or is_alphabet or is_falling) else None
 
 
-def whole_run(items: Sequence[Node]) -> Run:
+def whole_run(items: Sequence[Node]) -> Progression:
     """The one run, from 1, that all the items belong to."""
     run = find_run(items) if has_dots(items) else None
     if run is None or (run.start, run.end, run.first.text) != (0, len(items), "1") or run.is_endless:
@@ -93,7 +93,7 @@ def with_indices_apart(node: Node) -> Node:
     return replace(node, args=(node.args[0], Node("list", "", below.args, below.span)))
 
 
-def find_run(items: Sequence[Node]) -> Run:
+def find_run(items: Sequence[Node]) -> Progression:
     """The run around the first dots."""
     dots = next(at for at, item in enumerate(items) if item.kind == "dots")
     unclear = Unread("the rule behind the dots is not clear", items[dots].span)
@@ -119,7 +119,7 @@ def find_run(items: Sequence[Node]) -> Run:
     raise unclear
 
 
-def _single_run(items: Sequence[Node], dots: int, index: Node) -> Run | None:
+def _single_run(items: Sequence[Node], dots: int, index: Node) -> Progression | None:
     """The items beside the dots differ in one thing, which is the index."""
     before, after = unbracketed(items[dots - 1]), unbracketed(items[dots + 1])
     if after.kind == "sup" and after.args[0] == before:
@@ -152,14 +152,14 @@ def _single_run(items: Sequence[Node], dots: int, index: Node) -> Run | None:
         or not (counted or in_script or not lone)
     ):
         return None
-    return Run(general, index, first, last, start, end)
+    return Progression(general, index, first, last, start, end)
 
 
 def _is_script(part: Node, whole: Node) -> bool:
     return all(part not in node.args or node.kind in ("sub", "sup", "list") for node in whole.walk())
 
 
-def _shifting_run(items: Sequence[Node], dots: int, index: Node) -> Run | None:
+def _shifting_run(items: Sequence[Node], dots: int, index: Node) -> Progression | None:
     """`(a_1 - a_0) + \\dots + (a_n - a_{n-1})`: several things change, and all by the same amount."""
     before = unbracketed(items[dots - 1])
     moved, length = _shift(before, items[dots + 1])
@@ -183,7 +183,7 @@ def _shifting_run(items: Sequence[Node], dots: int, index: Node) -> Run | None:
     steps = {part: written(added(form, base, -1) | {index.text: 1}, index) for part, form in forms.items()}
     first, last = added(base, {"": start - dots + 1}), added(added(base, length), {"": end - dots - 2})
     general = _generalise(before, unbracketed(items[dots + 1]), steps.__getitem__, set())
-    return Run(general, index, written(first, index), written(last, index), start, end)
+    return Progression(general, index, written(first, index), written(last, index), start, end)
 
 
 def _shift(first: Node, second: Node) -> tuple[set[Node], Linear | None]:
@@ -197,7 +197,7 @@ def _shift(first: Node, second: Node) -> tuple[set[Node], Linear | None]:
     ) else None
 
 
-def _numeric_run(items: Sequence[Node], dots: int, index: Node) -> Run | None:
+def _numeric_run(items: Sequence[Node], dots: int, index: Node) -> Progression | None:
     """`1 + 3 + \\dots + (2n - 1)`: the last item, as a formula in its letter, gives all the numbers before the dots."""
     last = unbracketed(items[dots + 1])
     shown = [evaluated(item, {}) for item in items[:dots]]
@@ -208,7 +208,7 @@ def _numeric_run(items: Sequence[Node], dots: int, index: Node) -> Run | None:
         return None  # plain counting
     for first in (1, 0, 2):
         if shown == [evaluated(last, {letter.text: first + at}) for at in range(dots)]:
-            return Run(_at(last, letter, index), index, _number(first, last), letter, 0, len(items))
+            return Progression(_at(last, letter, index), index, _number(first, last), letter, 0, len(items))
     return None
 
 
@@ -267,7 +267,7 @@ def _simplified(node: Node) -> Node:
     return node
 
 
-def one_changed(items: Sequence[Node]) -> tuple[Run, Node, Node] | None:
+def one_changed(items: Sequence[Node]) -> tuple[Progression, Node, Node] | None:
     """`z_1, \\dots, z_i', \\dots, z_n`: the whole run, the place that differs, and what stands there."""
     if len(items) not in (5, 7) or not items[1].kind == items[-2].kind == "dots":
         return None
@@ -317,7 +317,7 @@ def spelled_out(node: Node) -> Node:
     return Node("list", "", (_at(item, index, first), _at(item, index, second), dots), node.span)
 
 
-def runs_and_items(items: Sequence[Node]) -> list[Run | Node]:
+def runs_and_items(items: Sequence[Node]) -> list[Progression | Node]:
     if not has_dots(items):
         return list(items)
     run = find_run(items)

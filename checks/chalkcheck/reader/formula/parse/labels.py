@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ..lex.spellings import upright
 from ..syntax import Node, Span, listed, spelled
-from .brackets import Group, is_sign
+from .brackets import Bracketed, is_sign
 from .recovery import leaf
 
 
@@ -45,7 +45,7 @@ def under_policy(letter: Node, above: Node, span: Span) -> Node | None:
     return marked(letter, mark, Span(first, span.last))
 
 
-def summed_out(letter: Node, script: Group, span: Span) -> Node | None:
+def summed_out(letter: Node, script: Bracketed, span: Span) -> Node | None:
     """The average `\\bar{y}_{i \\cdot}` and the count `n_{\\cdot j}` are families of their own."""
     slots = [item for item in script.items if not is_sign(item, ",")]
     dots = sum(is_sign(item, r"\cdot", ".") for item in slots)

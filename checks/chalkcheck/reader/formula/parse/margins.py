@@ -3,7 +3,7 @@
 import re
 
 from ..lex.lexer import plain_words
-from .brackets import Group, Item, is_operand_end, is_relation, is_sign, leaves, span_of
+from .brackets import Bracketed, Item, is_operand_end, is_relation, is_sign, leaves, span_of
 from .quantifiers import QUANTIFIERS
 
 LABEL = re.compile(r"[A-Z]?\.?[0-9]+(\.[0-9]+)*[a-z']?|[ivx]{1,4}|[IVX]{1,4}|[A-Za-z]|\*+|\\dagger")
@@ -15,7 +15,7 @@ def without_number(items: list[Item]) -> tuple[list[Item], list[str]]:
     """`a = b \\ldots (1)` and `a = b \\;\\; (ii)`, as the formula and its label."""
     end = len(items) - (bool(items) and is_sign(items[-1], ".", ","))
     bracket = items[end - 1] if end else None
-    if not (isinstance(bracket, Group) and bracket.value in ("()", "[]")):
+    if not (isinstance(bracket, Bracketed) and bracket.value in ("()", "[]")):
         return items, []
     label = "".join(token.value for token in leaves(bracket.items))
     start = end - 1
@@ -31,7 +31,7 @@ def without_number(items: list[Item]) -> tuple[list[Item], list[str]]:
 
 def _counts_down(items: list[Item]) -> bool:
     """Whether the dots at the end are those of `n (n - 1) \\cdots (1)`."""
-    if len(items) < 3 or not is_sign(items[-1], r"\dots") or not isinstance(items[-2], Group):
+    if len(items) < 3 or not is_sign(items[-1], r"\dots") or not isinstance(items[-2], Bracketed):
         return False
     first, second = ([token.value for token in leaves([item])] for item in items[-3:-1])
     return "-" in second and first[:1] == second[:1] and "+" not in first
@@ -58,11 +58,11 @@ def without_margin(items: list[Item]) -> tuple[list[Item], list[str]]:
             and not is_relation(items[at - 2])
         ):
             cause = "what stands after the gap may be a term or a note on the next step"
-            return [*items[: at - 1], Group("error", cause, tuple(items[at:]), span_of(items[at:]))], []
+            return [*items[: at - 1], Bracketed("error", cause, tuple(items[at:]), span_of(items[at:]))], []
     return items, []
 
 
 def _is_an_operation(items: list[Item]) -> bool:
     """`\\cdot 2`, `+ b` or `\\log()`, none of which can be a condition."""
-    has_slot = any(isinstance(item, Group) and item.value == "()" and not item.items for item in items)
+    has_slot = any(isinstance(item, Bracketed) and item.value == "()" and not item.items for item in items)
     return (has_slot or is_sign(items[0], *_OPERATIONS[:6])) and not any(map(is_relation, items))

@@ -8,7 +8,7 @@ from functools import partial
 from ....limits import MAX_NESTING
 from ..syntax import Node, Span, Token, Unread, branch, predicate
 from .brackets import (
-    Group,
+    Bracketed,
     Item,
     Items,
     cut,
@@ -64,7 +64,7 @@ def _depth(node: Node) -> int:
     return depth
 
 
-def _inside(group: Group) -> Node:
+def _inside(group: Bracketed) -> Node:
     items: list[Item] = []
     for item in group.items:
         if isinstance(item, Token) and item.kind == "text" and item.value.strip(" ,") in _WORDS:
@@ -268,7 +268,7 @@ def _atom(items: Items, at: int) -> tuple[Node, int]:
     item = items[at]
     if item.kind == "error":
         raise Unread(item.value, span_of([item]))
-    if isinstance(item, Group):
+    if isinstance(item, Bracketed):
         return _environment(item) if item.kind == "environment" else _group(item), at + 1
     if item.value == r"\arg" and at + 1 < len(items) and items[at + 1].value in _OPTIMA:
         return Node("name", _OPTIMA[items[at + 1].value], (), span_of(items[at : at + 2])), at + 2
@@ -285,7 +285,7 @@ def _atom(items: Items, at: int) -> tuple[Node, int]:
         if is_sign(item, r"\frac", r"\binom", r"\root")
         else int(is_sign(item, r"\sqrt", r"\underbrace", r"\overline"))
     )
-    groups = [group for group in items[at + 1 : at + 1 + count] if isinstance(group, Group)]
+    groups = [group for group in items[at + 1 : at + 1 + count] if isinstance(group, Bracketed)]
     if not count or len(groups) < count:
         what = (
             f"the words “{item.value}” stand inside it"
@@ -297,7 +297,7 @@ def _atom(items: Items, at: int) -> tuple[Node, int]:
     return Node(kind, text, tuple(map(_inside, groups)), span_of([item, groups[-1]])), at + 1 + count
 
 
-def _group(group: Group) -> Node:
+def _group(group: Bracketed) -> Node:
     if not group.items:
         return Node("group", group.value, (), group.span)
     inner = or_error(lambda *_: _inside(group), group.items, group.span)
@@ -321,7 +321,7 @@ def _scripted(base: Node, items: Items, at: int) -> tuple[Node, int]:
             at += 1
             continue
         script = items[at + 1] if at + 1 < len(items) else mark
-        if not isinstance(script, Group):
+        if not isinstance(script, Bracketed):
             raise Unread(f"nothing follows `{mark.value}`", span_of([mark]))
         is_doubled = at > 1 and is_sign(items[at - 2], "^") and mark.value == "^" and base.kind == "sup"
         if is_doubled and base.args[1].kind == "number":
@@ -335,7 +335,7 @@ def _scripted(base: Node, items: Items, at: int) -> tuple[Node, int]:
     return base, at
 
 
-def _script(base: Node, mark: str, script: Group) -> Node:
+def _script(base: Node, mark: str, script: Bracketed) -> Node:
     span = base.span.to(script.span)
     signs = "".join(item.value if item.kind == "sign" else "?" for item in script.items)
     if not signs:
@@ -362,7 +362,7 @@ def _script(base: Node, mark: str, script: Group) -> Node:
         return margin
     if mark == "_" and (sliced := _slice(script)):
         return Node("apply", sliced[0], (base, _formula(sliced[1], span)), span)
-    if len(script.items) == 2 and is_sign(script.items[0], mark) and isinstance(script.items[1], Group):
+    if len(script.items) == 2 and is_sign(script.items[0], mark) and isinstance(script.items[1], Bracketed):
         return _script(base, mark, script.items[1])  # `x_{_V}` only makes the script smaller
     inner = _inside(script)
     if failed := next((part for part in inner.walk() if part.kind == "error"), None):
@@ -406,7 +406,7 @@ def _is_no_index(above: Node) -> bool:
     return above.kind != "list" and (is_fraction or calculated)
 
 
-def _slice(script: Group) -> tuple[str, Items] | None:
+def _slice(script: Bracketed) -> tuple[str, Items] | None:
     """`X_{i,:}` is a row and `X_{\\cdot j}` a column."""
     items = [item for item in script.items if not is_sign(item, ",")]
     if len(items) > 1 and is_sign(items[-1], ":", "*", r"\cdot"):
@@ -414,7 +414,7 @@ def _slice(script: Group) -> tuple[str, Items] | None:
     return (r"\column", items[1:]) if len(items) > 1 and is_sign(items[0], ":", "*", r"\cdot") else None
 
 
-def _braced(base: Node, mark: str, script: Group) -> Node:
+def _braced(base: Node, mark: str, script: Bracketed) -> Node:
     """`{ab}^2` prints as `ab^2`, whatever its writer meant."""
     span, inner = base.span.to(script.span), base.args[0]
     if inner.kind != "product":
@@ -423,7 +423,7 @@ def _braced(base: Node, mark: str, script: Group) -> Node:
     return Node("either", "braces that do not print", (_script(replace(base, text="()"), mark, script), shown), span)
 
 
-def _environment(group: Group) -> Node:
+def _environment(group: Bracketed) -> Node:
     rows = [row for row in cut(group.items, lambda item: is_sign(item, r"\\"))[0] if row]
     if group.value in ("cases", "dcases", "rcases") and rows:
         return Node("cases", "", tuple(_case(row, group) for row in rows), group.span)
@@ -452,7 +452,7 @@ def _cells(row: Items) -> list[Items]:
     return [_trimmed(cell) or cell for cell in cells]
 
 
-def _case(row: Items, group: Group) -> Node:
+def _case(row: Items, group: Bracketed) -> Node:
     """A value and its condition; for "otherwise", the value alone."""
     gaps = [n for n, item in enumerate(row) if n and (item.kind == "text" or is_sign(item, "&", r"\quad"))]
     at = next(iter(gaps or [n for n, item in enumerate(row) if is_sign(item, ",")]), len(row))

@@ -1,6 +1,6 @@
 """Where the pattern after a quantifier ends and its statement begins."""
 
-from .brackets import Group, Items, cut, is_operand_end, is_relation, is_sign, leaves, span_of
+from .brackets import Bracketed, Items, cut, is_operand_end, is_relation, is_sign, leaves, span_of
 
 QUANTIFIERS = (r"\forall", r"\exists")
 
@@ -24,7 +24,7 @@ def pattern_end(items: Items, leading: bool) -> int:
                 break
             dotted = any(is_sign(item, r"\dots") for item in chunk)
             bare += [item.value for item in chunk]
-            if not number and len(chunk) == 2 and isinstance(chunk[1], Group):
+            if not number and len(chunk) == 2 and isinstance(chunk[1], Bracketed):
                 return 1  # ∀x (…)
         else:
             last = leading and number == len(chunks) - 1 and (stop == len(items) or is_sign(items[stop], *CONNECTIVES))

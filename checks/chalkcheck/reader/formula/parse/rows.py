@@ -9,7 +9,7 @@ from ..lex.lexer import plain_words, tokenize
 from ..lex.spellings import PROSE, upright
 from ..syntax import Token, Unread
 from .brackets import (
-    Group,
+    Bracketed,
     Item,
     cut,
     is_operand_end,
@@ -141,7 +141,7 @@ def _nest_or_fail(tokens: list[Token]) -> list[Item]:
         return nest(tokens)
     except Unread as error:
         start = next(at for at, token in enumerate(tokens) if not (is_relation(token) or is_sign(token, "&", *ARROWS)))
-        return [*tokens[:start], Group("error", str(error), tuple(tokens[start:]), span_of(tokens[start:]))]
+        return [*tokens[:start], Bracketed("error", str(error), tuple(tokens[start:]), span_of(tokens[start:]))]
 
 
 def _row(line: Sequence[Item], end: Token | None) -> _Row:
@@ -183,7 +183,7 @@ def _without_alignment(items: list[Item]) -> list[Item]:
 
 def _is_aside(item: Item, spaced: bool) -> bool:
     """A bracket at the end of a row that is no factor: `(\\text{by Markov})`, `\\quad (1)`, `\\quad (x > 0)`."""
-    if not (isinstance(item, Group) and item.value in ("()", "[]") and item.items):
+    if not (isinstance(item, Bracketed) and item.value in ("()", "[]") and item.items):
         return False
     worded = item.items[0].kind == "text" or is_sign(item.items[0], r"\because", *QUANTIFIERS)
     numbered = len(item.items) == 1 and item.items[0].kind == "number" and item.span.first.spaced == 2
@@ -235,7 +235,7 @@ def _absorb_reason(row: _Row, goes_on: bool, earlier: list[Item]) -> list[Item]:
         tail[0],
         plain_words(span_of(tail).first.origin.value[span_of(tail).first.start : span_of(tail).last.end]),
     )
-    if isinstance(first, Group):
+    if isinstance(first, Bracketed):
         inner = [item for item in first.items if not is_sign(item, r"\quad")] or [first]
         if is_sign(inner[0], *QUANTIFIERS) or (inner[0].kind == "text" and _CONDITION.match(inner[0].value)):
             return [*inner, *tail[1:]]

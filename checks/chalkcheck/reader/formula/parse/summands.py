@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from ..patterns import BINDERS, ORDERS
 from .brackets import (
-    Group,
+    Bracketed,
     Item,
     Items,
     is_operand_end,
@@ -35,7 +35,7 @@ def between_events(items: list[Item]) -> list[Item]:
 
 def marks_terms(items: Items, at: int) -> bool:
     """Whether an `\\underbrace` stands here, and a bracket in its place would change the meaning."""
-    if not is_sign(items[at], r"\underbrace") or not isinstance(group := items[at + 1], Group):
+    if not is_sign(items[at], r"\underbrace") or not isinstance(group := items[at + 1], Bracketed):
         return False
     is_added = (not at or is_sign(items[at - 1], "+")) and all(
         is_sign(item, *ADDING) for item in items[at + 2 : at + 3]
@@ -47,7 +47,7 @@ def without_underbraces(items: Items, as_brackets: bool) -> list[Item]:
     """A brace that takes in a term's sign is no bracket."""
     result = list(items)
     for at in reversed(range(len(items) - 1)):
-        if marks_terms(items, at) and isinstance(group := items[at + 1], Group):
+        if marks_terms(items, at) and isinstance(group := items[at + 1], Bracketed):
             has_sign = at and is_sign(group.items[0], *ADDING) and is_operand_end(items[at - 1])
             result[at : at + 2] = [replace(group, value="()")] if as_brackets and not has_sign else group.items
     return result
@@ -61,7 +61,7 @@ def bracket_integrands(items: Items) -> Items:
             start += 2
         end = next((n for n in range(start, len(items) - 1) if items[n].value in ("d", r"\int")), start)
         if any(is_sign(item, *ADDING) for item in items[start:end]) and items[end].value == "d":
-            integrand = Group("brackets", "()", tuple(items[start:end]), span_of(items[start:end]))
+            integrand = Bracketed("brackets", "()", tuple(items[start:end]), span_of(items[start:end]))
             items = [*items[:start], integrand, *items[end:]]
     return items
 

@@ -5,11 +5,11 @@ from functools import partial
 from itertools import permutations
 
 from ....kernel import Theorem, assume, axiom, discharge, generalise, normal, polynomial
-from ....kernel.sums import Binder
+from ....kernel.sums import BoundIndex
 from ....kernel.theories.analysis import tends
 from ....prover.matching import Binding
 from ....prover.pool import Pool, parts_of
-from ....prover.rules import Clause
+from ....prover.rules import RuleClause
 from ....terms import (
     FALSE,
     INTEGERS,
@@ -45,7 +45,7 @@ def _far(term: Term) -> list[Term]:
     return list(dict.fromkeys([num(1000), *map(normal, far)]))
 
 
-def starts(clause: Clause) -> list[Binding]:
+def starts(clause: RuleClause) -> list[Binding]:
     """Where something is to hold from some number on."""
     (start, *others), claim = clause.unknowns, clause.conditions[-1]
     is_eventual = claim.op == "forall" and claim.args[0].op == "filter" and start in claim.args[0].variables
@@ -242,7 +242,7 @@ class _Limits:
         closed = beta(primitive, self.t + 1) - beta(primitive, first)
         if not (found := self.of(closed)):
             return None
-        given, binder = assume(self.domain(self.t) & le(first, self.t)), Binder("sum", body.args[0], index)
+        given, binder = assume(self.domain(self.t) & le(first, self.t)), BoundIndex("sum", body.args[0], index)
         near = Pool(self.pool.search, eq(body, closed), [*self.pool.facts, given], (), 2)
         step = eq(term, primitive(index + 1) - primitive(index))
         same = telescoped(near, implies(le(first, self.t), near.goal), binder, term, primitive, step)

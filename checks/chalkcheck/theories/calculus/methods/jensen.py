@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from ....kernel import Theorem, assume, axiom
-from ....kernel.sums import Binder
+from ....kernel.sums import BoundIndex
 from ....prover.pool import Pool
 from ....prover.reasons import known_as
 from ....terms import ONE, TRUE, Term, beta, eq, le, lt, op, unnamed
@@ -52,7 +52,7 @@ def _sides(goal: Term) -> Iterator[tuple[Term, Term]]:
 def as_written(search: Search, goal: Term, facts: Sequence[Theorem], level: int, _: object) -> Theorem | None:
     for curve, other in _sides(goal) if goal.op in ("le", "ge") else ():
         for total in [part for part in factors(other) if part.op in INTEGRALS][:1]:
-            binder = Binder(total.op, total.args[0], search.fresh(total.args[0].type.args[0]))
+            binder = BoundIndex(total.op, total.args[0], search.fresh(total.args[0].type.args[0]))
             parts = [
                 *(part for part in factors(other) if part is not total),
                 *factors(beta(total.args[1], binder.index)),
@@ -65,7 +65,7 @@ def as_written(search: Search, goal: Term, facts: Sequence[Theorem], level: int,
     return None
 
 
-def _integrated(pool: Pool, binder: Binder, weight: Term, point: Term, curve: Term) -> list[Theorem | None]:
+def _integrated(pool: Pool, binder: BoundIndex, weight: Term, point: Term, curve: Term) -> list[Theorem | None]:
     """The weighted tangents, added up, with all that makes their sum the goal."""
     search, mean = pool.search, curve.args[0]
     slope, gap, condition, laws = _CURVES[curve.op][1](point, mean)

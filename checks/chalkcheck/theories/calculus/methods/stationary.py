@@ -5,7 +5,7 @@ from functools import lru_cache
 from ....kernel import normal, polynomial
 from ....prover.matching import Binding
 from ....prover.pool import parts_of
-from ....prover.rules import Clause
+from ....prover.rules import RuleClause
 from ....terms import REAL, ZERO, Term, beta, lam, op, substitute, subterms, var
 from ...numbers.methods.factoring import factor
 
@@ -46,7 +46,7 @@ def _zeros(piece: Term, unknown: Term) -> list[Term]:
     return [level] if atom is unknown else []
 
 
-def optima(clause: Clause) -> list[Binding]:
+def optima(clause: RuleClause) -> list[Binding]:
     """Where a best point is wanted, or a bound on all values: a stationary point, or the value there."""
     (wanted, *others), claim = clause.unknowns, clause.conditions[-1]
     if others or wanted.type is not REAL or claim.op != "forall" or claim.args[0].type.args[0] is not REAL:

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, NamedTuple
 from ....kernel import Theorem, normal, unfold
 from ....prover.citing import conclude
 from ....prover.matching import match, spine
-from ....prover.rules import Clause, every_clause
+from ....prover.rules import RuleClause, every_clause
 from ....terms import REAL, TRUE, Term, function, substitute, subterms
 from ...numbers.methods.logarithms import follows_by_laws, vanishes
-from ...sums.methods.rewriting import Change, Rewriter
+from ...sums.methods.rewriting import Rewrite, Rewriter
 
 if TYPE_CHECKING:
     from ....prover.search import Search
@@ -23,7 +23,7 @@ _LARGEST = 600  # nodes of a goal, before and after
 
 class _Equation(NamedTuple):
     fact: Theorem
-    clause: Clause
+    clause: RuleClause
 
     @property
     def left(self) -> Term:
@@ -51,14 +51,14 @@ def _equations(goal: Term, facts: Sequence[Theorem]) -> Iterator[_Equation]:
 def _substituter(search: Search, equations: Sequence[_Equation]) -> Rewriter:
     others: dict[_Equation, Rewriter] = {}
 
-    def rule(part: Term) -> Change | None:
+    def rule(part: Term) -> Rewrite | None:
         for equation in (one for one in equations if one.is_laid_over(part)):
             fact, clause = equation
             for binding in match(equation.left, part, clause.unknowns, {}):
                 claim = unfold(substitute(clause.body, binding))
                 if equation not in others:
                     others[equation] = _substituter(search, [one for one in equations if one is not equation])
-                return Change(claim.args[1], partial(conclude, search, claim, fact, clause, binding), others[equation])
+                return Rewrite(claim.args[1], partial(conclude, search, claim, fact, clause, binding), others[equation])
         return None
 
     return Rewriter(search, rule)

@@ -22,7 +22,7 @@ from ....prover.pool import Pool
 from ....terms import MATRIX, Term, eq, op
 from . import determinants, facts, forms, functions, inverses, lemmas, norms, spectra
 from .equations import is_in_words, is_rewritten, zero_matrix
-from .lemmas import Matrix
+from .lemmas import SizedMatrix
 from .norms import Vectors
 from .reach import is_exhausted, is_final, is_for_matrices
 from .view import View
@@ -100,7 +100,7 @@ def _for_equation(view: View) -> Rounds:
     yield True
 
 
-def _by_norm(view: View, vector: Matrix) -> Rounds:
+def _by_norm(view: View, vector: SizedMatrix) -> Rounds:
     """A vector is 0 if its norm is, or a definite form at it."""
     norms.definite(view, vector)
     forms.forms_at(view, vector)

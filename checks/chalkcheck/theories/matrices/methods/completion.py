@@ -18,7 +18,7 @@ MOST_STEPS = 400  # of one reduction
 LONGEST_OVERLAP = 9
 
 
-class Relation(NamedTuple):
+class WordEquation(NamedTuple):
     """That the two sums are equal."""
 
     value: Sum
@@ -28,7 +28,7 @@ class Relation(NamedTuple):
 class Use(NamedTuple):
     """A multiple of a relation."""
 
-    relation: Relation
+    relation: WordEquation
     size: Fraction = _ONE
     numbers: Numbers = ()
     left: str = ""
@@ -36,11 +36,11 @@ class Use(NamedTuple):
 
 
 class Rules:
-    def __init__(self, paths: Paths, equations: Sequence[Relation]) -> None:
+    def __init__(self, paths: Paths, equations: Sequence[WordEquation]) -> None:
         self.paths = paths
         self.work = 0
-        self.about_numbers: list[Relation] = []  # such as (λ - μ) uᵀv = 0: no rule, but the solver can use it
-        self._rules: dict[str, Relation] = {}  # by the leading path, whose coefficient is 1
+        self.about_numbers: list[WordEquation] = []  # such as (λ - μ) uᵀv = 0: no rule, but the solver can use it
+        self._rules: dict[str, WordEquation] = {}  # by the leading path, whose coefficient is 1
         self._definitions: dict[str, list[str]] = {}
         self._pending: list[tuple[int, int, list[Use]]] = []
         self._serial = count()
@@ -112,12 +112,12 @@ class Rules:
         if not (lead := max((path for _, path in value), key=self.rank, default="")):
             return
         if self.paths.is_number(lead):
-            self.about_numbers.append(Relation(value, self.total(uses, proof=True)))
+            self.about_numbers.append(WordEquation(value, self.total(uses, proof=True)))
             return
         for old in [old for old in self._rules if lead in old]:
             self._queue(priority, Use(self._rules.pop(old)))
-        self._rules[lead] = rule = self._monic(Relation(value, self.total(uses, proof=True)), lead)
-        self._queue(0, Use(Relation(*map(self._transposed, rule))))
+        self._rules[lead] = rule = self._monic(WordEquation(value, self.total(uses, proof=True)), lead)
+        self._queue(0, Use(WordEquation(*map(self._transposed, rule))))
         for other in self._rules:
             for left, right in dict.fromkeys(((lead, other), (other, lead))):
                 for before, after in _overlaps(left, right):
@@ -130,14 +130,14 @@ class Rules:
     def _transposed(self, total: Sum) -> Sum:
         return {(numbers, self.paths.transposed(path)): size for (numbers, path), size in total.items()}
 
-    def _monic(self, relation: Relation, lead: str) -> Relation:
+    def _monic(self, relation: WordEquation, lead: str) -> WordEquation:
         leading = {monomial: size for monomial, size in relation.value.items() if monomial[1] == lead}
         (numbers, _), size = next(iter(leading.items()))
         if len(leading) > 1:
             numbers, size = ((self.paths.number(self.paths.term(leading)), 1),), _ONE
         rest = {monomial: size for monomial, size in relation.value.items() if monomial not in leading}
-        use = Use(Relation(rest, relation.proof), 1 / size, tuple((number, -power) for number, power in numbers))
-        return Relation({((), lead): _ONE, **self.total([use], proof=False)}, self.total([use], proof=True))
+        use = Use(WordEquation(rest, relation.proof), 1 / size, tuple((number, -power) for number, power in numbers))
+        return WordEquation({((), lead): _ONE, **self.total([use], proof=False)}, self.total([use], proof=True))
 
 
 def _overlaps(left: str, right: str) -> Iterator[tuple[str, str]]:

@@ -5,14 +5,14 @@ from functools import lru_cache
 from ....kernel import normal
 from ....prover.matching import solve_for
 from ....terms import INTEGERS, REAL, ZERO, Term, beta, le
-from .lemmas import Matrix
+from .lemmas import SizedMatrix
 from .paths import Paths
 from .rewriting import sizes_of
 from .words import COLUMN_INDEX, ROW_INDEX, Alphabet, is_about_matrices, is_running
 
 
 @lru_cache(maxsize=1 << 10)
-def zero_matrix(formula: Term) -> Matrix | None:
+def zero_matrix(formula: Term) -> SizedMatrix | None:
     """The matrix that a formula in normal form says is 0, if that is what it says."""
     sizes = []
     for index in (ROW_INDEX, COLUMN_INDEX):
@@ -27,11 +27,13 @@ def zero_matrix(formula: Term) -> Matrix | None:
             return None
         sizes.append(size)
         formula = rest[1].args[0]
-    return Matrix(formula.args[0], *sizes) if sizes and formula.op == "eq" and formula.args[0].type is REAL else None
+    return (
+        SizedMatrix(formula.args[0], *sizes) if sizes and formula.op == "eq" and formula.args[0].type is REAL else None
+    )
 
 
 @lru_cache(maxsize=1 << 10)
-def is_in_words(matrix: Matrix) -> bool:
+def is_in_words(matrix: SizedMatrix) -> bool:
     alphabet = Alphabet()
     return Paths(alphabet, {}).read(matrix.entry, sizes_of(alphabet, matrix)) is not None
 

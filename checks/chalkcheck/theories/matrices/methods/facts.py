@@ -10,7 +10,7 @@ from ....prover.rules import Rule, leaves, rules_of
 from ....terms import MATRIX, REAL, REALS, TRUE, Term, beta, fun, op, subterms, var
 from . import lemmas
 from .equations import zero_matrix
-from .lemmas import Matrix
+from .lemmas import SizedMatrix
 from .view import View
 from .words import COLUMN_INDEX, ROW_INDEX, arguments, matrices_in
 
@@ -59,7 +59,7 @@ def diagonals(view: View) -> None:
         is_on_rows = stated.op == "forall" and stated.args[0].op == "range" and not zero_matrix(normal(stated))
         is_on_one = len(matrices) == 1 and matrices[0].type is MATRIX and matrices[0] in pool.terms
         if is_on_rows and is_on_one and pool.first("diagonal", stated):
-            subject = Matrix(matrices[0](ROW_INDEX, COLUMN_INDEX), stated.args[0].args[1], stated.args[0].args[1])
+            subject = SizedMatrix(matrices[0](ROW_INDEX, COLUMN_INDEX), stated.args[0].args[1], stated.args[0].args[1])
             lemma = lemmas.about(lemmas.diagonal, subject)
             pool.add(
                 pool.search.solve(op("symmetric", matrices[0], subject.rows), [lemma, fact], linear=True), about=TRUE

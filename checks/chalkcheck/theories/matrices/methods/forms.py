@@ -6,7 +6,7 @@ from functools import partial
 from itertools import combinations, islice, product
 
 from ....kernel import normal, polynomial
-from ....kernel.sums import Binder
+from ....kernel.sums import BoundIndex
 from ....prover.pool import Pool
 from ....prover.rules import Rule, leaves
 from ....terms import ONE, REAL, TRUE, Term, implies, lam, op, substitute, subterms
@@ -14,7 +14,7 @@ from ...sums.methods.networks import Network, conjecture_lift, opened, total
 from . import lemmas
 from .equations import zero_matrix
 from .facts import add_instance, rules_about
-from .lemmas import Matrix
+from .lemmas import SizedMatrix
 from .view import View
 from .words import IDENTITY, ROW, ROW_INDEX, UNIT, Alphabet, Word, as_matrix, reverse
 
@@ -35,14 +35,14 @@ def _at_zero(pool: Pool, rule: Rule, vector: Term) -> None:
     found = [leaf for leaf, _ in leaves(normal(rule.body))]
     for zero, form in product(filter(None, map(zero_matrix, found)), (leaf for leaf in found if leaf.op == "le")):
         slope = op("gradient", lam(rule.unknowns[0], form.args[0]), vector, zero.rows, 1)
-        subject = Matrix(vector(ROW_INDEX, ONE), zero.rows)
+        subject = SizedMatrix(vector(ROW_INDEX, ONE), zero.rows)
         pool.add(lemmas.about(lemmas.multiplied, subject, slope), about=TRUE)
         for other in [fact.args[0] for fact in pool.known if fact.op == "not" and zero_matrix(fact.args[0])][-1:]:
             claim = implies(subject.is_zero, other)  # as when v = Bu for an invertible B
             pool.conjecture(claim, partial(pool.prove, claim), quiet=True)
 
 
-def forms_at(view: View, vector: Matrix) -> None:
+def forms_at(view: View, vector: SizedMatrix) -> None:
     """Each fact about a quadratic form of this size, at the vector."""
     for rule, fact in rules_about(view.pool.facts, functions=False) if vector.columns is ONE else ():
         if len(rule.unknowns) == 1 and op("range", 1, vector.rows) in subterms(rule.body):
@@ -63,24 +63,24 @@ def weighted(pool: Pool) -> None:
                 bodies[binder.domain].append(op("mul", -size, *rest, substitute(inside, {binder.index: index})))
                 break
     for domain, terms in bodies.items():
-        conjecture_lift(pool, [Binder("sum", domain, index)], op("add", *terms), quiet=True)
+        conjecture_lift(pool, [BoundIndex("sum", domain, index)], op("add", *terms), quiet=True)
 
 
-def _carrying_weights(network: Network) -> Binder | None:
+def _carrying_weights(network: Network) -> BoundIndex | None:
     """In a product of matrices, each index joins just two factors."""
     sums = (binder for binder in network.binders if binder.op == "sum" and binder.index.type is REAL)
     return next((b for b in sums if sum(b.index in factor.variables for factor in network.factors) > 2), None)
 
 
-def unknowns(view: View) -> list[Matrix]:
+def unknowns(view: View) -> list[SizedMatrix]:
     """The vectors that stand alone in an equation, as v does in Av = λv."""
     zeros = (zero for zero in view.zeros() if zero.columns is ONE)
     atoms = ((atom, zero) for zero in zeros for monomial in polynomial(zero.entry) for atom in monomial)
-    alone = (Matrix(atom, zero.rows) for atom, zero in atoms if atom.op == "apply" and ROW_INDEX in atom.variables)
+    alone = (SizedMatrix(atom, zero.rows) for atom, zero in atoms if atom.op == "apply" and ROW_INDEX in atom.variables)
     return list(dict.fromkeys(alone))[:MOST_EQUATIONS]
 
 
-def products(view: View, vectors: Sequence[Matrix]) -> None:
+def products(view: View, vectors: Sequence[SizedMatrix]) -> None:
     """Multiply the latest equations by the vectors."""
     for zero, vector in product(view.zeros()[-MOST_EQUATIONS:], vectors):
         if zero[1:] == vector[1:]:

@@ -10,7 +10,7 @@ from ....terms import MATRIX, REAL, TRUE, Term, op, substitute, subterms
 from ...calculus.methods import slopes
 from . import lemmas
 from .facts import add_instance, points_of, rules_about
-from .lemmas import Matrix
+from .lemmas import SizedMatrix
 from .norms import by_direction
 from .view import View
 from .words import COLUMN_INDEX, ROW_INDEX, arguments
@@ -44,7 +44,7 @@ def equal_points(view: View) -> None:
     pool, points = view.pool, list(filter(_shape, _points(view)))[: 2 * MOST_POINTS]
     for left, right in combinations(points, 2):
         if _shape(left) == _shape(right) and pool.first("equal points", left, right):
-            gap = Matrix(_gap(left, right), *_shape(normal(left)))
+            gap = SizedMatrix(_gap(left, right), *_shape(normal(left)))
             if not view.rewriter().simplified(gap.dot(lemmas.N)).value:
                 pool.add(pool.prove(gap.is_zero), about=TRUE)
                 pool.add(lemmas.about(lemmas.same_table, gap, _inside(right)), about=TRUE)

@@ -7,7 +7,7 @@ from ....kernel import Theorem, assume, axiom, discharge, generalise, normal
 from ....prover.pool import Pool
 from ....terms import MATRIX, ONE, TRUE, Term, eq, num, op, subterms
 from . import lemmas
-from .lemmas import Matrix
+from .lemmas import SizedMatrix
 from .rewriting import sizes_of
 from .view import View
 from .words import COLUMN, COLUMN_INDEX, ROW, ROW_INDEX, as_matrix
@@ -37,7 +37,7 @@ def right_inverses(view: View) -> None:
                 view.pool.add(view.pool.search.solve(lemma.conclusion.args[1], [lemma, *view.pool.facts]))
 
 
-def _factors_of_identity(view: View, zero: Matrix) -> Iterator[tuple[Term, Term]]:
+def _factors_of_identity(view: View, zero: SizedMatrix) -> Iterator[tuple[Term, Term]]:
     if zero.rows is not zero.columns or any(part.op == "inverse" for part in subterms(zero.entry)):
         return
     paths = view.rewriter().paths

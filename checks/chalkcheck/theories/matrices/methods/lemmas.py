@@ -20,7 +20,7 @@ ZEROS = op("constant_matrix", 0)
 Lemma = Callable[[Term], Theorem]
 
 
-class Matrix(NamedTuple):
+class SizedMatrix(NamedTuple):
     entry: Term  # in row `ROW_INDEX` and column `COLUMN_INDEX`
     rows: Term
     columns: Term = ONE
@@ -30,8 +30,8 @@ class Matrix(NamedTuple):
         return as_matrix(self.entry)
 
     @property
-    def transposed(self) -> "Matrix":
-        return Matrix(self.whole(COLUMN_INDEX, ROW_INDEX), self.columns, self.rows)
+    def transposed(self) -> "SizedMatrix":
+        return SizedMatrix(self.whole(COLUMN_INDEX, ROW_INDEX), self.columns, self.rows)
 
     @property
     def square(self) -> Term:
@@ -50,7 +50,7 @@ class Matrix(NamedTuple):
 
 
 @lru_cache(maxsize=1 << 11)
-def about(lemma: Lemma, subject: Matrix, *others: Term) -> Theorem:
+def about(lemma: Lemma, subject: SizedMatrix, *others: Term) -> Theorem:
     """The lemma with the subject for M, and the others for its further variables."""
     if others:
         return instantiate(about(lemma, subject, *others[:-1]), others[-1])

@@ -6,13 +6,13 @@ from itertools import combinations, islice, permutations
 
 from ....kernel import normal, polynomial
 from ....kernel.polynomial import Monomial, as_term, value_of
-from ....kernel.sums import Binder
+from ....kernel.sums import BoundIndex
 from ....prover.pool import Pool
 from ....terms import ONE, REAL, ZERO, Term, beta, num, op
 from ...sums.methods.networks import conjecture_lift, size_of
 from . import lemmas
 from .equations import zero_matrix
-from .lemmas import Matrix
+from .lemmas import SizedMatrix
 from .view import View
 from .words import (
     COLUMN,
@@ -33,7 +33,7 @@ from .words import (
 MOST_VECTORS = 8
 
 
-def _written_products(term: Term) -> Iterator[tuple[Matrix, Matrix]]:
+def _written_products(term: Term) -> Iterator[tuple[SizedMatrix, SizedMatrix]]:
     """The two vectors or matrices of which a sum, as written, is the inner product."""
     sizes: list[Term] = []
     for index in (ROW_INDEX, COLUMN_INDEX):
@@ -44,17 +44,17 @@ def _written_products(term: Term) -> Iterator[tuple[Matrix, Matrix]]:
     factors = (term.args[0],) * 2 if term.op == "pow" and term.args[1] is num(2) else term.args
     is_product = term.op in ("pow", "mul") and len(factors) == 2 and all(map(is_running, factors))
     if sizes and is_product and not any(map(is_running, sizes)):
-        yield Matrix(normal(factors[0]), *sizes), Matrix(normal(factors[1]), *sizes)
+        yield SizedMatrix(normal(factors[0]), *sizes), SizedMatrix(normal(factors[1]), *sizes)
 
 
-def _half(alphabet: Alphabet, word: Word) -> Matrix | None:
+def _half(alphabet: Alphabet, word: Word) -> SizedMatrix | None:
     """The vector or matrix whose squared norm the word is."""
     middle = len(word) // 2
     for turn in turns(word) if middle % 2 == 0 else ():
         if turn == reverse(turn):
             end, *columns = (COLUMN, alphabet.sizes[turn[0]]) if turn[0] >= 0 else (turn[0],)
             entry = alphabet.term([(ROW, *turn[middle + 1 : -1], end)])
-            return Matrix(normal(entry), alphabet.sizes[turn[middle]], *columns)
+            return SizedMatrix(normal(entry), alphabet.sizes[turn[middle]], *columns)
     return None
 
 
@@ -81,15 +81,15 @@ class Vectors:
             if self.pool.first("square", vector):
                 self.view.state(lemmas.about(lemmas.squares, vector))
 
-    def _alike(self) -> Iterator[tuple[Matrix, Matrix]]:
+    def _alike(self) -> Iterator[tuple[SizedMatrix, SizedMatrix]]:
         """The pairs of one shape, those of written vectors first."""
         for place, right in enumerate(self.all[:MOST_VECTORS]):
             yield from ((left, right) for left in self.all[:place] if left[1:] == right[1:])
 
-    def _pairs(self) -> Iterator[tuple[Matrix, Matrix]]:
+    def _pairs(self) -> Iterator[tuple[SizedMatrix, SizedMatrix]]:
         return ((left, right) for left, right in self._alike() if self._in_focus(left.dot(right.whole)))
 
-    def _is_written(self, left: Matrix, right: Matrix) -> bool:
+    def _is_written(self, left: SizedMatrix, right: SizedMatrix) -> bool:
         """Whether the text has their inner product, or both their norms."""
         return left.dot(right.whole) in self.products or {left.norm, right.norm} <= self.pool.terms.keys()
 
@@ -120,7 +120,7 @@ class Vectors:
             for first in dict.fromkeys((left, left.transposed)) if left.columns is not ONE else ():
                 for second in (right,) if right.columns is ONE else (right, right.transposed):
                     entry = op("entry", op("matmul", first.whole, second.whole, second.rows), ROW_INDEX, COLUMN_INDEX)
-                    whole = Matrix(entry, first.rows, second.columns)
+                    whole = SizedMatrix(entry, first.rows, second.columns)
                     if first.columns is second.rows and self._in_focus(whole.square):
                         subject = whole._replace(entry=first.entry)
                         self.view.state(lemmas.about(lemmas.submultiplicative, subject, second.whole, second.rows))
@@ -136,7 +136,7 @@ class Vectors:
                 if self.pool.first("triangle", whole, parts):
                     self._combine(parts, sizes)
 
-    def _combine(self, parts: Sequence[Matrix], sizes: Sequence[Term]) -> None:
+    def _combine(self, parts: Sequence[SizedMatrix], sizes: Sequence[Term]) -> None:
         so_far = None
         for part, size in zip(parts, sizes, strict=True):
             if normal(size * size) is not ONE:
@@ -161,7 +161,7 @@ def sums(pool: Pool) -> None:
         is_open = total.op == "mat_sum" and pool.search.depth <= 2  # deeper goals are the terms of these very sums
         if not is_open or not total.free <= pool.terms.keys() or not pool.first("triangle", norm):
             continue
-        binder = Binder("sum", total.args[0], pool.search.fresh(total.args[0].type.args[0]))
+        binder = BoundIndex("sum", total.args[0], pool.search.fresh(total.args[0].type.args[0]))
         part = beta(total.args[1], binder.index)
         if normal(norm) in pool.terms:
             length = op("norm", part, *sizes)
@@ -180,7 +180,7 @@ def kinds(pool: Pool) -> None:
     for norm in [term for term in pool.search.surface if term.op in ("norm_1", "norm_inf") and term.args[2] is ONE]:
         if normal(norm) in pool.terms and pool.first("kinds", norm):
             vector, size, _ = norm.args
-            binder = Binder("sum", op("range", 1, size), pool.search.fresh(REAL))
+            binder = BoundIndex("sum", op("range", 1, size), pool.search.fresh(REAL))
             entry = op("abs", signed := vector(binder.index, ONE))
             if norm.op == "norm_1":
                 bodies = [entry, entry * (norm - entry), (size * entry - norm) ** 2]
@@ -204,7 +204,7 @@ def non_zero(view: View) -> None:
             definite(view, vector)
 
 
-def definite(view: View, vector: Matrix) -> None:
+def definite(view: View, vector: SizedMatrix) -> None:
     if view.pool.first("definite", vector):
         view.state(lemmas.about(lemmas.definite, vector), vector.square)
         view.state(lemmas.about(lemmas.squares, vector))
@@ -219,7 +219,7 @@ def by_direction(entry: Term) -> dict[Monomial, Term]:
     return {direction: as_term(size) for direction, size in found.items()}
 
 
-def _coefficients(whole: Matrix, parts: Sequence[Matrix]) -> list[Term] | None:
+def _coefficients(whole: SizedMatrix, parts: Sequence[SizedMatrix]) -> list[Term] | None:
     """The numbers, none 0, that combine the parts into the whole. A direction that one part alone has gives its own."""
     rest, sizes = whole.entry, {}
     waiting = {part: by_direction(part.entry) for part in parts}

@@ -8,8 +8,8 @@ from functools import cache
 from ....kernel import Theorem
 from ....terms import ONE, Term, conjunction, eq, num, op
 from . import lemmas
-from .completion import MOST_STEPS, Relation, Rules, Use
-from .lemmas import Matrix
+from .completion import MOST_STEPS, Rules, Use, WordEquation
+from .lemmas import SizedMatrix
 from .paths import Arrow, Paths, Sum, add, times
 from .words import COLUMN, ROW, UNIT, Alphabet, as_matrix
 
@@ -17,27 +17,27 @@ _ONE = Fraction(1)
 COMPLETION = 4000  # its budget, in terms that are multiplied
 
 
-def sizes_of(alphabet: Alphabet, matrix: Matrix) -> dict[int, int]:
+def sizes_of(alphabet: Alphabet, matrix: SizedMatrix) -> dict[int, int]:
     rows = {ROW: alphabet.size(matrix.rows)}
     return rows if matrix.columns is ONE else {**rows, COLUMN: alphabet.size(matrix.columns)}
 
 
-class Rewriter:
+class MatrixRewriter:
     """`zeros` are the matrices that are known to be 0."""
 
-    def __init__(self, alphabet: Alphabet, zeros: Sequence[Matrix], ranges: Mapping[Term, Term]) -> None:
+    def __init__(self, alphabet: Alphabet, zeros: Sequence[SizedMatrix], ranges: Mapping[Term, Term]) -> None:
         self.paths = Paths(alphabet, ranges)
-        self._marks: dict[str, Matrix] = {}
+        self._marks: dict[str, SizedMatrix] = {}
         self.rules = Rules(self.paths, [equation for matrix in zeros if (equation := self._equation(matrix))])
         self._rule_for = cache(self._find_rule)
 
-    def _equation(self, matrix: Matrix) -> Relation | None:
+    def _equation(self, matrix: SizedMatrix) -> WordEquation | None:
         sizes = sizes_of(self.paths.alphabet, matrix)
         if not (value := self.paths.read(matrix.entry, sizes)):
             return None
         letter = self.paths.alphabet.letter(matrix.entry, 0)
         self._marks[mark := self.paths.character(Arrow(letter, sizes[ROW], sizes.get(COLUMN, UNIT)))] = matrix
-        return Relation(value, {((), mark): _ONE})
+        return WordEquation(value, {((), mark): _ONE})
 
     def complete(self) -> None:
         self.rules.complete(COMPLETION)
@@ -49,7 +49,7 @@ class Rewriter:
             add(result, self.paths.closed(monomial, size), coefficient)
         return result
 
-    def _find_rule(self, number: str) -> Relation | None:
+    def _find_rule(self, number: str) -> WordEquation | None:
         """A relation that gives a closed path by shorter ones. Each way to write it may allow other rules."""
         own, rank = (((number, 1),), ""), self.rules.rank
         for turn in self.paths.turns(number):
@@ -61,7 +61,7 @@ class Rewriter:
                 continue
             add(value := self._closed(value, size), own, _ONE)
             if own in value and all(number not in dict(monomial[0]) for monomial in value if monomial != own):
-                return Relation(value, self._closed(self.rules.total(uses, proof=True), size))
+                return WordEquation(value, self._closed(self.rules.total(uses, proof=True), size))
         return None
 
     def _reduce(self, value: Sum) -> list[Use]:
@@ -80,18 +80,18 @@ class Rewriter:
                     add(value, part, coefficient)
         return uses
 
-    def simplified(self, number: Term) -> Relation:
+    def simplified(self, number: Term) -> WordEquation:
         """The number in its simplest form, and the proof that the two differ by nothing."""
         uses = self._reduce(value := self.paths.read(number, {}) or {})
-        return Relation(value, self.rules.total(uses, proof=True))
+        return WordEquation(value, self.rules.total(uses, proof=True))
 
-    def relations(self) -> Iterator[Relation]:
+    def relations(self) -> Iterator[WordEquation]:
         """Numbers that are 0 though no rule shows it."""
         for relation in self.rules.about_numbers:
             value, proof = (self._closed(side, UNIT) for side in relation)
-            uses = [Use(Relation({}, proof)), *self._reduce(value)]
+            uses = [Use(WordEquation({}, proof)), *self._reduce(value)]
             if value:
-                yield Relation(value, self.rules.total(uses, proof=True))
+                yield WordEquation(value, self.rules.total(uses, proof=True))
 
     def condition(self, proof: Sum) -> Term:
         """That the proof divides by no 0."""

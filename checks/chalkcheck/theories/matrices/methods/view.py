@@ -10,10 +10,10 @@ from ....prover.pool import Pool, parts_of
 from ....prover.rules import leaves
 from ....terms import ONE, REAL, TRUE, ZERO, Term, conjuncts, eq, implies
 from ...numbers.methods import arithmetic, multiples
-from .completion import Relation
+from .completion import WordEquation
 from .equations import zero_matrix
-from .lemmas import Matrix
-from .rewriting import Rewriter
+from .lemmas import SizedMatrix
+from .rewriting import MatrixRewriter
 from .words import UNIT, Alphabet, Word, is_about_matrices, matrices_in
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ MOST_FACTS = 6  # that are admitted at once
 class View:
     def __init__(self, pool: Pool) -> None:
         self.pool, self.alphabet = pool, Alphabet()
-        self._rewriter: tuple[list[Matrix], Rewriter] | None = None
+        self._rewriter: tuple[list[SizedMatrix], MatrixRewriter] | None = None
         self._stated: list[Term] = []
         self._waiting: list[Theorem] = []
 
@@ -63,7 +63,7 @@ class View:
     def _known(self) -> list[Term]:
         return [part for formula in self.pool.known for part in conjuncts(formula)]
 
-    def zeros(self) -> list[Matrix]:
+    def zeros(self) -> list[SizedMatrix]:
         """The matrices that are known outright to be 0."""
         return list(dict.fromkeys(m for fact in self._known() if fact.op == "forall" and (m := zero_matrix(fact))))
 
@@ -75,10 +75,10 @@ class View:
         pairs = ((index, bound) for index in indices for bound in bounds if polynomial(bound).get((index,)) == 1)
         return {index: size for index, bound in pairs if (size := solve_for(bound, index, ZERO))}
 
-    def rewriter(self) -> Rewriter:
+    def rewriter(self) -> MatrixRewriter:
         zeros = self.zeros()
         if not self._rewriter or self._rewriter[0] != zeros:
-            self._rewriter = zeros, Rewriter(self.alphabet, zeros, self._ranges())
+            self._rewriter = zeros, MatrixRewriter(self.alphabet, zeros, self._ranges())
         return self._rewriter[1]
 
     def state(self, lemma: Theorem, about: Term = TRUE) -> None:
@@ -109,7 +109,7 @@ class View:
                 self._conjecture(rewriter, ZERO, relation)
         pool.search.spend((rewriter.rules.work - work) // 200)
 
-    def _conjecture(self, rewriter: Rewriter, number: Term, found: Relation) -> None:
+    def _conjecture(self, rewriter: MatrixRewriter, number: Term, found: WordEquation) -> None:
         """The proof has longer products than the result, so it is multiplied out only if the solver wants it."""
         claim = implies(rewriter.condition(found.proof), eq(number, rewriter.paths.term(found.value)))
         given = [fact for formula, fact in self.pool.known.items() if any(map(zero_matrix, conjuncts(formula)))]

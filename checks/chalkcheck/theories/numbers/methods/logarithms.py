@@ -17,7 +17,7 @@ from ....prover.pool import parts_of
 from ....prover.rules import clauses
 from ....terms import ONE, REAL, ZERO, Term, beta, eq, lam, lt, num, op, substitute, subterms
 from ...sums.methods.networks import cancelled, with_sizes
-from ...sums.methods.rewriting import Change, Facts, Rewriter
+from ...sums.methods.rewriting import Facts, Rewrite, Rewriter
 from .cancelling import apart_from_common
 from .factoring import factor, primes
 
@@ -151,10 +151,10 @@ def expansion(search: Search, positive: Term, facts: Facts) -> Theorem | None:
 
 
 def expander(search: Search) -> Rewriter:
-    def rule(part: Term) -> Change | None:
+    def rule(part: Term) -> Rewrite | None:
         if part.op != "log" or (new := logarithm(part.args[0])) is part:
             return None
-        return Change(new, partial(expansion, search, part.args[0]), rewriter)
+        return Rewrite(new, partial(expansion, search, part.args[0]), rewriter)
 
     rewriter = Rewriter(search, rule)
     return rewriter

@@ -5,14 +5,14 @@ from functools import partial
 from itertools import combinations
 
 from ....kernel import Theorem, axiom, normal, polynomial
-from ....kernel.sums import Binder
+from ....kernel.sums import BoundIndex
 from ....prover.pool import Pool
 from ....prover.quantifiers import candidates, fillers
 from ....terms import ONE, Term, beta, implies, lam, le, op, substitute, var
 from ...sums.methods.networks import INTEGRALS, conjecture_lift, points, total
 from .factoring import factor
 
-Vector = tuple[tuple[Binder, ...], Term]  # a term, as a function of some indices
+Vector = tuple[tuple[BoundIndex, ...], Term]  # a term, as a function of some indices
 
 
 def plainly_nonnegative(term: Term) -> bool:
@@ -33,10 +33,10 @@ def plainly_nonnegative(term: Term) -> bool:
 def _totals(pool: Pool) -> Iterator[Vector]:
     """Each total in focus, as written and in normal form. Indices are named by place, so that they can be compared."""
     for term in [term for term in (*pool.written, *pool.terms) if term.op in INTEGRALS]:
-        binders: list[Binder] = []
+        binders: list[BoundIndex] = []
         while term.op in INTEGRALS:
             name = f"#s{len(binders)}.{pool.search.depth}"
-            binders.append(Binder(term.op, normal(term.args[0]), var(name, term.args[0].type.args[0])))
+            binders.append(BoundIndex(term.op, normal(term.args[0]), var(name, term.args[0].type.args[0])))
             term = beta(term.args[1], binders[-1].index)
         yield tuple(binders), term
 
@@ -74,7 +74,7 @@ def factors(pool: Pool) -> None:
                 pool.conjecture(claim, partial(pool.prove, claim, level=0), quiet=True)
 
 
-def _single_term(pool: Pool, binder: Binder, body: Term, point: Term) -> None:
+def _single_term(pool: Pool, binder: BoundIndex, body: Term, point: Term) -> None:
     lemma = axiom("sum_exceeds_term", binder.domain, function := lam(binder.index, body), point)
     *guards, everywhere = lemma.conclusion.args[0].args
 
@@ -104,7 +104,7 @@ def _roots(body: Term) -> Iterator[tuple[Term, Term]]:
 
 
 def cauchy_schwarz(pool: Pool) -> None:
-    vectors: dict[tuple[tuple[Binder, ...], Term], dict[Term, None]] = {}
+    vectors: dict[tuple[tuple[BoundIndex, ...], Term], dict[Term, None]] = {}
     for binders, body in _totals(pool):
         for weight, root in _roots(body):
             vectors.setdefault((binders, weight), {ONE: None})[root] = None
@@ -118,9 +118,9 @@ def cauchy_schwarz(pool: Pool) -> None:
                 _lagrange(pool, binders, weight, left, right)
 
 
-def _lagrange(pool: Pool, binders: Sequence[Binder], weight: Term, f: Term, g: Term) -> None:
+def _lagrange(pool: Pool, binders: Sequence[BoundIndex], weight: Term, f: Term, g: Term) -> None:
     """Σ_i Σ_j (f_i g_j - f_j g_i)² is twice the gap in the Cauchy–Schwarz inequality."""
-    twins = [Binder(b.op, b.domain, var(f"{b.index.name}'", b.index.type)) for b in binders]
+    twins = [BoundIndex(b.op, b.domain, var(f"{b.index.name}'", b.index.type)) for b in binders]
     renaming = {b.index: twin.index for b, twin in zip(binders, twins, strict=True)}
     if all(b.domain.variables.isdisjoint(renaming) for b in binders):
         cross = f * substitute(g, renaming) - g * substitute(f, renaming)
@@ -130,5 +130,5 @@ def _lagrange(pool: Pool, binders: Sequence[Binder], weight: Term, f: Term, g: T
             conjecture_lift(pool, binders, weight * side**2, quiet=True)
 
 
-def _in_focus(pool: Pool, binders: Sequence[Binder], body: Term) -> bool:
+def _in_focus(pool: Pool, binders: Sequence[BoundIndex], body: Term) -> bool:
     return all(atom in pool.terms for monomial in polynomial(total(binders, body)) for atom in monomial)

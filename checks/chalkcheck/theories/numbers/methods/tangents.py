@@ -6,7 +6,7 @@ from itertools import combinations
 
 from ....kernel import Theorem, assume, axiom, normal, polynomial
 from ....kernel.polynomial import Polynomial, as_term, content, monomial_term
-from ....kernel.sums import Binder
+from ....kernel.sums import BoundIndex
 from ....prover.pool import Pool, parts_of
 from ....terms import ONE, ZERO, Term, le, op
 from ...sums.methods.networks import INTEGRALS, cancelled, conjecture_lift, lift, networks, points, total
@@ -76,7 +76,7 @@ def _compare_arguments(pool: Pool, left: Term, right: Term) -> None:
             pool.conjecture(claim, partial(pool.prove, claim, level=2), quiet=True)
 
 
-def _under_total(pool: Pool, binders: Sequence[Binder], curve: Term, others: Sequence[Term]) -> None:
+def _under_total(pool: Pool, binders: Sequence[BoundIndex], curve: Term, others: Sequence[Term]) -> None:
     """A logarithm lies between its two plain bounds, and a constant leaves the exponent."""
     u, indices = curve.args[0], {binder.index for binder in binders}
     if curve.op == "log":
@@ -94,7 +94,7 @@ def _under_total(pool: Pool, binders: Sequence[Binder], curve: Term, others: Seq
         conjecture_lift(pool, binders, body, zero=True, extra=[axiom("exp_of_sum", fixed, u - fixed)])
 
 
-def _below_tangent(pool: Pool, binders: Sequence[Binder], body: Term, tangent: Term, point: Term) -> Theorem | None:
+def _below_tangent(pool: Pool, binders: Sequence[BoundIndex], body: Term, tangent: Term, point: Term) -> Theorem | None:
     members = [assume(points(binder)(binder.index)) for binder in binders]
     known = pool.prove(tangent, [*members, axiom("log_tangent", point)])
     return known and lift(pool, binders, body, extra=[known])

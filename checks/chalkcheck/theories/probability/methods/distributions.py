@@ -8,7 +8,7 @@ from itertools import islice
 from math import prod
 
 from ....kernel import Theorem, axiom, normal, polynomial, unfold
-from ....kernel.sums import Binder
+from ....kernel.sums import BoundIndex
 from ....prover.matching import solve_for, spine
 from ....prover.pool import Pool, parts_of
 from ....prover.rules import Rule, leaves, rules_of
@@ -57,7 +57,7 @@ def _as_counts(pool: Pool) -> None:
 
 
 def _same_law(
-    pool: Pool, binder: Binder, body: Term, rest: Network, given: tuple[Term, Term], unknowns: Sequence[Term]
+    pool: Pool, binder: BoundIndex, body: Term, rest: Network, given: tuple[Term, Term], unknowns: Sequence[Term]
 ) -> None:
     """E h(X) is the mean of h under X's law. Of a family with one law, the first member stands for all."""
     pattern, law = given
@@ -114,7 +114,7 @@ def _listed(pool: Pool, draw: Term) -> list[Term]:
     return [num(value) for value in sorted(found)]
 
 
-def _by_masses(pool: Pool, binder: Binder, body: Term, rest: Network) -> None:
+def _by_masses(pool: Pool, binder: BoundIndex, body: Term, rest: Network) -> None:
     """The same where a formula gives Pr[X = j] for all j in a set."""
     for quantifier in pool.universals:
         for rule in rules_of(quantifier):
@@ -122,7 +122,7 @@ def _by_masses(pool: Pool, binder: Binder, body: Term, rest: Network) -> None:
                 (value,), (variable, chance, mass) = rule.unknowns, given
                 domain, outer = domain_of(rule.body, value, binder.index), in_terms_of(body, binder.index, variable)
                 if domain and outer and body.op != "ind":
-                    points = Binder("sum", domain, var("#mass", value.type))
+                    points = BoundIndex("sum", domain, var("#mass", value.type))
                     chance, mass = (substitute(part, {value: points.index}) for part in (chance, mass))
                     height = beta(outer, points.index)
                     hit = height * op("ind", eq(variable, points.index))
@@ -132,7 +132,7 @@ def _by_masses(pool: Pool, binder: Binder, body: Term, rest: Network) -> None:
                     rewrite_proving(pool, rest, binder.around(body), new, proof)
 
 
-def _mass(rule: Rule, binder: Binder) -> tuple[Term, Term, Term] | None:
+def _mass(rule: Rule, binder: BoundIndex) -> tuple[Term, Term, Term] | None:
     """X, Pr[X = j] and its value, where the rule's unknown is j."""
     (value,), hole = rule.unknowns, var("#chance")
     for leaf, asserted in leaves(rule.body):
@@ -148,11 +148,11 @@ def _mass(rule: Rule, binder: Binder) -> tuple[Term, Term, Term] | None:
     return None
 
 
-def _by_each(pool: Pool, gaps: dict[Binder, Term], claim: Term) -> Theorem | None:
+def _by_each(pool: Pool, gaps: dict[BoundIndex, Term], claim: Term) -> Theorem | None:
     return pool.search.solve(claim, [lift(pool, [binder], gap, zero=True) for binder, gap in gaps.items()])
 
 
-def _agree(pool: Pool, binder: Binder, gap: Term, elsewhere: Term) -> Theorem | None:
+def _agree(pool: Pool, binder: BoundIndex, gap: Term, elsewhere: Term) -> Theorem | None:
     if everywhere := lift(pool, [binder], gap, zero=True):
         return everywhere
     lemma = vanishing(pool, binder, elsewhere, gap)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from ....kernel import Theorem, assume, axiom, discharge, generalise, instantiate, normal, polynomial
-from ....kernel.sums import Binder
+from ....kernel.sums import BoundIndex
 from ....prover.pool import Pool, parts_of
 from ....prover.quantifiers import witness
 from ....prover.rules import leaves
@@ -27,7 +27,7 @@ def counts(pool: Pool) -> None:
 
 def _one_counted(pool: Pool, count: Term) -> Theorem | None:
     (domain, f), nothing = count.args, _nothing(count)
-    binder, point = Binder("sum", domain, pool.search.fresh(domain.type.args[0])), witness(nothing)
+    binder, point = BoundIndex("sum", domain, pool.search.fresh(domain.type.args[0])), witness(nothing)
     name = pool.search.fresh(point.type)
     given = domain(name) & beta(f, name).args[0]
     body = op("ind", eq(binder.index, name)) - beta(f, binder.index)
@@ -77,7 +77,7 @@ def _none_counted(pool: Pool, test: Term, count: Term) -> Theorem | None:
     return signs and pool.search.solve(eq(test, nothing), [signs, *lemmas])
 
 
-def _of_maximum(condition: Term, binder: Binder) -> tuple[Term, Term] | None:
+def _of_maximum(condition: Term, binder: BoundIndex) -> tuple[Term, Term] | None:
     """The condition, and the same as a claim about each term."""
     gap = condition.args[0] if condition.op == "le" else ZERO
     extremes = (atom for monomial in polynomial(gap) for atom in monomial if atom.op in ("sup", "abs"))
@@ -95,7 +95,7 @@ def _of_maximum(condition: Term, binder: Binder) -> tuple[Term, Term] | None:
     return condition, op("and" if slope > 0 else "or", *both)
 
 
-def _of_count(pool: Pool, condition: Term, binder: Binder) -> tuple[Term, Term] | None:
+def _of_count(pool: Pool, condition: Term, binder: BoundIndex) -> tuple[Term, Term] | None:
     """The normal form hides a sum's terms, so the condition is looked up as the text has it."""
     means = (term for term in pool.written if term.op == "expect" and normal(term.args[0]) is binder.domain)
     events = (beta(term.args[1], binder.index).args[0] for term in means if term.args[1].args[0].op == "ind")

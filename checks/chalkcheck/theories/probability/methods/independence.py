@@ -5,7 +5,7 @@ from functools import partial
 
 from ....kernel import Theorem, axiom, generalise, normal, polynomial
 from ....kernel.polynomial import as_term
-from ....kernel.sums import Binder
+from ....kernel.sums import BoundIndex
 from ....prover.pool import Pool
 from ....terms import Term, eq, lam, op, substitute, var
 from ...sums.methods.networks import Network, lift, rewrite_proving
@@ -42,7 +42,7 @@ def _factors(body: Term) -> Iterator[Term]:
 
 def _two(
     pool: Pool,
-    binder: Binder,
+    binder: BoundIndex,
     body: Term,
     rest: Network,
     formula: Term,
@@ -66,12 +66,12 @@ def _two(
         rewrite_proving(pool, rest, old, new, proof)
 
 
-def _factored(pool: Pool, binder: Binder, gap: Term, equation: Term, lemmas: list[Theorem]) -> Theorem | None:
+def _factored(pool: Pool, binder: BoundIndex, gap: Term, equation: Term, lemmas: list[Theorem]) -> Theorem | None:
     agree = lift(pool, [binder], gap, zero=True, level=2)
     return agree and pool.prove(equation, [*lemmas, agree])
 
 
-def _family(pool: Pool, binder: Binder, body: Term, rest: Network, formula: Term, reasons: list[Theorem]) -> None:
+def _family(pool: Pool, binder: BoundIndex, body: Term, rest: Network, formula: Term, reasons: list[Theorem]) -> None:
     law, indices, family = formula.args
     point, index = binder.index, var("#u", indices.type.args[0])
     members = [binding[index] for binding in occurrences(body, family(index, point), [index])]
@@ -95,7 +95,7 @@ def _family(pool: Pool, binder: Binder, body: Term, rest: Network, formula: Term
 
 
 def _multiplied(
-    pool: Pool, binder: Binder, body: Term, whole: Term, split: Term, lemmas: list[Theorem]
+    pool: Pool, binder: BoundIndex, body: Term, whole: Term, split: Term, lemmas: list[Theorem]
 ) -> Theorem | None:
     same = as_product(pool, body, whole)
     agree = same and lift(pool, [binder], body - whole, zero=True, extra=[same])

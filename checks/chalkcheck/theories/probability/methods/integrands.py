@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ....kernel import normal
-from ....kernel.sums import Binder
+from ....kernel.sums import BoundIndex
 from ....prover.matching import match, solve_for
 from ....prover.pool import Pool, parts_of
 from ....prover.rules import leaves, rules_of
@@ -11,7 +11,7 @@ from ....terms import INTEGERS, REAL, ZERO, Term, lam, op, substitute, var
 from ...sums.methods.networks import Network, linear_in, networks
 
 
-def expectations(pool: Pool, job: str) -> Iterator[tuple[Binder, Term, Network]]:
+def expectations(pool: Pool, job: str) -> Iterator[tuple[BoundIndex, Term, Network]]:
     """Each expectation in focus that the job has not seen, with its integrand and the network around it."""
     for atom, network in list(networks(pool)):
         for binder in network.binders:

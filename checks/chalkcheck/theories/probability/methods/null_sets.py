@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from functools import partial
 
 from ....kernel import Theorem, axiom, normal, unfold
-from ....kernel.sums import Binder
+from ....kernel.sums import BoundIndex
 from ....prover.pool import Pool, parts_of, signed_atoms
 from ....terms import ONE, REAL, ZERO, Term, beta, lam, lt, op, var
 from ...sums.methods.networks import lift, opened
 
 
-def vanishing(pool: Pool, binder: Binder, null: Term, body: Term) -> Theorem | None:
+def vanishing(pool: Pool, binder: BoundIndex, null: Term, body: Term) -> Theorem | None:
     """⊢ E[null] ≤ 0 → E[body] = 0, where `null` is non-negative, and the body is 0 wherever `null` is."""
     lemma = axiom("expect_vanishing", binder.domain, lam(binder.index, null), lam(binder.index, body))
     (pointwise, mean), conclusion = lemma.conclusion.args[0].args, lemma.conclusion.args[1]
@@ -27,7 +27,7 @@ def strictly_positive(pool: Pool) -> None:
 
 
 def _positive(pool: Pool, mean: Term) -> Theorem | None:
-    binder = Binder("expect", mean.args[0], pool.search.fresh(mean.args[0].type.args[0]))
+    binder = BoundIndex("expect", mean.args[0], pool.search.fresh(mean.args[0].type.args[0]))
     return vanishing(pool, binder, beta(mean.args[1], binder.index), ONE)
 
 
@@ -38,7 +38,7 @@ def almost_surely(pool: Pool) -> Theorem | None:
     if goal.op not in ("le", "eq") or goal.args[0].type is not REAL or not means or pool.search.depth > 2:
         return None
     law = means[-1].args[0]
-    binder = Binder("expect", law, var(f"#sure{pool.search.depth}", law.type.args[0]))
+    binder = BoundIndex("expect", law, var(f"#sure{pool.search.depth}", law.type.args[0]))
     nulls = list(_nulls(pool, binder))[:4]
     gap = _integrand(goal.args[1] - goal.args[0], binder)
     if not nulls or not gap:
@@ -49,7 +49,7 @@ def almost_surely(pool: Pool) -> Theorem | None:
     return lemma and pool.search.solve(pool.goal, [*pool.facts, lemma, signs])
 
 
-def _nulls(pool: Pool, binder: Binder) -> Iterator[Term]:
+def _nulls(pool: Pool, binder: BoundIndex) -> Iterator[Term]:
     """Variables that are non-negative, and whose mean a fact puts at 0."""
     for fact in reversed(pool.facts):
         formula = unfold(fact.conclusion)
@@ -60,7 +60,7 @@ def _nulls(pool: Pool, binder: Binder) -> Iterator[Term]:
                 yield null
 
 
-def _integrand(term: Term, binder: Binder) -> Term | None:
+def _integrand(term: Term, binder: BoundIndex) -> Term | None:
     """A variable whose mean is the term, as written."""
 
     def inside(part: Term) -> Term:

@@ -5,7 +5,7 @@ from functools import partial
 
 from ....kernel import Theorem, axiom, normal, polynomial, unfold
 from ....kernel.polynomial import as_term, monomial_term
-from ....kernel.sums import Binder
+from ....kernel.sums import BoundIndex
 from ....prover import citing
 from ....prover.pool import Pool, Proof, parts_of
 from ....terms import ONE, ZERO, Term, beta, le, op, substitute
@@ -24,7 +24,7 @@ def thresholds(pool: Pool) -> None:
                     conjecture_lift(pool, [binder], measure - height * event, why="Markov's inequality")
 
 
-def _bounded_above(pool: Pool) -> Iterator[tuple[Binder, Term, Term]]:
+def _bounded_above(pool: Pool) -> Iterator[tuple[BoundIndex, Term, Term]]:
     """The comparisons whose probability, or whose complement's, it would help to bound; each with that indicator."""
     for literal, asserted in list(pool.literals):
         for monomial, size in polynomial(literal.args[0]).items() if literal.op == "le" else ():
@@ -50,7 +50,7 @@ def exponential_moments(pool: Pool) -> None:
 
 
 def _by_moments(
-    pool: Pool, binder: Binder, event: Term, sides: Sequence[Term], rate: Term, exponent: Term, claim: Term
+    pool: Pool, binder: BoundIndex, event: Term, sides: Sequence[Term], rate: Term, exponent: Term, claim: Term
 ) -> Theorem | None:
     tails = [op("ind", le(0, side)) for side in sides]
     lemmas = [lift(pool, [binder], op("add", *tails) - event)]
@@ -88,7 +88,7 @@ def bounded_exponents(pool: Pool) -> None:
                     pool.conjecture(claim, partial(_shifted, pool, binder, body, proof, centre, claim))
 
 
-def _shifted(pool: Pool, binder: Binder, body: Term, proof: Proof, centre: Term, claim: Term) -> Theorem | None:
+def _shifted(pool: Pool, binder: BoundIndex, body: Term, proof: Proof, centre: Term, claim: Term) -> Theorem | None:
     """The result is about the centred variable."""
     if not (bounded := proof()):
         return None

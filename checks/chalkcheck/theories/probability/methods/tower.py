@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 
 from ....kernel import Theorem, axiom, normal
-from ....kernel.sums import Binder
+from ....kernel.sums import BoundIndex
 from ....prover.matching import match
 from ....prover.pool import Pool, parts_of
 from ....terms import EQUATIONS, ONE, Term, beta, eq, lam, op, substitute, subterms, unnamed, var
@@ -49,7 +49,7 @@ def tower(pool: Pool) -> None:
                 _apply(pool, conditioning, binder, body, rest)
 
 
-def _apply(pool: Pool, conditioning: Conditioning, binder: Binder, body: Term, rest: Network) -> None:
+def _apply(pool: Pool, conditioning: Conditioning, binder: BoundIndex, body: Term, rest: Network) -> None:
     (law, quantity, event), point = conditioning.mean.args, binder.index
     same = beta(event, point)
     outcomes = [one for one in conditioning.unknowns if one.type is point.type and one in same.variables]
@@ -86,6 +86,6 @@ def _through(weight: Term, point: Term, given: Term) -> Term | None:
     return None if point in outer.variables else lam(hole, outer)
 
 
-def _replaced(pool: Pool, binder: Binder, gaps: dict[Term, Term], lemma: Theorem, claim: Term) -> Theorem | None:
+def _replaced(pool: Pool, binder: BoundIndex, gaps: dict[Term, Term], lemma: Theorem, claim: Term) -> Theorem | None:
     links = [lift(pool, [binder], gap, zero=True, pointwise=reason) for gap, reason in gaps.items()]
     return pool.search.solve(claim, [lemma, *links], linear=True) if all(links) else None

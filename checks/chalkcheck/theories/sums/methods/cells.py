@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import combinations_with_replacement, islice, product
 
 from ....kernel import Theorem, normal, polynomial
-from ....kernel.sums import Binder
+from ....kernel.sums import BoundIndex
 from ....prover.pool import Pool, parts_of
 from ....terms import ONE, REAL, TRUE, ZERO, Term, beta, eq, lam, substitute, var
 from ...numbers.methods.squares import plainly_nonnegative
@@ -16,14 +16,14 @@ MOST_INDICATORS = 4
 LARGEST_CELL = 150  # that is worth a search for why it is empty
 
 
-def _spaces(pool: Pool) -> Iterator[tuple[Binder, list[Term], list[Term]]]:
+def _spaces(pool: Pool) -> Iterator[tuple[BoundIndex, list[Term], list[Term]]]:
     """For each domain: the indicators that are integrated over it, and its other factors, at one point."""
-    found: dict[Term, tuple[Binder, dict[Term, None], dict[Term, None]]] = {}
+    found: dict[Term, tuple[BoundIndex, dict[Term, None], dict[Term, None]]] = {}
     stated = {part for literal, _ in pool.literals for part in parts_of(literal)}
     for atom, network in networks(pool):
         indices = {binder.index for binder in network.binders}
         for binder in network.binders if atom in stated else ():
-            shared = Binder(binder.op, binder.domain, var(f"#c{binder.domain.key % 997}", binder.index.type))
+            shared = BoundIndex(binder.op, binder.domain, var(f"#c{binder.domain.key % 997}", binder.index.type))
             _, indicators, others = found.setdefault(binder.domain, (shared, {}, {}))
             for factor in network.factors:
                 if factor.variables & indices == {binder.index}:
@@ -32,7 +32,7 @@ def _spaces(pool: Pool) -> Iterator[tuple[Binder, list[Term], list[Term]]]:
     return ((binder, list(indicators)[:MOST_INDICATORS], list(others)) for binder, indicators, others in found.values())
 
 
-def measures(pool: Pool, binder: Binder, tests: Sequence[Term]) -> list[Term]:
+def measures(pool: Pool, binder: BoundIndex, tests: Sequence[Term]) -> list[Term]:
     """Variables that are likely to be non-negative, and to be large where the indicators are 1 or where they are 0."""
     point = binder.index
     means = (term for term in pool.written if term.op == binder.op and normal(term.args[0]) is binder.domain)
@@ -89,7 +89,7 @@ def _squared(slack: Term) -> Iterator[Term]:
             yield (part**2 - (slack - part) ** 2) * (1 if size > 0 else -1)
 
 
-def _pointwise(pool: Pool) -> Iterator[tuple[Binder, Term, list[Term]]]:
+def _pointwise(pool: Pool) -> Iterator[tuple[BoundIndex, Term, list[Term]]]:
     for binder, indicators, others in _spaces(pool):
         tested = [part for indicator in indicators for part in parts_of(indicator) if part.type is REAL]
         moving = [part for part in tested if part.op in ("apply", "abs") and binder.index in part.variables]

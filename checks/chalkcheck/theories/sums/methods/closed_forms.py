@@ -16,7 +16,7 @@ from ....kernel import (
     polynomial,
     solve,
 )
-from ....kernel.sums import Binder
+from ....kernel.sums import BoundIndex
 from ....prover.pool import Pool
 from ....prover.reasons import known_as
 from ....terms import INTEGERS, ONE, REAL, Term, beta, eq, fun, implies, lam, le, op, substitute, var
@@ -37,7 +37,7 @@ def sums(pool: Pool) -> None:
                 _inside(pool, factor, Network(network.binders, network.factors[:place] + network.factors[place + 1 :]))
 
 
-def _conjecture(pool: Pool, binder: Binder, factors: tuple[Term, ...]) -> None:
+def _conjecture(pool: Pool, binder: BoundIndex, factors: tuple[Term, ...]) -> None:
     index, (low, high) = binder.index, binder.domain.args
     geometric = op("mul", 1, *(factor for factor in factors if factor is not index))
     ratios = [_ratio(factor, index) for factor in factors if factor is not index]
@@ -84,7 +84,9 @@ def _antidifference(ratio: Term, degree: int, k: Term) -> tuple[Term, Term]:
     return gap ** (degree + 1), op("add", *(part * (gap * k) ** j for j, part in parts.items()))
 
 
-def telescoped(pool: Pool, claim: Term, binder: Binder, summand: Term, partial_sum: Term, step: Term) -> Theorem | None:
+def telescoped(
+    pool: Pool, claim: Term, binder: BoundIndex, summand: Term, partial_sum: Term, step: Term
+) -> Theorem | None:
     (low, high), index = binder.domain.args, binder.index
     difference = partial_sum(index + 1) - partial_sum(index)
     agree = lift(pool, [binder], summand - difference, zero=True, why="a telescoping sum", pointwise=step)

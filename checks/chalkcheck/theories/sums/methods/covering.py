@@ -4,7 +4,7 @@ from functools import reduce
 from itertools import islice
 
 from ....kernel import Theorem, axiom, normal, unfold
-from ....kernel.sums import Binder
+from ....kernel.sums import BoundIndex
 from ....prover.pool import Pool, parts_of
 from ....terms import Term, beta, eq, le, op, substitute, subterms
 from ...sets.methods import larger_sets, union
@@ -45,7 +45,7 @@ def _widened(pool: Pool, term: Term, holder: Term) -> tuple[Term, Theorem | None
 
 
 def _widened_inside(pool: Pool, term: Term, holder: Term) -> tuple[Term, Theorem | None]:
-    binder = Binder("sum", term.args[0], pool.search.fresh(term.args[0].type.args[0]))
+    binder = BoundIndex("sum", term.args[0], pool.search.fresh(term.args[0].type.args[0]))
     body = beta(term.args[1], binder.index)
     inner = [part for part in parts_of(body) if part.op == "sum" and binder.index in part.args[0].variables]
     lemmas = {

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice, permutations
 
 from ....kernel import Theorem, assume, axiom, discharge, instantiate, normal, polynomial, unfold
-from ....kernel.sums import Binder
+from ....kernel.sums import BoundIndex
 from ....prover.pool import Pool, parts_of
 from ....terms import ONE, REAL, ZERO, Term, beta, lam, lt, num, op, over, substitute, var
 from ...numbers.methods.squares import plainly_nonnegative
@@ -26,7 +26,7 @@ def _pieces(term: Term, domain: Term) -> list[Piece]:
             return [(op("mul", size, *term.args[:place], *term.args[place + 1 :]), inner) for size, inner in pieces]
     if term.op in INTEGRALS and not term.args[0].loose:  # by Fubini, an inner total may come first
         index = var(f"#d{term.size}", term.args[0].type.args[0])
-        outer = Binder(term.op, term.args[0], index)
+        outer = BoundIndex(term.op, term.args[0], index)
         pieces = _pieces(beta(term.args[1], index), domain)
         if any(inner for _, inner in pieces):
             return [
@@ -35,7 +35,7 @@ def _pieces(term: Term, domain: Term) -> list[Piece]:
     return [(term, None)]
 
 
-def _swapped(outer: Binder, size: Term, inner: Term) -> Term:
+def _swapped(outer: BoundIndex, size: Term, inner: Term) -> Term:
     return over(inner.op, inner.args[0], lambda point: outer.around(size * beta(inner.args[1], point)))
 
 
@@ -84,7 +84,7 @@ def descend(pool: Pool, *, aligned: bool = False) -> Theorem | None:
     kinds = {normal(part.args[0]): part.op for part in written if aligned or normal(part.args[0]) in present}
     tries = 2 if pool.search.depth == 1 else 1
     for domain, kind in islice(kinds.items(), 3 if aligned else tries):
-        binder = Binder(kind, domain, pool.search.fresh(domain.type.args[0]))
+        binder = BoundIndex(kind, domain, pool.search.fresh(domain.type.args[0]))
         inside, outside = _sides(pieces := _pieces(gap, domain), binder)
         is_signed = relation == "le" and plainly_nonnegative(normal(inside))
         is_aligned = normal(outside) is ZERO and (is_signed or sum(inner is not None for _, inner in pieces) > 1)
@@ -105,7 +105,7 @@ def descend(pool: Pool, *, aligned: bool = False) -> Theorem | None:
     return None
 
 
-def _one_positive_term(pool: Pool, binder: Binder, body: Term) -> None:
+def _one_positive_term(pool: Pool, binder: BoundIndex, body: Term) -> None:
     member, term = sets.some_member(pool, binder.domain), lam(binder.index, body)
     lemma = axiom("sum_exceeds_term", binder.domain, term, member)
     claim = lt(0, binder.around(body))
@@ -123,7 +123,7 @@ def averaging(pool: Pool) -> Theorem | None:
     goal = pool.goal
     if goal.op != "exists" or goal.args[0].op in ("universe", "integers") or pool.search.depth > 2:
         return None
-    binder = Binder("sum", goal.args[0], pool.search.fresh(goal.args[0].type.args[0]))
+    binder = BoundIndex("sum", goal.args[0], pool.search.fresh(goal.args[0].type.args[0]))
     failing = ~beta(goal.args[1], binder.index)
     if not (found := _gap(unfold(failing))) or found[1] == "eq":
         return None
@@ -134,7 +134,7 @@ def averaging(pool: Pool) -> Theorem | None:
     return too_little and pool.search.solve(goal, [discharge(too_little, denial), enough])
 
 
-def _with_a_fact(pool: Pool, gap: Term, binder: Binder) -> Iterator[Term]:
+def _with_a_fact(pool: Pool, gap: Term, binder: BoundIndex) -> Iterator[Term]:
     """Take from the gap the multiple of a known comparison that leaves nothing outside the total."""
     inside, outside = _sides(_pieces(gap, binder.domain), binder)
     for slack, summed in _slacks(pool) if normal(outside) is not ZERO else ():
@@ -155,25 +155,25 @@ def _ratio(top: Term, bottom: Term) -> Term:
     return substitute(ratio, {part: ZERO for part in parts_of(ratio) if part.op == "ind" and part not in written})
 
 
-def _slacks(pool: Pool) -> Iterator[tuple[Term, Binder | None]]:
+def _slacks(pool: Pool) -> Iterator[tuple[Term, BoundIndex | None]]:
     """What the facts make non-negative; of a fact about each member of a set, the sum over the set."""
     for fact in reversed(pool.facts):
         stated = fact.conclusion
         if stated.op == "forall" and stated.args[0].op not in ("universe", "carrier"):
-            binder = Binder("sum", normal(stated.args[0]), pool.search.fresh(stated.args[0].type.args[0]))
+            binder = BoundIndex("sum", normal(stated.args[0]), pool.search.fresh(stated.args[0].type.args[0]))
             if found := _gap(unfold(beta(stated.args[1], binder.index))):
                 yield unfold(binder.around(found[0])), binder
         elif (found := _gap(unfold(stated))) and stated.op != "ne":
             yield found[0], None
 
 
-def _sides(pieces: list[Piece], binder: Binder) -> tuple[Term, Term]:
+def _sides(pieces: list[Piece], binder: BoundIndex) -> tuple[Term, Term]:
     """The integrand, and what stands outside the total."""
     inside = op("add", 0, *(size * beta(inner.args[1], binder.index) for size, inner in pieces if inner))
     return inside, op("add", 0, *(size for size, inner in pieces if not inner))
 
 
-def _integrands(gap: Term, binder: Binder, *, bold: bool) -> Iterator[Term]:
+def _integrands(gap: Term, binder: BoundIndex, *, bold: bool) -> Iterator[Term]:
     """Unless `bold`, only those that leave no other total outside."""
     seen = set()
     for split in (_pieces, _normal_pieces):
@@ -195,5 +195,5 @@ def comparisons(pool: Pool) -> None:
     pairs = ((a, b) for a, b in permutations(totals, 2) if a.args[0] is b.args[0] and (a in own or b in own))
     for small, large in islice(pairs, 12):
         if pool.first("compare", small, large):
-            binder = Binder(small.op, small.args[0], pool.search.fresh(small.args[0].type.args[0]))
+            binder = BoundIndex(small.op, small.args[0], pool.search.fresh(small.args[0].type.args[0]))
             pool.add(lift(pool, [binder], beta(large.args[1], binder.index) - beta(small.args[1], binder.index)))

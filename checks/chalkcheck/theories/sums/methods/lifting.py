@@ -12,7 +12,7 @@ from itertools import islice
 
 from ....kernel import Theorem, normal, polynomial
 from ....kernel.polynomial import as_term, content
-from ....kernel.sums import Binder
+from ....kernel.sums import BoundIndex
 from ....prover.matching import Binding, match
 from ....prover.pool import Pool, parts_of
 from ....prover.quantifiers import add_instance
@@ -139,7 +139,7 @@ def _lift(pool: Pool, relation: Relation, binding: Binding, rest: Network, sourc
     conjecture_lift(pool, rest.binders, body, zero=relation.zero, extra=[source, *links], pointwise=reason)
 
 
-def known_bounds(pool: Pool, binder: Binder, factors: Sequence[Term]) -> list[Term]:
+def known_bounds(pool: Pool, binder: BoundIndex, factors: Sequence[Term]) -> list[Term]:
     """Terms that the hypotheses make non-negative at each point."""
     found = {factor: None for factor in factors if factor.op in ("exp", "abs")}
     for factor in factors:
@@ -160,7 +160,7 @@ def envelopes(pool: Pool) -> None:
                 conjecture_lift(pool, network.binders, op("mul", slack, *others), quiet=True)
     for maximum in pool.each("sup"):
         if normal(op("sum", *maximum.args)) in pool.terms:
-            binder = Binder("sum", maximum.args[0], var("#term", maximum.args[0].type.args[0]))
+            binder = BoundIndex("sum", maximum.args[0], var("#term", maximum.args[0].type.args[0]))
             conjecture_lift(pool, [binder], maximum - beta(maximum.args[1], binder.index))
 
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from ....kernel import Theorem, assume, axiom, discharge, generalise, normal, polynomial, unfold
 from ....kernel.polynomial import as_term, monomial_term
-from ....kernel.sums import Binder
+from ....kernel.sums import BoundIndex
 from ....prover.pool import Pool, parts_of
 from ....prover.quantifiers import at_member
 from ....terms import ONE, TRUE, ZERO, Term, Trait, beta, eq, having, lam, le, op, substitute, var
@@ -18,17 +18,17 @@ INTEGRALS = having(Trait.LINEAR)
 class Network:
     """A row of binders over a product."""
 
-    binders: tuple[Binder, ...]
+    binders: tuple[BoundIndex, ...]
     factors: tuple[Term, ...]
 
-    def around(self, binder: Binder) -> tuple[Term, "Network"]:
+    def around(self, binder: BoundIndex) -> tuple[Term, "Network"]:
         """The product of the factors that depend on one binder, and the network without them."""
         inside = [factor for factor in self.factors if binder.index in factor.variables]
         rest = tuple(factor for factor in self.factors if binder.index not in factor.variables)
         return op("mul", 1, *inside), Network(tuple(b for b in self.binders if b is not binder), rest)
 
 
-def points(binder: Binder) -> Term:
+def points(binder: BoundIndex) -> Term:
     return op("carrier", binder.domain) if binder.op == "expect" else binder.domain
 
 
@@ -43,7 +43,7 @@ def with_sizes(term: Term) -> Term:
     return normal(substitute(normal(term), sizes))
 
 
-def total(binders: Sequence[Binder], body: Term) -> Term:
+def total(binders: Sequence[BoundIndex], body: Term) -> Term:
     for binder in reversed(binders):
         body = binder.around(body)
     return body
@@ -58,9 +58,9 @@ def opened(atom: Term, prefix: str = "#i") -> Network:
     """A sum or expectation in normal form, with variables for its indices."""
     taken = {variable.name for variable in atom.variables}
     names = (name for serial in range(1000) if (name := f"{prefix}{atom.key % 997}.{serial}") not in taken)
-    binders: list[Binder] = []
+    binders: list[BoundIndex] = []
     while atom.op in INTEGRALS and atom.args[0].variables.isdisjoint(binder.index for binder in binders):
-        binders.append(Binder(atom.op, atom.args[0], var(next(names), atom.args[0].type.args[0])))
+        binders.append(BoundIndex(atom.op, atom.args[0], var(next(names), atom.args[0].type.args[0])))
         atom = beta(atom.args[1], binders[-1].index)
     return Network(tuple(binders), tuple(f for factor in factors_of(atom) for f in factors_of(normal(factor))))
 
@@ -94,7 +94,7 @@ def networks(pool: Pool) -> Iterator[tuple[Term, Network]]:
 
 def lift(
     pool: Pool,
-    binders: Sequence[Binder],
+    binders: Sequence[BoundIndex],
     body: Term,
     *,
     zero: bool = False,
@@ -122,7 +122,7 @@ def lift(
 
 def conjecture_lift(
     pool: Pool,
-    binders: Sequence[Binder],
+    binders: Sequence[BoundIndex],
     body: Term,
     *,
     zero: bool = False,

@@ -8,11 +8,11 @@ from itertools import islice, permutations
 from typing import TYPE_CHECKING, NamedTuple
 
 from ....kernel import Theorem, instantiate, normal
-from ....kernel.sums import Binder
+from ....kernel.sums import BoundIndex
 from ....prover.matching import match
 from ....prover.pool import Pool, parts_of
 from ....prover.reasons import quantities
-from ....prover.rules import Clause, clauses
+from ....prover.rules import RuleClause, clauses
 from ....terms import ONE, OUTCOME, REAL, TRUE, ZERO, Term, eq, lam, le, op, substitute, subterms, unnamed
 from .closed_forms import telescoping
 from .networks import lift
@@ -26,7 +26,7 @@ MOST_TRIES, MOST_WORK = 2, 500
 class _Step(NamedTuple):
     """The clause says that 0 ≤ rest(t) + potential(t) - potential(t + 1)."""
 
-    clause: Clause
+    clause: RuleClause
     potential: Term
     rest: Term
     moving: tuple[Term, ...]  # the quantities of the potential
@@ -36,7 +36,7 @@ class _Step(NamedTuple):
 
 
 @lru_cache(maxsize=1 << 10)
-def _step(clause: Clause) -> _Step | None:
+def _step(clause: RuleClause) -> _Step | None:
     if [one.type for one in clause.unknowns] != [REAL] or clause.written.op not in ("le", "ge"):
         return None
     (time,), (small, large) = clause.unknowns, clause.written.args[:: 1 if clause.written.op == "le" else -1]
@@ -93,7 +93,7 @@ def _lacks(goal: Term, wanted: Sequence[Term]) -> bool:
 
 
 def _over(pool: Pool, goal: Term, step: _Step, first: Term, last: Term) -> Theorem | None:
-    search, binder = pool.search, Binder("sum", op("range", first, last), pool.search.fresh(REAL))
+    search, binder = pool.search, BoundIndex("sum", op("range", first, last), pool.search.fresh(REAL))
     plain = Pool(search, TRUE, [fact for fact in pool.facts if not _is_general(fact)], (), 1)
     rest, now, later = (step.at(step.rest, binder.index), *(step.at(step.potential, binder.index + k) for k in (0, 1)))
     start, end = step.at(step.potential, first), step.at(step.potential, last + 1)

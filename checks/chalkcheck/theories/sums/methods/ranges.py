@@ -5,14 +5,14 @@ from itertools import combinations, islice
 
 from ....kernel import Theorem, axiom, normal, polynomial, unfold
 from ....kernel.polynomial import value_of
-from ....kernel.sums import Binder
+from ....kernel.sums import BoundIndex
 from ....prover.matching import solve_for, spine
 from ....prover.pool import Pool, parts_of
 from ....prover.quantifiers import slots
 from ....terms import ONE, REAL, Term, beta, eq, lam, le, op, substitute, subterms, var
 from .networks import Network, conjecture_lift, lift, networks, rewrite, total
 
-Spot = tuple[Binder, Term, Network]  # a binder over a range, its body, and the network around it
+Spot = tuple[BoundIndex, Term, Network]  # a binder over a range, its body, and the network around it
 
 
 def _spots(pool: Pool) -> Iterator[Spot]:
@@ -23,7 +23,7 @@ def _spots(pool: Pool) -> Iterator[Spot]:
     for term in pool.each("prod"):
         if term.args[0].op == "range":
             index = var(f"#r{pool.search.depth}")
-            yield Binder("prod", term.args[0], index), beta(term.args[1], index), Network((), ())
+            yield BoundIndex("prod", term.args[0], index), beta(term.args[1], index), Network((), ())
 
 
 def _apply(pool: Pool, spot: Spot, new: Term, *lemmas: Theorem) -> None:
@@ -132,7 +132,7 @@ def bijections(pool: Pool) -> None:
             if _may_be_own_inverse(pool, image) and pool.first("bijection", term, image):
                 swap, original = lam(index, image), substitute(body, {image: (plain := var("#plain", index.type))})
                 if index not in original.variables:
-                    spot = Binder("sum", term.args[0], plain), original, Network((), ())
+                    spot = BoundIndex("sum", term.args[0], plain), original, Network((), ())
                     _reindex(pool, spot, term.args[0], swap, swap)
 
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from ....kernel import Theorem, assume, axiom, discharge, generalise
-from ....kernel.sums import Binder, unused
+from ....kernel.sums import BoundIndex, unused
 from ....prover.pool import Pool
 from ....prover.quantifiers import at_member
 from ....terms import TRUE, Term, beta, eq, lam, substitute
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 Facts = Sequence[Theorem]
 
 
-class Change(NamedTuple):
+class Rewrite(NamedTuple):
     new: Term
     proof: Callable[[Facts], Theorem | None]  # that the part equals it
     then: Rewriter  # of the new part
@@ -30,7 +30,7 @@ class Change(NamedTuple):
 class Rewriter:
     """Of unfolded terms. `rule` says how a closed part changes, if it does."""
 
-    def __init__(self, search: Search, rule: Callable[[Term], Change | None]) -> None:
+    def __init__(self, search: Search, rule: Callable[[Term], Rewrite | None]) -> None:
         self._search, self._rule = search, rule
         self._results: dict[Term, Term] = {}
 
@@ -79,7 +79,7 @@ class Rewriter:
             each = self.equation(beta(part, point), facts)
             lemma = axiom("extensionality", part, new)
             return each and search.solve(eq(part, new), [generalise(each, point), lemma], linear=True)
-        binder = Binder(part.op, part.args[0], search.fresh(part.args[0].type.args[0]))
+        binder = BoundIndex(part.op, part.args[0], search.fresh(part.args[0].type.args[0]))
         member, body = assume(points(binder)(binder.index)), beta(part.args[1], binder.index)
         if not (each := self.equation(body, [*facts, member, *at_member(search, facts, member)])):
             return None

@@ -3,7 +3,7 @@
 from functools import reduce
 
 from ....kernel import instantiate, normal
-from ....kernel.sums import Binder
+from ....kernel.sums import BoundIndex
 from ....prover.pool import Pool, parts_of
 from ....prover.rules import clauses
 from ....terms import REAL, Term, lam, op, substitute, subterms
@@ -41,6 +41,6 @@ def summed(pool: Pool) -> None:
     for clause, domain in ((clause, domain) for clause in steps[:2] for domain in ranges):
         sizes = {part.args[0] for part in subterms(normal(clause.body)) if part.op == "sum"}
         if domain not in sizes and pool.first("summed", clause, domain):
-            binder = Binder("sum", domain, pool.search.fresh(REAL))
+            binder = BoundIndex("sum", domain, pool.search.fresh(REAL))
             small, large = substitute(clause.body, {clause.unknowns[0]: binder.index}).args
             conjecture_lift(pool, [binder], large - small)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ....kernel import Theorem, normal, unfold
-from ....kernel.sums import Binder
+from ....kernel.sums import BoundIndex
 from ....prover.pool import Pool, parts_of
 from ....terms import TRUE, Term, beta, conjunction, eq, substitute, var
 from ...numbers.methods.logarithms import logarithm
@@ -23,7 +23,7 @@ def without_zeros(
     sums = [part for part in parts_of(unfold(goal)) if part.op == "sum"] if search.depth == 1 else []
     plain, links = {}, []
     for term in sums:
-        binder = Binder("sum", term.args[0], search.fresh(term.args[0].type.args[0]))
+        binder = BoundIndex("sum", term.args[0], search.fresh(term.args[0].type.args[0]))
         body = beta(term.args[1], binder.index)
         if (simpler := cancelled(body)) is not normal(body):
             plain[term] = binder.around(simpler)
@@ -37,7 +37,7 @@ def without_zeros(
 def logarithms(pool: Pool) -> None:
     """The logarithm of a product, a quotient or a power."""
     for term in [term for term in (*pool.written, *pool.terms) if term.op == "sum" and pool.first("logs", term)]:
-        binder = Binder("sum", term.args[0], var(f"#l{term.key % 997}", term.args[0].type.args[0]))
+        binder = BoundIndex("sum", term.args[0], var(f"#l{term.key % 997}", term.args[0].type.args[0]))
         body = beta(term.args[1], binder.index)
         moving = (part for part in parts_of(body) if part.op == "log" and binder.index in part.variables)
         if expanded := {part: new for part in moving if (new := logarithm(part.args[0])) is not part}:
