@@ -52,6 +52,8 @@ class Trait(Enum):
     NON_NEGATIVE = auto()  # wherever it is defined
     UNSOLVED = auto()  # a quantity that is still to be worked out, as every binder with a numerical value is
 
+    __hash__ = object.__hash__  # Enum's own is written in Python, and `having` is asked in the innermost loops
+
 
 class Operator(NamedTuple):
     theory: str
