@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from ..reader.statements import Symbol
 
 _NO_SYMBOLS: Mapping[Term, Symbol] = MappingProxyType({})
-_CONVINCING = 6  # different models in which a claim holds, after which a glance ends
+_CONVINCING = 4  # different models in which a claim holds, after which a glance ends
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,11 @@ def numeric_link(formula: Term) -> Comparison | None:
 
 def is_version(claim: Term, goal: Term, given: Sequence[Term]) -> bool:
     """Whether the claim says what the goal says, so that to assert it is to assert the goal."""
+    return _is_version(claim, goal, tuple(given))
+
+
+@lru_cache(maxsize=1 << 10)  # each claim is asked about for every step after it
+def _is_version(claim: Term, goal: Term, given: tuple[Term, ...]) -> bool:
     link, target = numeric_link(claim), numeric_link(goal)
     if not (link and target) or (link.kind == "eq") != (target.kind == "eq"):
         return False
@@ -70,9 +75,8 @@ def _slacks(formula: Term, models: tuple[Model, ...]) -> Iterator[list[float | N
 def _is_proportional(first: Sequence[float | None], second: Sequence[float | None]) -> bool:
     pairs = [(a, b) for a, b in zip(first, second, strict=True) if a is not None and b is not None]
     pairs = [(a, b) for a, b in pairs if max(abs(a), abs(b)) > _TINY]
-    if len({round(a, 9) for a, _ in pairs}) < _FEWEST_VALUES or any(a * b <= 0 for a, b in pairs):
-        return False
-    return all(isclose(a / b, pairs[0][0] / pairs[0][1], rel_tol=1e-7) for a, b in pairs)
+    has_one_ratio = all(a * b > 0 and isclose(a / b, pairs[0][0] / pairs[0][1], rel_tol=1e-7) for a, b in pairs)
+    return has_one_ratio and len({round(a, 9) for a, _ in pairs}) >= _FEWEST_VALUES
 
 
 def _only_tightens(claim: Term, goal: Term, given: Sequence[Term]) -> bool:

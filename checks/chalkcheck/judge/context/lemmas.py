@@ -123,8 +123,10 @@ class Library:
 
 def _cites(hint: str, title: str) -> bool:
     """Checking a result takes time, so a sentence that is merely about its subject does not cite it."""
+    if not names(hint, title):
+        return False
     is_tag = len(_keywords(hint).split()) <= len(_keywords(title).split()) + 3
-    return names(hint, title) and (is_tag or bool(_CITING.search(hint)))
+    return is_tag or bool(_CITING.search(hint))
 
 
 def names(text: str, title: str) -> bool:
