@@ -141,15 +141,15 @@ def test_results_show_themselves_in_a_notebook():
 
 
 def test_the_graph_draws_only_direct_supports():
-    result, lemma, axiom = graph.Node("result", "r"), graph.Node("lemma", "l"), graph.Node("axiom", "a")
+    result, lemma, axiom = graph.GraphNode("result", "r"), graph.GraphNode("lemma", "l"), graph.GraphNode("axiom", "a")
     boxes = graph.draw({result: [lemma, axiom], lemma: [axiom]}).boxes
     assert [(user.node, box.node) for box in boxes for user in box.users] == [(result, lemma), (lemma, axiom)]
 
 
 def test_nothing_in_a_graph_overlaps():
     generator = random.Random(1)
-    lemmas = [graph.Node("lemma", "word " * generator.randint(1, 15), str(number)) for number in range(12)]
-    nodes = [*lemmas, *(graph.Node("axiom", str(number)) for number in range(9))]
+    lemmas = [graph.GraphNode("lemma", "word " * generator.randint(1, 15), str(number)) for number in range(12)]
+    nodes = [*lemmas, *(graph.GraphNode("axiom", str(number)) for number in range(9))]
     drawing = graph.draw({lemma: generator.sample(nodes[at + 1 :], 3) for at, lemma in enumerate(lemmas)})
     for first, second in combinations(drawing.boxes, 2):
         assert first.x != second.x or abs(first.y - second.y) > (first.height + second.height) / 2

@@ -176,8 +176,8 @@ def test_a_killed_worker_costs_only_its_job():
 
 def test_a_busy_worker_ends_with_its_parent():
     code = (
-        "import functools, os, time; from chalkcheck.runtime.pool import Pool\n"
-        "pool = Pool(1); pid = pool.submit(os.getpid).result()\n"
+        "import functools, os, time; from chalkcheck.runtime.pool import WorkerPool\n"
+        "pool = WorkerPool(1); pid = pool.submit(os.getpid).result()\n"
         "job = pool.submit(functools.partial(time.sleep, 100)); print(pid, flush=True); job.result()"
     )
     with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE) as parent:

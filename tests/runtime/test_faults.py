@@ -72,8 +72,8 @@ def test_a_file_that_breaks_the_reader_costs_no_other(run, tmp_path):
     (tmp_path / "b.md").write_text(TEXT)
     code = (
         BUG
-        + "import chalkcheck.reader as r\nread = r.read\n"
-        + "r.read = lambda d, *a: (bug if d.path == 'b.md' else read)(d, *a)"
+        + "from chalkcheck.reader import Reader\nread = Reader.read\n"
+        + "Reader.read = lambda r, d, *a: (bug if d.path == 'b.md' else read)(r, d, *a)"
     )
     status, data, errors = run(code, "check", "a.md", "b.md")
     assert [[step["verdict"] for step in one["steps"]] for one in data["documents"]] == [

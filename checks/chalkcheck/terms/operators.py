@@ -19,6 +19,7 @@ class Trait(Enum):
     LINEAR = auto()  # a binder that the normal form splits by linearity, and swaps with others
     WEIGHS = auto()  # its value depends on the probabilities of a distribution
     NAMED_LAW = auto()  # a distribution of numbers that no few outcomes can stand for
+    LONG_TAILED = auto()  # a law under which E[exp(tX)] is infinite for some t
     RELATION = auto()  # compares its first two arguments
     EQUATION = auto()  # says that its first two arguments are the same number or matrix
     ORDER = auto()  # says which of two numbers is larger
@@ -167,7 +168,8 @@ _rows(
     ("uniform", SET, DIST),  # on a finite non-empty set
     ("bernoulli", R, dist_of(R)),  # carrier {0, 1}
     ("normal", R, R, dist_of(R), Trait.NAMED_LAW),  # (mean, variance)
-    ("exponential poisson", R, dist_of(R), Trait.NAMED_LAW),  # (rate)
+    ("exponential", R, dist_of(R), Trait.NAMED_LAW, Trait.LONG_TAILED),  # (rate), as is the next
+    ("poisson", R, dist_of(R), Trait.NAMED_LAW),
     ("uniform_between binomial", R, R, dist_of(R), Trait.NAMED_LAW),  # (ends), and (trials, chance)
     ("power", DIST, R, dist_of(fun(R, T))),  # D^n, for an integer n ≥ 0; carrier tables([n], carrier(D))
     ("law", DIST, fun(T, U), dist_of(U), Trait.OVER_LAW),  # the distribution of X(ω); nothing is known of its carrier

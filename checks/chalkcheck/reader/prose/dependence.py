@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-from ...terms import MATRIX, OUTCOME, REAL, Term, Trait, Type, having, subterms
+from ...terms import MATRIX, REAL, Term, Trait, having, subterms
 from ..formula import Meaning, Node, names, subjects
 from ..formula.patterns import peel
 from .items import Item
 from .state import State, letter_of
+from .ties import FINITE, against_its_law, held_fixed, is_pointwise, is_random, ranging_freely
 
 _AVERAGES = having(Trait.WEIGHS)
 _DATA = ("x", "y", "z", r"\xi")
@@ -42,6 +43,7 @@ def constancies(state: State, node: Node, meaning: Meaning) -> list[str]:
     moved = set(_differentiated(node))
     entries = [entry for letter in moved for entry in state.scope.lookup(letter)]
     through = {letter for entry in entries for letter in state.ties.get(entry.value.term, ())} - moved  # x = 2t
+    through = set(filter(state.scope.lookup, through))
     drawn = _drawn(state)
     needs = ["the number that exists may be random"] * _witness_may_vary(meaning)
     for name in free:
@@ -54,8 +56,17 @@ def constancies(state: State, node: Node, meaning: Meaning) -> list[str]:
             needs += [f"${name}$ does not depend on ${letter}$" for letter in sorted(tied)]
     if state.block.pointwise and any(part.op in _AVERAGES for part in subterms(term)):
         needs.append("“otherwise” means at every outcome")
-    needs += _constant_in_growth(state, term, free)
-    return needs + sorted(f"${letter_of(variable)}$ is not random" for variable in _perhaps_random(state, term))
+    needs += [*held_fixed(state, term), *ranging_freely(state, node, term), *against_its_law(state, term)]
+    if _only_says_it_is_finite(term):
+        needs.append(FINITE)
+    needs += sorted(f"${letter_of(variable)}$ is not random" for variable in _perhaps_random(state, term))
+    return list(dict.fromkeys(needs))
+
+
+def _only_says_it_is_finite(term: Term) -> bool:
+    """ "There is an $M$ with $E[X^2] \\le M$"."""
+    is_a_number = term.op == "exists" and term.args[1].type.args[0] is REAL and term.args[0].op != "range"
+    return is_a_number and any(part.op in having(Trait.MEAN) and not part.loose for part in subterms(term))
 
 
 def _is_summed(node: Node, name: str) -> bool:
@@ -68,25 +79,9 @@ def _is_summed(node: Node, name: str) -> bool:
     return False
 
 
-def _constant_in_growth(state: State, term: Term, letters: Sequence[str]) -> list[str]:
-    """`O(n)` lets `n` grow and holds the rest fixed, though a hypothesis such as `c \\ge n` may tie them."""
-    if all(part.op != "big_o" for part in subterms(term)):
-        return []
-    sizes = set(state.variables_named(letters)) - term.variables
-    return sorted(
-        {
-            f"${letter_of(fixed)}$ does not depend on ${letter_of(size)}$"
-            for fact in state.block.hypotheses
-            for size in sizes & fact.term.variables
-            for fixed in term.variables & fact.term.variables
-            if fixed.type is REAL
-        }
-    )
-
-
 def treats_a_constant_as_random(hypothesis: Term) -> bool:
     """It takes the mean of something that is not random, or sets a constant to something that is."""
-    if hypothesis.op == "forall" and hypothesis.args[0].op == "carrier" and hypothesis.args[1].op == "lambda":
+    if is_pointwise(hypothesis):
         body = hypothesis.args[1].args[0]
         if body.op == "eq" and body.args[0].op == "var":
             return True
@@ -106,26 +101,25 @@ def _witness_may_vary(meaning: Meaning) -> bool:
 def _perhaps_random(state: State, term: Term) -> set[Term]:
     """The constants under an average that the text may mean to be random."""
     described, drawn = state.block.described, _drawn(state)
+    compared = {one for fact in state.block.hypotheses if is_pointwise(fact.term) for one in fact.term.variables}
     return {
         variable
         for average in subterms(term)
         if average.op in _AVERAGES
         for variable in average.args[1].variables
-        if variable in state.scope.symbols and _may_vary(variable, variable in described, average.args[1], drawn)
+        if variable in state.scope.symbols
+        and _may_vary(variable, variable in described, variable in compared, average.args[1], drawn)
     }
 
 
-def _may_vary(variable: Term, described: bool, averaged: Term, drawn: set[str]) -> bool:
+def _may_vary(variable: Term, described: bool, compared: bool, averaged: Term, drawn: set[str]) -> bool:
+    """It is `compared` if a hypothesis sets it against something random."""
     letter, _, subscript = letter_of(variable).partition("_")
     is_constant = averaged.op == "lambda" and not averaged.args[0].loose
-    if variable.type in (REAL, MATRIX) and is_constant and letter in _DATA:  # nobody averages these unless random
-        return True
+    if variable.type in (REAL, MATRIX) and is_constant and (letter in _DATA or compared):
+        return True  # nobody averages these unless they are random
     ignores_its_subscript = subscript in drawn and variable.type.args[:1] != averaged.type.args[:1]
-    return not _is_random(variable.type) and (ignores_its_subscript or described)
-
-
-def _is_random(type: Type) -> bool:
-    return type is OUTCOME or type.kind == "dist" or any(map(_is_random, type.args))
+    return not is_random(variable.type) and (ignores_its_subscript or described)
 
 
 def _drawn(state: State) -> set[str]:

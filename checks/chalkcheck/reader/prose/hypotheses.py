@@ -119,6 +119,8 @@ class Introducer:
     def _fail(self, node: Node, error: FormulaError, *, stated: bool) -> None:
         if stated:
             self.state.fail(node, error, doubt="it is an assumption or a definition")
+        if node.kind == "chain" and node.args[1].text == "=" and r"\infty" in node.args[-1].texts:  # `E[X^2] = \infty`
+            self.state.scope.heavy_tailed.update(names(node))
         self.state.suspect(names(node), f"what line {node.span.place.line} says of it was not read")
 
     def _is_old(self, item: Item) -> bool:

@@ -40,6 +40,7 @@ _PROPERTIES: dict[str, list[tuple[str, ...]]] = {
     "harmless": [],
 }
 
+_OF_A_FORM = {"positive": "positive definite", "non-negative": "positive semidefinite"}
 _PROPER_SUBSET = ["symbol", r"\subset", "symbol"]
 
 
@@ -179,9 +180,11 @@ class Item:
         return stated + [node for key in self.description.arguments for node in self._argument(key)]
 
     def stricter(self) -> list[Node]:
-        """What many writers mean by "increasing" and by `\\subset`, beyond what all do."""
+        """What many writers mean by "increasing", a "positive matrix" and `\\subset`, beyond what all do."""
         words = [word for word in self.description.adjectives if word in ("increasing", "decreasing")]
         strict = [predicate(f"strictly {word}", self.subject) for word in words]
+        signs = [word for word in self.description.adjectives if word in _OF_A_FORM and self.noun == "matrix"]
+        strict += [predicate(_OF_A_FORM[word], self.subject) for word in signs]
         if [part.text if part.kind == "sign" else part.kind for part in self.node.args] == _PROPER_SUBSET:
             strict.append(chain(self.node.args[0], r"\ne", self.node.args[2]))
         return strict

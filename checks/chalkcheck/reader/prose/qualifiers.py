@@ -16,6 +16,7 @@ from .propositions import is_condition
 from .sentences import Sentence, Word
 from .state import State
 from .suppositions import end_rivals
+from .ties import is_pointwise
 
 
 @dataclass
@@ -38,13 +39,8 @@ class Leftovers:
         state.blocks.linger(*state.blocks.close(), skipped=block.name.split())
 
 
-def _is_pointwise(condition: Term) -> bool:
-    """ "If $X > 0$" is about each outcome, so its "otherwise" is no denial of the whole."""
-    return condition.op == "forall" and condition.args[0].op == "carrier" and condition.args[1].op == "lambda"
-
-
 def _denied(condition: Term) -> Term:
-    if not _is_pointwise(condition):
+    if not is_pointwise(condition):
         return op("not", condition)
     outcomes, holds = condition.args
     return condition.with_args((outcomes, holds.with_args((op("not", holds.args[0]),))))
@@ -95,7 +91,7 @@ class Qualifiers:
             end_rivals(state, state.blocks.own_facts())
         if clause.cue == "if":
             stated = [fact.term for fact in state.blocks.own_facts() if fact.supposed]
-            plain = stated and not (state.gap or block.variables or (stated[1:] and any(map(_is_pointwise, stated))))
+            plain = stated and not (state.gap or block.variables or (stated[1:] and any(map(is_pointwise, stated))))
             left.ifs.append(conjunction(stated) if plain else None)
 
     def _otherwise(self) -> None:
@@ -107,7 +103,7 @@ class Qualifiers:
         if ifs and ifs[-1] and self.first_word:
             place = self.first_word.place
             Introducer(state, "assume", supposed=True).add(_denied(ifs[-1]), "assumed", place)
-            state.block.pointwise = _is_pointwise(ifs[-1])
+            state.block.pointwise = is_pointwise(ifs[-1])
             state.block.presumed = [term for term in state.block.presumed if term not in ifs]
             state.guess((_denied(earlier) for earlier in ifs[:-1] if earlier), place)
         ifs.clear()

@@ -259,6 +259,8 @@ def norm(cx: Context, node: Node, below: Node | str = "") -> Value:
     kind = below if isinstance(below, str) else spelled(below).replace(r"\ell_", "").replace("L_", "")
     frobenius = kind in ("F", r"\mathrm{F}", r"\mathrm{Fro}")
     value = matrix_of(cx, node, vector=not frobenius)
+    if not kind and any(name.startswith(r"\langle") for name in cx.scope.entries):
+        cx.presume("the norm read as the Euclidean one, not as that of the text's own inner product")
     if value.shape == NUMBER and kind in _NORMS and not (kind == r"\infty" and cx.scope.random_in(value.term)):
         if kind and cx.scope.random_in(value.term):
             raise Unread(f"the norm of the random variable {quoted(node)} may be a moment", node.span)
@@ -316,6 +318,8 @@ def entry_by_entry(cx: Context, left: Operand, right: Operand) -> Value:
 def inner(cx: Context, left: Operand, right: Operand) -> Value:
     first, second = alike(cx, left[0], right[0], (left[1], right[1]), "multiplied entry by entry")
     if first.shape == NUMBER:
+        if cx.scope.random_in(first.term) and cx.scope.random_in(second.term) and not cx.measuring:
+            cx.presume("the inner product of two random variables read as their product, not as its mean")
         return Value(op("mul", first.term, second.term))
     return Value(op("inner", first.term, second.term, *first.shape.size))
 

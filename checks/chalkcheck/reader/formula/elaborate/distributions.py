@@ -95,12 +95,8 @@ def may_lack_moments(law: Term) -> bool:
     while law.op == "apply":
         law = law.args[0]
     name = law.name.partition("#")[0]
-    return (
-        law.op == "var"
-        and name.startswith(r"\mathrm{")
-        and name not in _NAMES.values()
-        and name[8:-1] not in _WITH_MOMENTS
-    )
+    is_a_name = name.startswith(r"\mathrm{") and name not in _NAMES.values() and name[8:-1] not in _WITH_MOMENTS
+    return law.op == "var" and (is_a_name or name.partition("_")[0] == "t")  # Student's
 
 
 def has_law(cx: Context, value: Value, law: Value) -> Term:

@@ -403,7 +403,9 @@ def _derivative(cx: Context, variables: list[Node], operand: Node) -> Value:
     guess = f"the derivative in {quoted(last)} read as a row"
     if value.term.op == "gradient" and value.shape.is_vector and not inner and cx.may_guess("row", guess):
         return algebra.transpose(cx, value, last)
-    return value
+    ways = [f"the derivative in {quoted(last)} read in {side} layout" for side in ("denominator", "numerator")]
+    is_in_a_matrix = value.term.op == "gradient" and not value.shape.is_vector
+    return algebra.transpose(cx, value, last) if is_in_a_matrix and cx.choose("layout", *ways, remote=True) else value
 
 
 def _gradient(cx: Context, factors: list[Node], at: int) -> tuple[Value, int]:
@@ -412,6 +414,7 @@ def _gradient(cx: Context, factors: list[Node], at: int) -> tuple[Value, int]:
         if not above.is_("number", "2"):
             raise Unread(f"{quoted(head)} is not understood", head.span)
         first, end = _gradient(cx, [*factors[:at], head.args[0], *factors[at + 1 :]], at)
+        cx.note(f"{quoted(head)} read as the Hessian, not as its trace")
         return calculus.hessian(first, head), end
     group, layers = peel(factors[at + 2]) if at + 2 < len(factors) else (head, [])
     if peel(function)[0].kind == "symbol" and group.is_("group", "()") and group.args:

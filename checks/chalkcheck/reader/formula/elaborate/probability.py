@@ -69,6 +69,8 @@ def measure(cx: Context, operator: str, below: Node | None, argument: Node) -> V
             draws = list(dict.fromkeys([*draws, *_implicit_draws(cx, terms, argument)]))
         if below and AMBIENT_DRAW in draws and (others := _held(cx, terms, below, given, observed)):
             condition = conjunction([*others, *([condition] if condition else [])])
+    if operator in having(Trait.SPREAD) and values[0].shape != NUMBER:
+        cx.note("the covariance of vectors read as a matrix, not as its trace")
     letters = {printing.letter(variable) for term in terms for variable in term.variables}
     is_wild = any(may_lack_moments(law.term) for _, law in draws) or not letters.isdisjoint(cx.scope.heavy_tailed)
     if is_wild and operator != "prob":

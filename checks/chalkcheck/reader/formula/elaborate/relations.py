@@ -38,7 +38,6 @@ _MIRRORED = {
     r"\prec": r"\succ",
 }
 _FINITE = (("<", r"\infty"), (r"\le", r"\infty"), (">", r"-\infty"))
-_AVERAGES = having(Trait.MEAN)
 _EQUALS = ("=", ":=", "=:", r"\equiv")
 
 
@@ -147,9 +146,8 @@ def relation(cx: Context, left: Node, sign: str, right: Node) -> Term:
         if whole.shape == TRUTH and left.is_("symbol", r"\omega"):
             return whole.term
         inside = sets.belongs(cx, element, left, sets.as_set(cx, right))
-        is_unbounded = not right.texts.isdisjoint((r"\infty", r"\mathbb{R}")) and element.shape == NUMBER
-        averages = is_unbounded and cx.claimed and any(part.op in _AVERAGES for part in subterms(element.term))
-        return conjunction([inside, _is_finite(cx, left)]) if averages else inside
+        is_unbounded = not right.texts.isdisjoint((r"\infty", r"\mathbb{R}"))
+        return conjunction([inside, *_existence_of_means(cx, element.term, left)]) if is_unbounded else inside
     if sign in (r"\subseteq", r"\subset", r"\subsetneq"):
         return _inclusion(cx, left, sign, right)
     if sign == r"\sim":
@@ -236,12 +234,15 @@ def _is_finite(cx: Context, node: Node) -> Term:
     term = number(cx, node)
     if term.op == "card":
         return op("finite", term.args[0])
-    # An expectation that the text writes is taken to exist, so that it is a number would say nothing.
-    averages = [part for part in subterms(term) if part.op in _AVERAGES] if cx.claimed else []
-    outermost = [part for part in averages if not part.loose]
-    if len(outermost) < len(averages):
+    return conjunction(_existence_of_means(cx, term, node) or [op("member", term, NUMBER.everything)])
+
+
+def _existence_of_means(cx: Context, term: Term, node: Node) -> list[Term]:
+    """An expectation that the text writes is taken to exist, so the claim that it is a number would say nothing."""
+    averages = [part for part in subterms(term) if part.op in having(Trait.MEAN)] if cx.claimed else []
+    if any(part.loose for part in averages):
         raise Unread("that a sum or an average of expectations is finite is not read", node.span)
-    return conjunction(_exists(cx, part) for part in outermost) if outermost else op("member", term, NUMBER.everything)
+    return [_exists(cx, part) for part in averages]
 
 
 def _exists(cx: Context, average: Term) -> Term:
