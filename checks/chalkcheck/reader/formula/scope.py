@@ -123,6 +123,8 @@ def convention(variable: Term) -> Term | None:
         return None
     if letter in (r"\epsilon", r"\varepsilon", r"\delta"):
         return conjunction([op("gt", variable, 0), op("lt", variable, 1)])
+    if letter in ("i", "j"):
+        return op("member", variable, INTEGERS)
     if letter in ("n", "m", "d", "k", "T"):
         return conjunction([op("member", variable, INTEGERS), op("ge", variable, ONE)])
     return op("gt", variable, 0) if letter in (r"\eta", r"\lambda", r"\sigma") else None

@@ -26,12 +26,13 @@ from .attributes import take_means, take_shares
 from .blocks import PendingGoal
 from .dependence import constancies
 from .harmless import Plain, is_borrowed
-from .members import indices_in_range
+from .members import indices_in_range, whole_limits
 from .notation import CONVENTION, LOGARITHM
 from .projections import bounds_by_projections
 from .sentences import Math, Sentence
 from .softening import RELATION, is_type
 from .state import State, letter_of
+from .ties import doubt_about_parts
 
 _OPERATORS = frozenset("EP")
 NOT_ASSERTED = "the text does not plainly assert it"
@@ -57,6 +58,7 @@ def step_for(state: State, node: Node, doubt: str, link: Link | None = None, cha
     in_passing = doubt in (SOLVED, ONE_SIDE) or (doubt == NOT_ASSERTED and bool(state.gap) and not state.displayed)
     taken, disowned = doubt in _TAKEN, state.block.absurd or state.seeks_contradiction
     doubt = doubt or state.doubt_about(meanings[0].term) or _free_index(state, node, meanings[0])
+    doubt = doubt or doubt_about_parts(state, meanings[0].term)
     if link and any(map(is_borrowed, link.reasons)) and not _assumes_anything(state):
         doubt = doubt or "it cites an assumption that was not read"
     caveats = [*constancies(state, node, meanings[0]), *_meanings_kept(state, node, meanings[0])]
@@ -73,6 +75,7 @@ def step_for(state: State, node: Node, doubt: str, link: Link | None = None, cha
         caveats.append(CONVENTION)
     _guess_curvature(state, node)
     state.guess(indices_in_range(meanings[0].term, [fact.term for fact in state.block.hypotheses]), place)
+    state.guess(whole_limits(meanings[0].term, state.scope.symbols), place)
     take_means(state, meanings[0].term, place)
     take_shares(state, meanings[0].term, place)
     if state.scope.lookup(PROJECTION.rstrip("_")):

@@ -3,12 +3,21 @@
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-from ...terms import MATRIX, REAL, Term, Trait, having, subterms
+from ...terms import EQUATIONS, MATRIX, REAL, Term, Trait, having, subterms
 from ..formula import Meaning, Node, names, subjects
 from ..formula.patterns import peel
 from .items import Item
 from .state import State, letter_of
-from .ties import FINITE, against_its_law, held_fixed, is_pointwise, is_random, ranging_freely
+from .ties import (
+    FINITE,
+    against_its_law,
+    growing,
+    held_fixed,
+    is_pointwise,
+    is_random,
+    moving_arguments,
+    ranging_freely,
+)
 
 _AVERAGES = having(Trait.WEIGHS)
 _DATA = ("x", "y", "z", r"\xi")
@@ -57,6 +66,7 @@ def constancies(state: State, node: Node, meaning: Meaning) -> list[str]:
     if state.block.pointwise and any(part.op in _AVERAGES for part in subterms(term)):
         needs.append("“otherwise” means at every outcome")
     needs += [*held_fixed(state, term), *ranging_freely(state, node, term), *against_its_law(state, term)]
+    needs += [*moving_arguments(node, term), *growing(state, term)]
     if _only_says_it_is_finite(term):
         needs.append(FINITE)
     needs += sorted(f"${letter_of(variable)}$ is not random" for variable in _perhaps_random(state, term))
@@ -100,8 +110,10 @@ def _witness_may_vary(meaning: Meaning) -> bool:
 
 def _perhaps_random(state: State, term: Term) -> set[Term]:
     """The constants under an average that the text may mean to be random."""
-    described, drawn = state.block.described, _drawn(state)
-    compared = {one for fact in state.block.hypotheses if is_pointwise(fact.term) for one in fact.term.variables}
+    described, drawn = set(state.block.described), _drawn(state)
+    pointwise = [fact.term for fact in state.block.hypotheses if is_pointwise(fact.term)]
+    compared = {one for hypothesis in pointwise for one in hypothesis.variables}
+    described |= {one for hypothesis in pointwise if _pins_a_constant(hypothesis) for one in hypothesis.variables}
     return {
         variable
         for average in subterms(term)
@@ -110,6 +122,12 @@ def _perhaps_random(state: State, term: Term) -> set[Term]:
         if variable in state.scope.symbols
         and _may_vary(variable, variable in described, variable in compared, average.args[1], drawn)
     }
+
+
+def _pins_a_constant(hypothesis: Term) -> bool:
+    """An equation at every outcome that does not say what a random variable is: `y = w x + \\epsilon`, of a number."""
+    body = hypothesis.args[1].args[0]
+    return body.op in EQUATIONS and not any(side.op == "apply" and side.loose for side in body.args[:2])
 
 
 def _may_vary(variable: Term, described: bool, compared: bool, averaged: Term, drawn: set[str]) -> bool:

@@ -38,6 +38,7 @@ from .propositions import binders, joined, under
 from .revising import confirm, succeed, unset, update
 from .softening import is_type
 from .state import State
+from .ties import held_fixed
 
 Mode = Literal[
     "bind",  # "for all": the symbols are new, whatever was declared before
@@ -203,7 +204,11 @@ class Introducer:
             self.state.scope.entries.pop(name, None)
         over = self._ranges(node)
         before = dict(self.state.scope.entries)
-        self._record(define(node, self.state.scope, over=over), node, "defined", before)
+        defined = define(node, self.state.scope, over=over)
+        for entry in defined.entries:
+            if needs := held_fixed(self.state, entry.value.term):
+                self.state.scope.entries[entry.name] = replace(entry, presumptions=(*entry.presumptions, *needs))
+        self._record(defined, node, "defined", before)
         if not item.description.unknown and node.args[0].kind == "symbol":
             for statement in item.properties():
                 self.assume(statement)

@@ -1,8 +1,9 @@
 """Where the text speaks of `x_1, …, x_n` and then of `x_i`, it means one of those."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-from ...terms import REAL, Term, op, subterms
+from ...terms import INTEGERS, REAL, Term, op, subterms
+from ..statements import Symbol
 
 
 def indices_in_range(claim: Term, hypotheses: Sequence[Term]) -> Iterator[Term]:
@@ -16,6 +17,15 @@ def indices_in_range(claim: Term, hypotheses: Sequence[Term]) -> Iterator[Term]:
         ranges = (one.args[0] for one in about_it if _is_about_each(one, family))
         if not (is_bounded or is_a_number) and (places := next(ranges, None)):
             yield op("member", index, places)
+
+
+def whole_limits(claim: Term, symbols: Mapping[Term, Symbol]) -> Iterator[Term]:
+    """ "Let $K \\ge 2$" does not say that $K$ is an integer, but a sum up to $K$ does."""
+    ends = (end for part in subterms(claim) if part.op == "range" for end in part.args)
+    letters = (one for end in ends for one in (end.args if end.op in ("add", "sub") else (end,)))
+    for letter in dict.fromkeys(letters):
+        if letter in symbols and symbols[letter].origin == "declared" and symbols[letter].domain is not INTEGERS:
+            yield op("member", letter, INTEGERS)
 
 
 def _is_a_member(term: Term, index: str) -> bool:

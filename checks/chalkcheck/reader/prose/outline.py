@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from ...errors import internal_error
-from ..formula import Unread, subjects
+from ..formula import Unread, spelled, subjects
 from ..formula.scalar import called_in
 from ..statements import Fact
 from .blocks import Block
@@ -251,6 +251,8 @@ class Outline:
         if seeking or state.notation.settle(sentence):
             return
         state.hints = tuple(filter(None, (sentence.prose, self.spoken)))
+        arrows = (math.node.args for math in sentence.maths if math.node.is_("infix", r"\to"))
+        state.tending = tuple((letter.text, spelled(target).lstrip("+ ")) for letter, target in arrows)
         self.spoken = "" if any(math.links for math in sentence.maths) else sentence.prose
         if "induction" in outline:
             sizes = [name for math in sentence.maths[:1] if "induction on @" in outline for name in subjects(math.node)]

@@ -54,6 +54,7 @@ class State:
     paragraph: int = 0  # the number of steps before this one
     sentence: int = 0
     ranging: frozenset[str] = frozenset()  # the letters that a "for all" of this sentence names
+    tending: tuple[tuple[str, str], ...] = ()  # each letter that this sentence lets tend somewhere, and where
     hints: tuple[str, ...] = ()
     chains: int = 0
     faults: list[str] = field(default_factory=list)

@@ -5,11 +5,13 @@ and so takes `X` and `u` for constants. The writer means them to move.
 """
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from ...terms import (
     AMBIENT,
     BOOL,
     EQUATIONS,
+    INTEGERS,
     ORDERS,
     OUTCOME,
     REAL,
@@ -19,12 +21,16 @@ from ...terms import (
     beta,
     by_key,
     conjunction,
+    conjuncts,
     fresh,
     having,
+    op,
     subterms,
 )
-from ..formula import Node
+from ..formula import Entry, Node
+from ..formula.elaborate.coercion import bare_letter
 from ..formula.patterns import is_operator, script
+from ..formula.shapes import NUMBER
 from .state import State, letter_of
 
 FINITE = "its expectations are finite"
@@ -32,36 +38,50 @@ FINITE = "its expectations are finite"
 
 def held_fixed(state: State, term: Term) -> list[str]:
     """As `needs` would say it."""
-    hypotheses = [fact.term for fact in state.block.hypotheses if fact.kind != "guessed"]
     return [
         f"${letter_of(fixed)}$ does not depend on ${function.name}$"
-        for operator, function in _functions(term)
-        for moving in state.variables_named([function.name])
-        for fixed in by_key(_held(operator, function, moving, hypotheses) - state.scope.guessed_sizes)
+        for owner, function in _functions(term)
+        for entry in state.scope.lookup(function.name)
+        for fixed in by_key(_held(state, owner, function, entry) - state.scope.guessed_sizes)
     ]
 
 
-def _functions(term: Term) -> Iterator[tuple[str, Term]]:
-    """Each function that the term spells out, with the operator that takes it. A quantifier moves nothing."""
-    for part in subterms(term):
-        if part.type is not BOOL or part.op == "big_o":
-            for function in part.args:
-                while function.op == "lambda":
-                    yield part.op, function
-                    function = function.args[0]
+def _functions(term: Term) -> Iterator[tuple[Term, Term]]:
+    """Each function that the term spells out, with the term that takes it.
+
+    A quantifier moves nothing, and the definitions that it uses were looked at when they were made.
+    """
+    for part in term.args:
+        function = part
+        while function.op == "lambda" and (term.type is not BOOL or term.op == "big_o"):
+            yield term, function
+            function = function.args[0]
+        if part.op != "named":
+            yield from _functions(part)
 
 
-def _held(operator: str, function: Term, moving: Term, hypotheses: Sequence[Term]) -> frozenset[Term]:
-    is_growth = operator == "big_o"  # which any bound on a constant limits
-    relations = [one for one in hypotheses if is_growth] or [part for one in hypotheses for part in _equations(one)]
+def _held(state: State, owner: Term, function: Term, entry: Entry) -> frozenset[Term]:
+    """`entry` is what the function's letter means outside it."""
+    is_growth = owner.op == "big_o"  # which any bound on a constant limits
+    hypotheses = _stated(state)
+    relations = hypotheses if is_growth else [part for one in hypotheses for part in _equations(one)]
+    if not (moving := entry.variable):
+        if entry.value.shape.kind not in ("number", "matrix"):
+            return frozenset()
+        moving = fresh(entry.value.term.type)
+        relations.append(op("eq", moving, entry.value.term))  # a change of variable
     tied = _tied_to(moving, relations) & function.variables
     if is_growth or _is_constant(function):  # nobody moves a letter that nothing shows
         return tied
-    # Otherwise an equation may only pick a point, as `X^T X w = X^T y` does, and a new letter may be meant.
-    random = frozenset(one for one in tied if is_random(one.type))
-    if operator not in having(Trait.ANALYTIC):
-        return random
-    return random | {one for one in tied if one.type is REAL or any(_gives(each, one, moving) for each in relations)}
+    # Otherwise an equation of matrices may only pick a point, as `X^T X w = X^T y` does. A count cannot move with it.
+    counts = {one for one in tied if (symbol := state.scope.symbols.get(one)) and symbol.domain is INTEGERS}
+    moves = {one for one in tied - counts if one.type is REAL or (entry.variable and is_random(one.type))}
+    given = {one for one in tied if entry.variable and any(_gives(each, one, moving) for each in relations)}
+    return frozenset(moves | given if owner.op in having(Trait.ANALYTIC) else moves)
+
+
+def _stated(state: State) -> list[Term]:
+    return [fact.term for fact in state.block.hypotheses if fact.kind != "guessed"]
 
 
 def _is_constant(function: Term) -> bool:
@@ -88,6 +108,7 @@ def _tied_to(moving: Term, relations: Sequence[Term]) -> frozenset[Term]:
     return frozenset(tied - {moving})
 
 
+@lru_cache(maxsize=1 << 10)
 def _symbols(term: Term) -> frozenset[Term]:
     """Without the sizes of its matrices."""
     if not term.args:
@@ -120,11 +141,10 @@ def ranging_freely(state: State, node: Node, term: Term) -> list[str]:
         if part.op in having(Trait.OVER_SET) and part.args[0].op in ("universe", "matrices")
     }
     letters = sorted(unbounded.intersection(_bound_without_a_range(node)))
-    hypotheses = [fact.term for fact in state.block.hypotheses if fact.kind != "guessed"]
     return [
         f"${letter}$ runs through all values, whatever was assumed of it"
         for letter in letters
-        if any(_confines(one, variable) for variable in state.variables_named([letter]) for one in hypotheses)
+        if any(_confines(one, variable) for variable in state.variables_named([letter]) for one in _stated(state))
     ]
 
 
@@ -140,7 +160,58 @@ def _confines(hypothesis: Term, variable: Term) -> bool:
     if hypothesis.op == "member":
         whole = hypothesis.args[1].op in ("universe", "matrices", *having(Trait.BEST_POINTS))
         return variable in _symbols(hypothesis.args[0]) and not whole
-    return hypothesis.op in ORDERS and _symbols(hypothesis) == {variable}
+    is_about_the_best = any(part.op in having(Trait.SLOPE, Trait.OPTIMUM) for part in subterms(hypothesis))
+    return hypothesis.op in ORDERS | EQUATIONS and variable in _symbols(hypothesis) and not is_about_the_best
+
+
+def moving_arguments(node: Node, term: Term) -> list[str]:
+    """After `y = x^2`, the derivative of `f(x, y)` in `x` is read as the total one, though it is written with `∂`."""
+    slopes = (function for owner, function in _functions(term) if owner.op in having(Trait.SLOPE))
+    return [
+        f"${letter_of(argument)}$ moves with ${function.name}$ in the partial derivative"
+        for function in (slopes if r"\partial" in node.texts else ())
+        for call in subterms(function)
+        if call.op == "apply" == call.args[0].op
+        for argument in (call.args[1], call.args[0].args[1])
+        if argument.op == "named" and argument.loose
+    ]
+
+
+def growing(state: State, term: Term) -> list[str]:
+    """`O(t^2)` is read for large integers `t`, though the text may speak of small ones, or let another letter grow."""
+    letters = {function.name for owner, function in _functions(term) if owner.op == "big_o"}
+    is_otherwise = any(letter not in letters or target != r"\infty" for letter, target in state.tending)
+    return [
+        f"it is about large integers ${letter}$"
+        for letter in sorted(letters)
+        if is_otherwise or not all(_may_grow(state, one) for one in state.variables_named([letter]))
+    ]
+
+
+def _may_grow(state: State, size: Term) -> bool:
+    bounds = (part for one in _stated(state) if one.variables == {size} for part in conjuncts(one))
+    is_bounded = any(
+        one.args[one.op in ("ge", "gt")] is size if one.op in ORDERS else one.op == "member" and bool(one.args[1].args)
+        for one in bounds
+    )
+    return state.scope.symbols[size].domain is INTEGERS or not (is_bounded or letter_of(size) == "t")
+
+
+def doubt_about_parts(state: State, term: Term) -> str:
+    """Numbers `y_1, …, y_n` and a vector `y` that are declared one after the other are read as unrelated.
+
+    So are vectors `x_i` and a matrix `X`.
+    """
+    declared = [entry for entry in state.scope.entries.values() if entry.variable and entry.origin == "declared"]
+    members = {entry.name: entry.value.shape.parts[1] for entry in declared if entry.subscripts == 1}
+    doubts = (
+        f"${entry.name}$ may be made up of the ${letter}_i$"
+        for entry in declared
+        if entry.variable in term.variables and (shape := entry.value.shape).kind == "matrix"
+        if (member := members.get((letter := bare_letter(entry.name).lower()) + "_"))
+        and (member == NUMBER if shape.is_vector else member.is_vector)
+    )
+    return next(doubts, "")
 
 
 def against_its_law(state: State, term: Term) -> list[str]:

@@ -74,19 +74,34 @@ def add(cx: Context, left: Operand, sign: str, right: Operand, flat: bool) -> Va
         are_sets = cx.choose("brackets", *(f"square brackets read as {what}" for what in ("vectors", "intervals"))) == 1
     if are_sets:
         first, second = alike(cx, left[0], right[0], (left[1], right[1]), "subtracted")
+        is_plain = first.term.op in ("listed", "range", "universe", "integers")  # `\mathbb{R} - \{0\}`
+        if first.shape.parts[0].kind in ("number", "matrix") and not is_plain:
+            cx.presume("the minus between sets read as leaving elements out, not as the set of all differences")
         return Value(op("diff", first.term, second.term), first.shape)
     first, second = numeric(cx, *left), numeric(cx, *right)
     is_intercept = right[1].kind == "symbol" or (is_letter(right[1]) and "0" in spelled(right[1]))
-    if first.shape.is_vector and second.shape == NUMBER and is_intercept:
-        guess = f"the number {quoted(right[1])} read as added to each entry"
-        if cx.may_guess("intercept", guess):
-            second = Value(op("constant_matrix", second.term), first.shape)
+    if is_intercept or second.term is ONE:
+        second = _in_each_entry(cx, (second, right[1]), first)
+    if first.term is ONE:
+        first = _in_each_entry(cx, (first, left[1]), second)
+    if first.shape.kind == "matrix" and second.shape.is_vector and not first.shape.is_vector:
+        cx.note(f"{quoted(right[1])} read as one vector, not as added to each row")
+    if first.shape.kind == "matrix" and second.shape == NUMBER and is_letter(left[1]) and not first.shape.is_vector:
+        cx.note(f"{quoted(right[1])} read as a number, not as that multiple of the identity")
     first, second = alike(cx, first, second, (left[1], right[1]), "added")
     if first.shape.kind == "matrix":
         return Value(op("mat_add" if sign == "+" else "mat_sub", first.term, second.term), first.shape)
     if sign == "-":
         return Value(op("sub", first.term, second.term))
     return Value(op("add", *(first.term.args if flat and first.term.op == "add" else (first.term,)), second.term))
+
+
+def _in_each_entry(cx: Context, number: Operand, beside: Value) -> Value:
+    """A number that is added to a vector, where nothing else has a reading."""
+    value, node = number
+    guess = f"the number {quoted(node)} read as added to each entry"
+    is_spread = beside.shape.is_vector and value.shape == NUMBER and cx.may_guess("intercept", guess)
+    return Value(op("constant_matrix", value.term), beside.shape) if is_spread else value
 
 
 def _events(operands: Sequence[Operand]) -> list[Term]:

@@ -305,7 +305,11 @@ def _rows_of(cx: Context, name: str) -> Entry | None:
         return None
     rows, columns = data.value.shape.size
     across = columns.name[:1] in ("n", "m", "N") and rows.name[:1] not in ("n", "m", "N")
-    cx.note(f"${name}_i$ read as {'column' if across else 'row'} $i$ of ${data.name}$")
+    ways = [f"${name}_i$ read as {line} $i$ of ${data.name}$" for line in ("row", "column")[:: -1 if across else 1]]
+    is_data = bare_letter(data.name) == "X" and rows is not columns
+    way = 0 if is_data else cx.choose(f"lines of {data.name}", *ways, remote=True)
+    across ^= bool(way)
+    cx.note(ways[way])
     return Entry(name + "_", lines_of(data.value, across=not across), subscripts=1)
 
 

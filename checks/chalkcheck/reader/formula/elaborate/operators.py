@@ -408,6 +408,12 @@ def _derivative(cx: Context, variables: list[Node], operand: Node) -> Value:
     return algebra.transpose(cx, value, last) if is_in_a_matrix and cx.choose("layout", *ways, remote=True) else value
 
 
+def _parameter_of(function: Value) -> str | None:
+    """The letter in which a function was defined."""
+    term = function.term
+    return term.args[0].name if term.op == "named" and term.args[0].op == "lambda" else None
+
+
 def _gradient(cx: Context, factors: list[Node], at: int) -> tuple[Value, int]:
     head, function, below = factors[at], factors[at + 1], script(factors[at], "sub")
     if (above := script(head, "sup")) is not None:
@@ -425,6 +431,9 @@ def _gradient(cx: Context, factors: list[Node], at: int) -> tuple[Value, int]:
             and below
             and (below in (point, peel(point)[0]) or below.text not in (*names(group), *names(function)))
         )
+        if below and not at_a_point and len(given) == 1 and _parameter_of(value) == below.text:
+            ways = [f"{quoted(head)} read as taken {when} the argument is put in" for when in ("after", "before")]
+            at_a_point = bool(cx.choose("gradient at a point", *ways, remote=True))
         if (value.shape.kind == "map" or cx.open_entry(value.term)) and (not below or at_a_point):
             node = as_term(factors[at : at + 3])
             gradient = calculus.gradient_of(cx, value, given, node)
@@ -438,8 +447,8 @@ def _gradient(cx: Context, factors: list[Node], at: int) -> tuple[Value, int]:
             name for name in names(body) if name in ("w", r"\theta", r"\beta", r"\mathbf{w}", r"\mathbf{\theta}")
         ] or [name for name in names(body) if name in ("x", r"\mathbf{x}")]
         defined = cx.known(body.text) if body.kind == "symbol" else None
-        if defined and defined.value.term.op == "named" and defined.value.term.args[0].op == "lambda":
-            candidates = [defined.value.term.args[0].name]
+        if defined and (parameter := _parameter_of(defined.value)):
+            candidates = [parameter]
         if not candidates:
             raise Unread(f"the gradient of {quoted(body)} does not say in which variable", head.span)
         below = Node("symbol", candidates[0], (), head.span)

@@ -144,7 +144,7 @@ def _derived(cx: Context, node: Node) -> Value | None:
             return None
         return whole
     if name.endswith("'"):
-        base = cx.known(name[:-1])
+        base = cx.known(name[:-1]) and cx.find(name[:-1])  # which takes on the guesses of its definition
         value = base.value if base else _derived(cx, Node("symbol", name[:-1], (), node.span))
         value = value or _guessed_matrix(cx, node) or _guessed_function(cx, node)
         if value and value.shape == map_shape(NUMBER, NUMBER):
