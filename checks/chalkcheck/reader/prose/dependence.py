@@ -7,17 +7,10 @@ from ...terms import EQUATIONS, MATRIX, REAL, Term, Trait, having, subterms
 from ..formula import Meaning, Node, names, subjects
 from ..formula.patterns import peel
 from .items import Item
+from .named_laws import FINITE, against_its_law
+from .ranges import growing, ranging_freely
 from .state import State, letter_of
-from .ties import (
-    FINITE,
-    against_its_law,
-    growing,
-    held_fixed,
-    is_pointwise,
-    is_random,
-    moving_arguments,
-    ranging_freely,
-)
+from .ties import held_fixed, is_pointwise, is_random, moving_arguments
 
 _AVERAGES = having(Trait.WEIGHS)
 _DATA = ("x", "y", "z", r"\xi")

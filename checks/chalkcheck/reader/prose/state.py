@@ -82,6 +82,11 @@ class State:
         return around[-1].kind != "statement" and all(block.name != "setting" for block in around)
 
     @property
+    def stated(self) -> list[Term]:
+        """The hypotheses in force, but for those that were guessed."""
+        return [fact.term for fact in self.block.hypotheses if fact.kind != "guessed"]
+
+    @property
     def has_declarations(self) -> bool:
         return any(symbol.origin == "declared" for symbol in self.scope.symbols.values())
 

@@ -185,6 +185,8 @@ def _matmul(cx: Context, left: Operand, right: Operand) -> Value:
         sides = [f"{quoted(node)} is {cx.resolved(value.shape).described}" for value, node in (left, right)]
         cause = f"{sides[0]} and {sides[1]}, so they cannot be multiplied"
         both = branch("product", "", left[1], right[1])
+        if left[0].shape.is_vector and is_letter(left[1]) and not right[0].shape.is_vector and rows is other:
+            cx.note(f"{quoted(left[1])} read as a column, not as a row")
         error = cx.misfit(cause, both, left[0], right[0])
         are_vectors = isinstance(error, Misfit) and left[0].shape.is_vector and right[0].shape.is_vector
         if are_vectors and cx.may_guess("inner", "two vectors side by side read as their inner product"):

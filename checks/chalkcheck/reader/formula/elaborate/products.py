@@ -214,7 +214,7 @@ def _special_product(cx: Context, left: list[Operand], sign: str, right: list[Op
     (first, start), (second, end) = left[-1], right[0]
     node = branch("term", "", start, Node("sign", sign, (), start.span), end)
     if sign in (r"\cdot", "*") and first.shape.kind == "matrix" and first.shape == second.shape:
-        cx.note(f"${sign}$ read as the usual product, not as one of matching entries")
+        (cx.presume if sign == "*" else cx.note)(f"${sign}$ read as the usual product, not as one of matching entries")
     if sign == r"\odot" or (sign == r"\circ" and "matrix" in (first.shape.kind, second.shape.kind)):
         if len(left) + len(right) > 2:
             raise Unread(f"brackets would show how far `{sign}` reaches", node.span)
