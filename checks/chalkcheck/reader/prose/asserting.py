@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from ...terms import EQUATIONS, ZERO, Trait, having, op
 from ..formula import (
@@ -17,7 +19,7 @@ from ..formula import (
     read,
     subjects,
 )
-from ..formula.patterns import ORDERS
+from ..formula.patterns import ORDERS, is_subject
 from .claims import NOT_ASSERTED, ONE_SIDE, SOLVED, UNDER_A_DEMAND, WANTED, claim, demand
 from .clauses import CLAIMING
 from .dependence import has_derivative
@@ -29,6 +31,8 @@ from .state import State
 from .vocabulary import Cue
 
 _ZEROS = ("0", r"\mathbf{0}", r"\vec{0}")
+_ONE_OF_SEVERAL = "it may be one of several solutions that the text lists"
+_PART_OF_A_SIDE = "a list of statements beside the arrow may be meant as one side"
 
 
 def _equals_zero(node: Node) -> bool:
@@ -41,6 +45,25 @@ def _is_solved_for(item: Item, following: Item | None) -> bool:
         return False
     before, _, bound = item.node.args[-3:]
     return bound.kind in ("number", "symbol") and bool(set(names(before)) - set(names(bound)))
+
+
+def _doubt_lists(items: Sequence[Item]) -> None:
+    """Statements with a comma or "and" between them are claimed one by one, but may be meant only together."""
+    starts = [at for at, item in enumerate(items) if not at or item.joiner not in (",", "and")]
+    for start, end in pairwise([*starts, len(items)]):
+        listed = [item for item in items[start:end] if len(item.math.links) == 1 and item.node.kind == "chain"]
+        after, before = items[start].joiner, items[end].joiner if end < len(items) else ""
+        if len(listed) < 2:
+            continue
+        lefts = Counter(item.node.args[0] for item in listed if is_subject(item.node.args[0]))
+        for item in listed:
+            if lefts[item.node.args[0]] > 1 and (item.node.args[1].text == "=" or isinstance(after, Mark)):
+                item.math.doubt = item.math.doubt or _ONE_OF_SEVERAL
+        parts = [*listed, items[end]] if isinstance(before, Mark) else []
+        if isinstance(after, Mark):
+            parts += listed[1:] if after.kind == "implies" else listed
+        for item in parts:
+            item.math.doubt = item.math.doubt or _PART_OF_A_SIDE
 
 
 @dataclass
@@ -56,6 +79,7 @@ class Asserter:
     zeroing: bool = False  # the text sets something to zero, and the equation is still to come
 
     def take(self, items: Sequence[Item]) -> None:
+        _doubt_lists(items)
         at = 0
         while at < len(items):
             end = at + 1

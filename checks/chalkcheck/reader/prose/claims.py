@@ -32,7 +32,7 @@ from .projections import bounds_by_projections
 from .sentences import Math, Sentence
 from .softening import RELATION, is_type
 from .state import State, letter_of
-from .ties import doubt_about_parts, doubt_about_symmetry
+from .unsaid import unsaid_doubt
 
 _OPERATORS = frozenset("EP")
 NOT_ASSERTED = "the text does not plainly assert it"
@@ -58,7 +58,7 @@ def step_for(state: State, node: Node, doubt: str, link: Link | None = None, cha
     in_passing = doubt in (SOLVED, ONE_SIDE) or (doubt == NOT_ASSERTED and bool(state.gap) and not state.displayed)
     taken, disowned = doubt in _TAKEN, state.block.absurd or state.seeks_contradiction
     doubt = doubt or state.doubt_about(meanings[0].term) or _free_index(state, node, meanings[0])
-    doubt = doubt or doubt_about_parts(state, meanings[0].term) or doubt_about_symmetry(state, meanings[0].term)
+    doubt = doubt or unsaid_doubt(state, meanings[0].term)
     if link and any(map(is_borrowed, link.reasons)) and not _assumes_anything(state):
         doubt = doubt or "it cites an assumption that was not read"
     caveats = [*constancies(state, node, meanings[0]), *_meanings_kept(state, node, meanings[0])]

@@ -1,4 +1,4 @@
-"""What a reading holds fixed or apart, though the text ties it to something else.
+"""What a reading holds fixed, though the text ties it to something else.
 
 After `X \\sim Bernoulli(p)` or `x^2 = u`, a derivative, an integral or a maximum in `p` or `x` binds a new variable,
 and so takes `X` and `u` for constants. The writer means them to move.
@@ -7,11 +7,13 @@ and so takes `X` and `u` for constants. The writer means them to move.
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+from ...printing import latex
 from ...terms import (
     AMBIENT,
     BOOL,
     EQUATIONS,
     INTEGERS,
+    MATRIX,
     OUTCOME,
     REAL,
     Term,
@@ -24,20 +26,38 @@ from ...terms import (
     op,
     subterms,
 )
-from ..formula import Entry, Node
-from ..formula.elaborate.coercion import bare_letter
-from ..formula.shapes import NUMBER
+from ..formula import Node
 from .state import State, letter_of
 
 
 def held_fixed(state: State, term: Term) -> list[str]:
     """As `needs` would say it."""
-    return [
-        f"${letter_of(fixed)}$ does not depend on ${function.name}$"
-        for owner, function in functions_in(term)
-        for entry in state.scope.lookup(function.name)
-        for fixed in by_key(_held(state, owner, function, entry) - state.scope.guessed_sizes)
-    ]
+    tied = [part for part in _moved_parts(term) if any(part in subterms(one) for one in _relations(state))]
+    needs = [f"nothing else moves with ${latex(part)}$" for part in tied if not part.loose]
+    for owner, function in functions_in(term):
+        point = owner.args[1] if owner.op in having(Trait.SLOPE) else None
+        meant = [point] if point and point.op == "var" else _meanings(state, function.name)
+        needs += [
+            f"${letter_of(fixed)}$ does not depend on ${letter_of(one) if one.op == 'var' else function.name}$"
+            for one in meant
+            for fixed in by_key(_held(state, owner, function, one) - state.scope.guessed_sizes)
+        ]
+    return needs
+
+
+def _moved_parts(term: Term) -> Iterator[Term]:
+    """The members of a family, and the entries of a vector, in which it takes a derivative."""
+    for part in subterms(term):
+        if part.op in having(Trait.SLOPE) and part.args[1].op in ("apply", "entry"):
+            yield part.args[1]
+        elif part.op == "entry" and part.args[0].op in having(Trait.SLOPE):
+            yield part.with_args((part.args[0].args[1], *part.args[1:]))
+
+
+def _meanings(state: State, letter: str) -> list[Term]:
+    """The variables of that name, and a number or a matrix that it was defined as."""
+    entries = state.scope.lookup(letter)
+    return [one.variable or one.value.term for one in entries if one.variable or one.value.term.type in (REAL, MATRIX)]
 
 
 def functions_in(term: Term) -> Iterator[tuple[Term, Term]]:
@@ -54,23 +74,20 @@ def functions_in(term: Term) -> Iterator[tuple[Term, Term]]:
             yield from functions_in(part)
 
 
-def _held(state: State, owner: Term, function: Term, entry: Entry) -> frozenset[Term]:
-    """`entry` is what the function's letter means outside it."""
+def _held(state: State, owner: Term, function: Term, meant: Term) -> frozenset[Term]:
+    """`meant` is what the function's letter means outside it."""
     is_growth = owner.op == "big_o"  # which any bound on a constant limits
-    hypotheses = state.stated
-    relations = hypotheses if is_growth else [part for one in hypotheses for part in _equations(one)]
-    if not (moving := entry.variable):
-        if entry.value.shape.kind not in ("number", "matrix"):
-            return frozenset()
-        moving = fresh(entry.value.term.type)
-        relations.append(op("eq", moving, entry.value.term))  # a change of variable
+    relations = state.stated if is_growth else _relations(state)
+    moving = meant if meant.op == "var" else fresh(meant.type)
+    if moving is not meant:
+        relations.append(op("eq", moving, meant))  # a change of variable
     tied = _tied_to(moving, relations) & function.variables
     if is_growth or _is_constant(function):  # nobody moves a letter that nothing shows
         return tied
     # Otherwise an equation of matrices may only pick a point, as `X^T X w = X^T y` does. A count cannot move with it.
     counts = {one for one in tied if (symbol := state.scope.symbols.get(one)) and symbol.domain is INTEGERS}
-    moves = {one for one in tied - counts if one.type is REAL or (entry.variable and is_random(one.type))}
-    given = {one for one in tied if entry.variable and any(_gives(each, one, moving) for each in relations)}
+    moves = {one for one in tied - counts if one.type is REAL or (moving is meant and is_random(one.type))}
+    given = {one for one in tied if moving is meant and any(_gives(each, one, moving) for each in relations)}
     return frozenset(moves | given if owner.op in having(Trait.ANALYTIC) else moves)
 
 
@@ -79,11 +96,17 @@ def _is_constant(function: Term) -> bool:
     return point not in beta(function, point).variables
 
 
-def _equations(hypothesis: Term) -> list[Term]:
-    """One with a derivative in it says where that is taken."""
-    parts = subterms(hypothesis)
-    is_about_a_point = any(part.op in having(Trait.SLOPE) for part in parts)
-    return [] if is_about_a_point else [part for part in parts if part.op in EQUATIONS]
+def _relations(state: State) -> list[Term]:
+    """The equations among the hypotheses. One with a derivative in it only says where that is taken.
+
+    But to speak of `dw/dt` is to say that `w` depends on `t`.
+    """
+    found = []
+    for parts in map(subterms, state.stated):
+        slopes = [part for part in parts if part.op in having(Trait.SLOPE)]
+        found += [one for one in slopes if one.args[0].op == "lambda" and _is_constant(one.args[0])]
+        found += [] if slopes else [part for part in parts if part.op in EQUATIONS]
+    return found
 
 
 def _tied_to(moving: Term, relations: Sequence[Term]) -> frozenset[Term]:
@@ -130,30 +153,6 @@ def moving_arguments(node: Node, term: Term) -> list[str]:
         for argument in (call.args[1], call.args[0].args[1])
         if argument.op == "named" and argument.loose
     ]
-
-
-def doubt_about_parts(state: State, term: Term) -> str:
-    """Numbers `y_1, …, y_n` and a vector `y` that are declared one after the other are read as unrelated.
-
-    So are vectors `x_i` and a matrix `X`.
-    """
-    declared = [entry for entry in state.scope.entries.values() if entry.variable and entry.origin == "declared"]
-    members = {entry.name: entry.value.shape.parts[1] for entry in declared if entry.subscripts == 1}
-    doubts = (
-        f"${entry.name}$ may be made up of the ${letter}_i$"
-        for entry in declared
-        if entry.variable in term.variables and (shape := entry.value.shape).kind == "matrix"
-        if (member := members.get((letter := bare_letter(entry.name).lower()) + "_"))
-        and (member == NUMBER if shape.is_vector else member.is_vector)
-    )
-    return next(doubts, "")
-
-
-def doubt_about_symmetry(state: State, term: Term) -> str:
-    """Some take the gradient in a symmetric matrix among the symmetric matrices alone."""
-    points = {part.args[1] for part in subterms(term) if part.op in having(Trait.SLOPE)}
-    is_symmetric = any(one.op in having(Trait.MATRIX_CLASS) and one.args[0] in points for one in state.stated)
-    return "the entries of a symmetric matrix may be meant to move in pairs" if is_symmetric else ""
 
 
 def is_random(type: Type) -> bool:

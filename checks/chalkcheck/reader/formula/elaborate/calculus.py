@@ -54,6 +54,8 @@ def differentiate(cx: Context, variable: Node, body: Callable[[], Value], node: 
             return of_its_value(cx, node, variable, point, value)
         else:
             cx.presume(f"{quoted(node)} read as a constant")
+    if is_constant and not (vague or cx.claimed) and value.term.variables:  # nobody assumes what such a slope is
+        cx.presume(f"{quoted(node)} read as a constant")
     if moved not in term.variables and is_letter(node) and value.term.op == "named":
         cx.presume(f"{quoted(node)} read as a constant, not as its value at one point")
     if value.shape == NUMBER and point.term.op == "entry":
