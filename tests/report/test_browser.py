@@ -102,7 +102,9 @@ def test_one_click_selects_advice_as_latex(visit):
 
 @pytest.mark.parametrize("name", ["check/documents/paper.html", "check/documents/homework.html", "site/axioms.html"])
 def test_no_formula_takes_a_glyph_from_a_font_of_the_machine(visit, name):
-    page = visit(name)
+    visited = visit(name)
+    page = visited.context.browser.new_page(offline=True)  # the inspector logs complaints of its own
+    page.goto(visited.url)
     page.evaluate(f"{OPEN_ALL}; document.body.offsetHeight; document.fonts.ready")
     page.evaluate(
         """const seen = new Set();

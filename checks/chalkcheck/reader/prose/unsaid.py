@@ -1,10 +1,13 @@
 """What a text may leave unsaid of a step's symbols. A proof holds all the same, but a counterexample may be unfair."""
 
+from itertools import permutations
+
 from ...terms import (
     Term,
     Trait,
     by_key,
     having,
+    op,
     subterms,
 )
 from ..formula.elaborate.coercion import bare_letter
@@ -34,10 +37,14 @@ def _about_parts(state: State, term: Term) -> str:
 
 
 def _about_symmetry(state: State, term: Term) -> str:
-    """Some take the gradient in a symmetric matrix among the symmetric matrices alone."""
+    """Some take the gradient in a symmetric matrix among the symmetric matrices alone, which gives `G + G^T`."""
     points = {part.args[1] for part in subterms(term) if part.op in having(Trait.SLOPE)}
     is_symmetric = any(one.op in having(Trait.MATRIX_CLASS) and one.args[0] in points for one in state.stated)
-    return "the entries of a symmetric matrix may be meant to move in pairs" if is_symmetric else ""
+    sums = (part.args for part in subterms(term) if part.op == "mat_add")
+    has_pairs = is_symmetric and any(
+        op("transpose", one) is other for pair in sums for one, other in permutations(pair)
+    )
+    return "the entries of a symmetric matrix may be meant to move in pairs" if has_pairs else ""
 
 
 def _about_thresholds(state: State, term: Term) -> str:
