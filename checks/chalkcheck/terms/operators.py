@@ -29,7 +29,7 @@ class Trait(Enum):
     HOMOGENEOUS = auto()  # a sign or a factor may be moved out of any of its operands
     INCREASING = auto()  # people apply it to both sides of an inequality
     MAGNITUDE = auto()  # the size of a number or a matrix, whatever its sign
-    SIZED = auto()  # its numerical arguments are the sizes of its matrices
+    SIZED = auto()  # its numerical arguments are the sizes of its matrices, but for the exponent of a power
     QUADRATIC = auto()  # an equation in it is not linear in a matrix that stands alone in it, or twice
     MATRIX_CLASS = auto()  # says that a square matrix is of a kind whose members can be constructed
     ARITHMETIC = auto()  # the solver knows what it means

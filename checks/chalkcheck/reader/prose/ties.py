@@ -126,7 +126,7 @@ def symbols_in(term: Term) -> frozenset[Term]:
     """Without the sizes of its matrices."""
     if not term.args:
         return term.variables - {AMBIENT}
-    is_sized = term.op in having(Trait.SIZED)
+    is_sized = term.op in having(Trait.SIZED) and term.op != "mat_power"  # whose exponent is no size
     return frozenset[Term]().union(*(symbols_in(arg) for arg in term.args if not (is_sized and arg.type is REAL)))
 
 
